@@ -1,0 +1,1 @@
+//! Compiles terrain density graphs to native code, exact to the bit.

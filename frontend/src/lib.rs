@@ -1,0 +1,12 @@
+//! The front of Orogen's compiler: packs, JSON, the graph as written, the game's ranges and rewrites,
+//! and the IR.
+//!
+//! This crate is internal to `orogen` and may change in any release.
+
+#![forbid(unsafe_code)]
+
+pub mod axes;
+pub mod graph;
+pub mod host;
+pub mod limits;
+pub mod noise;

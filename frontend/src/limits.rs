@@ -1,0 +1,61 @@
+//! The limits that keep a hostile or mistaken pack from exhausting its host.
+
+/// Upper limits on what is loaded, compiled and evaluated. The defaults are far above real packs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Bytes in one JSON file.
+    pub file_size: u64,
+    /// Bytes inflated from one archive, nested jars included.
+    pub inflated_size: u64,
+    /// Entries in one archive or folder.
+    pub entry_count: u64,
+    /// Levels of nesting in one JSON file.
+    pub json_nesting: u64,
+    /// Distinct nodes and spline points in a graph.
+    pub node_count: u64,
+    /// Instructions in one compiled kernel.
+    pub instruction_count: u64,
+    /// Levels of `interpolated`, `find_top_surface` and `flat_cache` inside one another.
+    pub region_nesting: u64,
+    /// Samples in one volume, whether a caller or an `interpolated` asks for it.
+    pub volume_size: u64,
+    /// Work in one read, counted in evaluations of one operation at one position.
+    pub work_per_read: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            file_size: 16 << 20,
+            inflated_size: 1 << 30,
+            entry_count: 200_000,
+            json_nesting: 512,
+            node_count: 1_000_000,
+            instruction_count: 4_000_000,
+            region_nesting: 16,
+            volume_size: 1 << 27,
+            work_per_read: 1 << 34,
+        }
+    }
+}
+
+/// A limit was passed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{place} exceeds the limit `{limit}` of {value}")]
+#[non_exhaustive]
+pub struct LimitExceeded {
+    /// The name of the field of [`Limits`].
+    pub limit: &'static str,
+    /// That field's value.
+    pub value: u64,
+    /// The file, node or request that went past it.
+    pub place: String,
+}
+
+impl LimitExceeded {
+    /// Says that `place` went past the field `limit`, whose value is `value`.
+    pub fn new(limit: &'static str, value: u64, place: impl Into<String>) -> Self {
+        Self { limit, value, place: place.into() }
+    }
+}

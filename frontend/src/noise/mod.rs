@@ -1,0 +1,77 @@
+//! Noise definitions, and the stacks of octaves that they stand for. Nothing here depends on the seed.
+
+use std::sync::Arc;
+
+/// A noise that a graph names.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Noise {
+    /// The full id, which seeds it.
+    pub id: Arc<str>,
+    /// Its octaves.
+    pub shape: NoiseShape,
+    /// Where its octaves' tables come from.
+    pub seeding: Seeding,
+}
+
+/// The contents of a noise file.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NoiseShape {
+    /// The format of 26.3.
+    Modern {
+        /// The lowest frequency, as a power of two.
+        base_octave: i32,
+        /// The overall amplitude.
+        base_amplitude: f64,
+        /// How amplitudes are scaled.
+        normalize: Normalize,
+        /// One factor for each octave; 0 leaves it out.
+        modifiers: Vec<f64>,
+    },
+    /// The format before 26.3.
+    Old {
+        /// The lowest frequency, as a power of two.
+        first_octave: i32,
+        /// One factor for each octave; 0 leaves it out.
+        amplitudes: Vec<f64>,
+    },
+}
+
+/// The `normalize` field of a modern noise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Normalize {
+    /// `false`.
+    No,
+    /// `true`.
+    Yes,
+    /// `"legacy"`.
+    Legacy,
+}
+
+/// How a noise's octaves are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seeding {
+    /// Each from its own source, by the noise's id.
+    Named,
+    /// All from one legacy source, as the Nether's climate is.
+    Sequential {
+        /// Added to the world's seed.
+        seed_offset: i64,
+    },
+}
+
+/// One term of a sum of octaves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layer {
+    /// The octave's index among the tables of its noise.
+    pub octave: u32,
+    /// Multiplies the x and z coordinates.
+    pub xz_frequency: f64,
+    /// Multiplies the y coordinate.
+    pub y_frequency: f64,
+    /// Multiplies the octave's value. In the modern era it is exactly an `f32`.
+    pub weight: f64,
+    /// Multiplies that product in the old era. It is 1 in the modern era, which ignores it.
+    pub falloff: f64,
+    /// The smear step of `old_blended_noise`.
+    pub smear: Option<f64>,
+}

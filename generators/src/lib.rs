@@ -1,0 +1,1 @@
+//! Chunks and world generators of Orogen (internal).

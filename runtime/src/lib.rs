@@ -1,0 +1,21 @@
+//! What Orogen's compiled graphs run on: random sources, noise, sampler contexts and the evaluators.
+//!
+//! This crate is internal to `orogen` and may change in any release.
+
+mod bits;
+mod error;
+mod hooks;
+mod real;
+mod sampler;
+mod simd;
+mod volume;
+
+pub use bits::{BlockBits, LayerBits};
+pub use error::Error;
+pub use hooks::{BlendDensity, Field, Hooks};
+pub use real::{LANES, Lanes, Real};
+pub use sampler::{
+    Backend, Compiler, Context, Interpreter, Listing, Options, Program, Query, Sampler, Seeded,
+};
+pub use simd::Simd;
+pub use volume::Volume;

@@ -1,0 +1,59 @@
+//! The two float types that densities come in.
+
+use std::fmt::{Debug, Display};
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+/// How many values a vector holds, whatever their type and the CPU.
+pub const LANES: usize = 16;
+
+/// One vector. Bit `i` of a `u16` mask stands for lane `i`.
+pub type Lanes<T> = [T; LANES];
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for f32 {}
+    impl Sealed for f64 {}
+}
+
+/// `f32` or `f64`.
+pub trait Real:
+    sealed::Sealed
+    + Copy
+    + Debug
+    + Default
+    + Display
+    + PartialOrd
+    + Send
+    + Sync
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + Into<f64>
+    + 'static
+{
+    /// Whether this is `f64`.
+    const DOUBLE: bool;
+
+    /// The nearest value to `value`.
+    fn from_f64(value: f64) -> Self;
+}
+
+impl Real for f32 {
+    const DOUBLE: bool = false;
+
+    #[inline(always)]
+    fn from_f64(value: f64) -> Self {
+        value as f32
+    }
+}
+
+impl Real for f64 {
+    const DOUBLE: bool = true;
+
+    #[inline(always)]
+    fn from_f64(value: f64) -> Self {
+        value
+    }
+}

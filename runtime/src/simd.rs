@@ -1,0 +1,78 @@
+//! The vector instruction sets that the runtime can use.
+
+use std::fmt;
+
+/// A set of vector instructions that this CPU has. Holding one is the proof: there is no other way to
+/// make it than through the checked constructors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Simd(Level);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Level {
+    Scalar,
+    /// AVX2, BMI1, BMI2, LZCNT and POPCNT.
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    /// Those, and AVX-512 F, BW, DQ and VL. A routine that wants VBMI tests for it.
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+impl Simd {
+    /// The portable path, which every CPU has.
+    pub const SCALAR: Self = Self(Level::Scalar);
+
+    /// AVX2, if this CPU has it.
+    pub fn avx2() -> Option<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt")
+        {
+            return Some(Self(Level::Avx2));
+        }
+        None
+    }
+
+    /// AVX-512, if this CPU has it.
+    pub fn avx512() -> Option<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if Self::avx2().is_some()
+            && is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+        {
+            return Some(Self(Level::Avx512));
+        }
+        None
+    }
+
+    /// The widest set that this CPU has.
+    pub fn best() -> Self {
+        Self::avx512().or_else(Self::avx2).unwrap_or(Self::SCALAR)
+    }
+
+    /// Every set that this CPU has, narrowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [Some(Self::SCALAR), Self::avx2(), Self::avx512()].into_iter().flatten()
+    }
+
+    pub(crate) fn level(self) -> Level {
+        self.0
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.level() {
+            Level::Scalar => "scalar",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => "avx512",
+        })
+    }
+}
