@@ -6,7 +6,16 @@
 #![forbid(unsafe_code)]
 
 pub mod axes;
+pub mod diagnostic;
 pub mod graph;
 pub mod host;
 pub mod limits;
+pub mod load;
 pub mod noise;
+pub mod pack;
+pub mod range;
+pub mod rewrite;
+pub mod seed;
+pub mod settings;
+pub mod text;
+pub mod version;

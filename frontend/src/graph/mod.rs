@@ -2,10 +2,14 @@
 
 mod node;
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use smallvec::SmallVec;
 
 pub use self::node::*;
+use crate::axes::Axes;
+use crate::host::HookSet;
 use crate::noise::Noise;
+use crate::range::Range;
 
 /// A node of a [`Graph`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,6 +68,42 @@ pub struct Graph {
 }
 
 impl Graph {
+    /// An empty graph.
+    pub fn new(era: Era, legacy_random_source: bool) -> Self {
+        let (nodes, splines, noises) = Default::default();
+        Self { era, legacy_random_source, nodes, splines, noises }
+    }
+
+    /// Adds a node that no file holds. Its children must be in the graph already.
+    pub fn push(&mut self, node: Node) -> NodeId {
+        self.nodes.push(node)
+    }
+
+    /// The nodes that `node` reads.
+    pub fn children(&self, _node: NodeId) -> SmallVec<[NodeId; 4]> {
+        unimplemented!()
+    }
+
+    /// The coordinates that the game takes each node to depend on.
+    pub fn axes(&self) -> SecondaryMap<NodeId, Axes> {
+        unimplemented!()
+    }
+
+    /// The range that the game declares for each node.
+    pub fn ranges(&self, _hooks: HookSet) -> SecondaryMap<NodeId, Range> {
+        unimplemented!()
+    }
+
+    /// A parsed node as indented JSON.
+    pub fn to_json(&self, _root: NodeId) -> String {
+        unimplemented!()
+    }
+
+    /// The nodes under `root`, one a line.
+    pub fn to_text(&self, _root: NodeId) -> String {
+        unimplemented!()
+    }
+
     /// Where `node` was written, for a message.
     pub fn describe(&self, node: NodeId) -> String {
         node.to_string()

@@ -1,0 +1,108 @@
+//! From packs to a parsed graph.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use crate::diagnostic::{Diagnostic, LoadError};
+use crate::graph::{Graph, NodeId};
+use crate::pack::Packs;
+use crate::settings::{Entry, Settings};
+
+/// A function to load.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Root {
+    /// The file with this id.
+    Id(String),
+    /// An entry of the settings by its path, such as `noise_router.depth`.
+    Entry(String),
+    /// What a chunk's fill evaluates: the final density, to which the old era adds `beardifier`.
+    ChunkDensity,
+    /// A JSON file outside the packs.
+    File(PathBuf),
+    /// JSON text.
+    Text {
+        /// What messages call it.
+        name: String,
+        /// The function.
+        json: String,
+    },
+}
+
+impl Root {
+    /// Reads what a user typed: a path ending in `.json`, JSON text starting with `{`, a settings entry or
+    /// an id.
+    pub fn parse(_text: &str) -> Self {
+        unimplemented!()
+    }
+}
+
+impl From<Entry> for Root {
+    fn from(_entry: Entry) -> Self {
+        unimplemented!()
+    }
+}
+
+/// What to load into one graph.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// The id of the noise settings, which must exist. Without one, old-era cells are 4 by 8 blocks.
+    pub settings: Option<String>,
+    /// The functions.
+    pub roots: Vec<Root>,
+    /// Overrides the settings' `legacy_random_source`. With neither, it is false.
+    pub legacy_random_source: Option<bool>,
+    /// Also loads what a chunk's blocks need, into [`Settings`].
+    pub terrain: bool,
+}
+
+impl Request {
+    /// Everything that the blocks of a chunk need: [`Root::ChunkDensity`] as the only root, the entries of
+    /// the aquifers and veins that are switched on, and the dimension's height.
+    pub fn terrain(settings: &str) -> Self {
+        let settings = Some(settings.to_owned());
+        Self { settings, roots: vec![Root::ChunkDensity], legacy_random_source: None, terrain: true }
+    }
+}
+
+/// A parsed graph, and what is known about it.
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    /// The functions as written.
+    pub graph: Graph,
+    /// A node for each of the request's roots.
+    pub roots: Vec<NodeId>,
+    /// The settings, if the request named any.
+    pub settings: Option<Settings>,
+    /// The function files that were reached, each after those that it refers to.
+    pub functions: Vec<NamedFunction>,
+    /// Every pack file that was read, by its path without any overlay folder. As a pack in memory, under the
+    /// same game version, these give the same graph.
+    pub files: BTreeMap<String, Vec<u8>>,
+    /// What was odd about those files. [`Packs::warnings`] has the rest.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// A function that has a file of its own.
+#[derive(Clone, Debug)]
+pub struct NamedFunction {
+    /// Its full id.
+    pub id: String,
+    /// Its node in the parsed graph.
+    pub node: NodeId,
+    /// The pack that won.
+    pub pack: String,
+    /// The file's path in that pack.
+    pub file: String,
+}
+
+impl Packs {
+    /// Reads what `request` reaches, and nothing else.
+    pub fn load(&self, _request: &Request) -> Result<Loaded, LoadError> {
+        unimplemented!()
+    }
+
+    /// Every error and warning in the packs, [`Packs::warnings`] included.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        unimplemented!()
+    }
+}
