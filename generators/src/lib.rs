@@ -1,1 +1,3 @@
 //! Chunks and world generators of Orogen (internal).
+
+pub mod chunk;

@@ -1,0 +1,202 @@
+//! Chunks: columns of paletted sections, with their heightmaps.
+
+mod section;
+mod state;
+
+pub use self::section::Section;
+pub use self::state::BlockState;
+
+/// Says why some parts do not make a chunk, a section or a block state.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct InvalidChunk(String);
+
+/// A column of blocks, 16 × 16 wide and a whole number of sections tall.
+///
+/// A block is named by `[x, y, z]`, where x and z run from 0 to 15 and y is the world's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chunk {
+    position: [i32; 2],
+    min_y: i32,
+    sections: Vec<Section>,
+    heightmaps: Box<Heightmaps>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Heightmaps {
+    pub ocean_floor: [i32; 256],
+    pub world_surface: [i32; 256],
+}
+
+impl Chunk {
+    /// The most sections that a chunk can have. The game allows 254.
+    pub const MAX_SECTIONS: usize = 256;
+
+    /// A chunk of air at the chunk coordinates `position`, from `min_y` up `height` blocks.
+    ///
+    /// # Errors
+    /// If `min_y` or `height` is not a multiple of 16, or the chunk is too tall.
+    pub fn new(position: [i32; 2], min_y: i32, height: u32) -> Result<Self, InvalidChunk> {
+        check_extent(min_y, height.into())?;
+        Self::from_sections(position, min_y, vec![Section::default(); height as usize / 16])
+    }
+
+    /// The chunk with these sections, the lowest first. Its heightmaps are computed from them.
+    ///
+    /// # Errors
+    /// If `min_y` is not a multiple of 16, or the chunk is too tall.
+    pub fn from_sections(
+        position: [i32; 2],
+        min_y: i32,
+        sections: Vec<Section>,
+    ) -> Result<Self, InvalidChunk> {
+        check_extent(min_y, sections.len() as u64 * 16)?;
+        let heightmaps = Box::new(Heightmaps {
+            ocean_floor: heightmap(min_y, &sections, BlockState::is_solid),
+            world_surface: heightmap(min_y, &sections, |state| !state.is_air()),
+        });
+        Ok(Self { position, min_y, sections, heightmaps })
+    }
+
+    /// The chunk coordinates `[x, z]`, which are the block coordinates divided by 16.
+    pub fn position(&self) -> [i32; 2] {
+        self.position
+    }
+
+    /// The y of the lowest block.
+    pub fn min_y(&self) -> i32 {
+        self.min_y
+    }
+
+    /// The height in blocks.
+    pub fn height(&self) -> u32 {
+        self.sections.len() as u32 * 16
+    }
+
+    /// The sections, the lowest first.
+    pub fn sections(&self) -> &[Section] {
+        &self.sections
+    }
+
+    /// For each column, x fastest, one above its highest block that is neither air nor a fluid, or
+    /// [`min_y`](Self::min_y) if it has none.
+    pub fn ocean_floor(&self) -> &[i32; 256] {
+        &self.heightmaps.ocean_floor
+    }
+
+    /// For each column, x fastest, one above its highest block that is not air, or [`min_y`](Self::min_y) if it
+    /// has none.
+    pub fn world_surface(&self) -> &[i32; 256] {
+        &self.heightmaps.world_surface
+    }
+
+    /// The block at `[x, y, z]`, or `None` if that lies outside the chunk.
+    #[inline]
+    pub fn get(&self, block: [i32; 3]) -> Option<&BlockState> {
+        self.locate(block).map(|(section, block)| self.sections[section].get(block))
+    }
+
+    /// Changes the block at `[x, y, z]` and updates the heightmaps. Returns `false`, and changes nothing, if
+    /// that lies outside the chunk.
+    pub fn set(&mut self, block: [i32; 3], state: &BlockState) -> bool {
+        let Some((section, within)) = self.locate(block) else { return false };
+        self.sections[section].set(within, state);
+        let column = within[0] + 16 * within[2];
+        self.heightmaps.ocean_floor[column] =
+            self.height_after_change(self.ocean_floor()[column], block, BlockState::is_solid);
+        self.heightmaps.world_surface[column] =
+            self.height_after_change(self.world_surface()[column], block, |state| !state.is_air());
+        true
+    }
+
+    /// Calls [`Section::compact`] on every section.
+    pub fn compact(&mut self) {
+        self.sections.iter_mut().for_each(Section::compact);
+    }
+
+    /// One palette for the whole chunk, and each block's index in it, ordered y fastest, then x, then z.
+    ///
+    /// The palette starts with air, and has no other state that the chunk lacks. Equal chunks give equal
+    /// results.
+    ///
+    /// # Errors
+    /// If the chunk has more states than a `u16` can number.
+    pub fn to_indices(&self) -> Result<(Vec<BlockState>, Vec<u16>), InvalidChunk> {
+        let mut palette = vec![BlockState::AIR];
+        let mut blocks = vec![0; self.sections.len() * Section::BLOCKS];
+        for (layer, section) in self.sections.iter().enumerate() {
+            let mut section = section.clone();
+            section.compact();
+            let numbers =
+                section.palette().iter().map(|state| section::intern(&mut palette, state).try_into());
+            let Ok(numbers) = numbers.collect::<Result<Vec<u16>, _>>() else {
+                return Err(InvalidChunk("the chunk has over 65536 different block states".into()));
+            };
+            let indices = section.indices().unwrap_or(&[0; Section::BLOCKS]);
+            for (from, column) in
+                indices.chunks_exact(16).zip(blocks.chunks_exact_mut(self.height() as usize))
+            {
+                for (&index, block) in from.iter().zip(&mut column[layer * 16..]) {
+                    *block = numbers[usize::from(index)];
+                }
+            }
+        }
+        Ok((palette, blocks))
+    }
+
+    #[inline]
+    fn locate(&self, [x, y, z]: [i32; 3]) -> Option<(usize, [usize; 3])> {
+        let rise = usize::try_from(y.checked_sub(self.min_y)?).ok()?;
+        let inside = (x | z) & !15 == 0 && rise / 16 < self.sections.len();
+        inside.then_some((rise / 16, [x as usize, rise % 16, z as usize]))
+    }
+
+    fn height_after_change(&self, before: i32, [x, y, z]: [i32; 3], counts: fn(&BlockState) -> bool) -> i32 {
+        let counts_at = |y: i32| self.get([x, y, z]).is_some_and(counts);
+        if y + 1 < before {
+            before
+        } else if counts_at(y) {
+            y + 1
+        } else {
+            (self.min_y..before).rfind(|&y| counts_at(y)).map_or(self.min_y, |y| y + 1)
+        }
+    }
+}
+
+/// Whether a chunk can reach from `min_y` up `height` blocks.
+pub(crate) fn check_extent(min_y: i32, height: u64) -> Result<(), InvalidChunk> {
+    let tallest = Chunk::MAX_SECTIONS as u64 * 16;
+    if min_y % 16 != 0 || !height.is_multiple_of(16) {
+        Err(InvalidChunk(format!("the lowest y, {min_y}, and the height, {height}, must be multiples of 16")))
+    } else if height > tallest {
+        Err(InvalidChunk(format!("a chunk is at most {tallest} blocks tall, not {height}")))
+    } else if min_y.checked_add(height as i32).is_none() {
+        Err(InvalidChunk(format!(
+            "a chunk from y = {min_y} up {height} blocks leaves the 32-bit coordinates"
+        )))
+    } else {
+        Ok(())
+    }
+}
+
+fn heightmap(min_y: i32, sections: &[Section], counts: fn(&BlockState) -> bool) -> [i32; 256] {
+    let mut heights = [min_y; 256];
+    let mut counted = Vec::new();
+    for (layer, section) in sections.iter().enumerate().rev() {
+        counted.clear();
+        counted.extend(section.palette().iter().map(counts));
+        if !counted.contains(&true) {
+            continue;
+        }
+        let columns = section.indices().unwrap_or(&[0; Section::BLOCKS]).chunks_exact(16);
+        for (height, column) in heights.iter_mut().zip(columns).filter(|(height, _)| **height == min_y) {
+            if let Some(y) = column.iter().rposition(|&index| counted[usize::from(index)]) {
+                *height = min_y + (layer * 16 + y + 1) as i32;
+            }
+        }
+        if !heights.contains(&min_y) {
+            break;
+        }
+    }
+    heights
+}
