@@ -1,3 +1,5 @@
 //! Chunks and world generators of Orogen (internal).
 
 pub mod chunk;
+pub mod picture;
+pub mod worlds;

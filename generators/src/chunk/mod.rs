@@ -9,7 +9,7 @@ pub use self::state::BlockState;
 /// Says why some parts do not make a chunk, a section or a block state.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct InvalidChunk(String);
+pub struct InvalidChunk(pub(crate) String);
 
 /// A column of blocks, 16 × 16 wide and a whole number of sections tall.
 ///

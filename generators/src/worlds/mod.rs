@@ -1,0 +1,20 @@
+//! The world generators, and the one interface that they share with Minecraft packs.
+//!
+//! Fields and ground are density graphs, in the pack under `pack/`. Ramps, biomes and decoration are Rust
+//! over their output. A generator's terrain is a stored format: it may never change under its id.
+
+mod biome;
+mod generated;
+mod id;
+mod pack;
+mod registry;
+mod settings;
+
+pub use self::biome::Biome;
+pub use self::generated::{GeneratedChunk, Marker, MarkerKind, Surface};
+pub use self::id::{GeneratorId, UnknownGenerator};
+pub use self::pack::PACK_FILES;
+pub use self::registry::{Generator, Registry, Worker, world_seed};
+pub use self::settings::{
+    Atmosphere, Drowning, Friction, InventoryOnDeath, MobSpawning, Occurrence, TestWorld, WorldSettings,
+};
