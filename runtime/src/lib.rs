@@ -5,6 +5,8 @@
 mod bits;
 mod error;
 mod hooks;
+pub mod noise;
+pub mod random;
 mod real;
 mod sampler;
 mod simd;

@@ -1,6 +1,16 @@
 //! Noise definitions, and the stacks of octaves that they stand for. Nothing here depends on the seed.
 
+mod blended;
+mod magnitude;
+mod normal;
+
 use std::sync::Arc;
+
+pub use self::blended::BlendedStacks;
+pub use self::magnitude::magnitude;
+
+/// How much higher the frequencies of a noise's second set of octaves are than those of its first.
+pub const SECOND_SET: f64 = 1.0181268882175227;
 
 /// A noise that a graph names.
 #[derive(Clone, Debug, PartialEq)]
@@ -74,4 +84,23 @@ pub struct Layer {
     pub falloff: f64,
     /// The smear step of `old_blended_noise`.
     pub smear: Option<f64>,
+}
+
+impl Layer {
+    /// An unsmeared layer with one frequency for all axes.
+    fn new(octave: usize, frequency: f64, weight: f64, falloff: f64) -> Self {
+        let octave = octave as u32;
+        Self { octave, xz_frequency: frequency, y_frequency: frequency, weight, falloff, smear: None }
+    }
+}
+
+/// 2 to the power `exponent`, exactly, or 0 or infinity beyond the range of `f64`.
+fn power_of_two(exponent: i32) -> f64 {
+    libm::scalbn(1.0, exponent)
+}
+
+/// The share of the lowest of `count` octaves, when each has half the share of the one before.
+fn first_share(count: usize) -> f64 {
+    let count = i32::try_from(count).unwrap_or(i32::MAX);
+    power_of_two(count - 1) / (power_of_two(count) - 1.0)
 }

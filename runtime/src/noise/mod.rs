@@ -1,0 +1,43 @@
+//! Seeded noise: octaves and their sums, the End's islands, and Orogen's own value noise.
+//!
+//! `f32` stands for the modern era and `f64` for the old one.
+//!
+//! The routines that fill vectors take one mask word for each, and at most [`MAX_VECTORS`] of them. Lanes
+//! that are masked off may hold anything, and may be given anything. All of them are stateless, allocate
+//! nothing, and give the bits of the scalar code at every [`Simd`](crate::Simd) level.
+
+mod islands;
+mod octave;
+mod stack;
+mod tables;
+mod value;
+
+pub use self::islands::Islands;
+pub use self::octave::Octave;
+pub use self::stack::Stack;
+pub use self::tables::Tables;
+pub use self::value::ValueNoise;
+
+/// The most vectors that one call fills.
+pub const MAX_VECTORS: usize = 32;
+
+/// The positions of the bits that are set, rising.
+#[inline(always)]
+fn set_bits(mask: impl Into<u32>) -> impl Iterator<Item = usize> {
+    let mut rest = mask.into();
+    std::iter::from_fn(move || {
+        let bit = (rest != 0).then(|| rest.trailing_zeros() as usize);
+        rest &= rest.wrapping_sub(1);
+        bit
+    })
+}
+
+/// Gives each wanted lane of `out` the value `f(vector, lane)`.
+#[inline(always)]
+fn fill_lanes<T>(mask: &[u16], out: &mut [crate::Lanes<T>], mut f: impl FnMut(usize, usize) -> T) {
+    for (vector, (&mask, out)) in mask.iter().zip(out).enumerate() {
+        for lane in set_bits(mask) {
+            out[lane] = f(vector, lane);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! One octave of gradient noise, in its plainest form.
+
+use crate::Real;
+use crate::random::Source;
+
+pub(super) const GRADIENTS: [[i8; 3]; 16] = [
+    [1, 1, 0],
+    [-1, 1, 0],
+    [1, -1, 0],
+    [-1, -1, 0],
+    [1, 0, 1],
+    [-1, 0, 1],
+    [1, 0, -1],
+    [-1, 0, -1],
+    [0, 1, 1],
+    [0, -1, 1],
+    [0, 1, -1],
+    [0, -1, -1],
+    [1, 1, 0],
+    [0, -1, 1],
+    [-1, 1, 0],
+    [0, -1, -1],
+];
+
+/// Coordinates are wrapped to within half of this from zero.
+pub(super) const PERIOD: f64 = (1 << 25) as f64;
+
+/// Added to a number of smear steps before it is rounded down.
+pub(super) const SMEAR_SLACK: f64 = 1e-7f32 as f64;
+
+/// The tables of one octave.
+#[derive(Clone, Debug)]
+pub struct Octave {
+    pub(super) permutation: [u8; 256],
+    pub(super) offset: [f64; 3],
+}
+
+impl Octave {
+    /// Draws an octave from `source`.
+    pub fn new(source: &mut Source) -> Self {
+        let offset = [(); 3].map(|()| source.double() * 256.0);
+        let mut permutation = std::array::from_fn(|i| i as u8);
+        for i in 0..256 {
+            permutation.swap(i, i + source.below(256 - i as i32) as usize);
+        }
+        Self { permutation, offset }
+    }
+
+    /// The octave's value at `position`, with the y of its gradient products lowered to a multiple of `smear`.
+    pub fn sample<T: Real>(&self, position: [f64; 3], smear: Option<f64>) -> T {
+        let split = |axis: usize| {
+            let shifted = wrap::<T>(position[axis]) + self.offset[axis];
+            let cell = floor_to_int(shifted);
+            (cell, shifted - f64::from(cell))
+        };
+        let ((ix, dx), (iy, dy), (iz, dz)) = (split(0), split(1), split(2));
+        let drop = smear.map_or(0.0, |step| {
+            let height = if 0.0 <= position[1] && position[1] < dy { position[1] } else { dy };
+            f64::from(floor_to_int(height / step + SMEAR_SLACK)) * step
+        });
+        let (u, v, w) = (T::from_f64(dx), T::from_f64(dy - drop), T::from_f64(dz));
+
+        let corner = |a: i32, b: i32, c: i32| {
+            let hash = self.permute(ix, a);
+            let hash = self.permute(iy, hash + b);
+            let hash = self.permute(iz, hash + c);
+            let [gx, gy, gz] = GRADIENTS[hash as usize & 15];
+            let term = |gradient: i8, t: T, corner: i32| {
+                T::from_f64(gradient.into()) * (t - T::from_f64(corner.into()))
+            };
+            term(gx, u, a) + term(gy, v, b) + term(gz, w, c)
+        };
+        let (tx, ty, tz) = (fade(u), fade(T::from_f64(dy)), fade(w));
+        let edge = |b, c| lerp(tx, corner(0, b, c), corner(1, b, c));
+        lerp(tz, lerp(ty, edge(0, 0), edge(1, 0)), lerp(ty, edge(0, 1), edge(1, 1)))
+    }
+
+    /// The permutation's entry for `a + b`.
+    #[inline(always)]
+    pub(super) fn permute(&self, a: i32, b: i32) -> i32 {
+        self.permutation[usize::from(a.wrapping_add(b) as u8)].into()
+    }
+}
+
+#[inline(always)]
+fn wrap<T: Real>(value: f64) -> f64 {
+    // This short cut changes no value. It spares a library call on CPUs that cannot round down.
+    if value.abs() < PERIOD / 4.0 {
+        return value;
+    }
+    let periods = (value / PERIOD + 0.5).floor();
+    value - if T::DOUBLE { periods as i64 as f64 } else { periods } * PERIOD
+}
+
+/// `value.floor() as i32`, without the library call that some CPUs need for it.
+#[inline(always)]
+pub(super) fn floor_to_int(value: f64) -> i32 {
+    let truncated = value as i32;
+    truncated.saturating_sub((value < f64::from(truncated)).into())
+}
+
+#[inline(always)]
+pub(super) fn fade<T: Real>(t: T) -> T {
+    t * t * t * (t * (t * T::from_f64(6.0) - T::from_f64(15.0)) + T::from_f64(10.0))
+}
+
+#[inline(always)]
+pub(super) fn lerp<T: Real>(t: T, a: T, b: T) -> T {
+    a + t * (b - a)
+}
