@@ -1,1 +1,58 @@
-//! Compiles terrain density graphs to native code, exact to the bit.
+//! Compiles Minecraft's terrain density graphs to native code, exact to the bit.
+//!
+//! Open some [`Packs`], load a [`Function`] from them, and give it a seed to get a [`Sampler`]:
+//!
+//! ```
+//! use orogen::{Options, Packs, Volume};
+//!
+//! let packs = Packs::embedded(); // or Packs::open(["26.3.jar", "my-pack.zip"])?
+//! let function = packs.function("noise_router.final_density", &Options::default())?;
+//! let mut sampler = function.sampler(42);
+//!
+//! let high_up = sampler.sample([0, 319, 0])?;
+//! let chunk = Volume::chunk([3, -7], -64, 384)?;
+//! let mut densities = vec![0.0_f32; chunk.samples()];
+//! sampler.fill(&chunk, &mut densities)?;
+//!
+//! assert!(high_up < 0.0 && densities[0] > 0.0); // Above zero is solid.
+//! # Ok::<(), orogen::Error>(())
+//! ```
+//!
+//! For blocks instead of densities, load a [`Terrain`] and use its [`ChunkFiller`].
+//!
+//! # Threads
+//!
+//! [`Packs`], [`Function`] and [`Terrain`] are immutable, `Send + Sync` and cheap to clone. Compiled code does
+//! not depend on the seed, so one of them serves every world. A [`Sampler`] or [`ChunkFiller`] holds one
+//! worker's caches and scratch: clone it for each thread, and keep the clones, because a warm one is faster.
+//! Results never depend on the thread, or on what was read before.
+//!
+//! [`Sampler::par_fill`] and [`ChunkFiller::par_blocks`] spread chunks over rayon's current pool. To supply
+//! your own, call them inside its `install`.
+
+mod diagnostic;
+mod embedded;
+mod error;
+mod function;
+#[doc(hidden)]
+pub mod inspect;
+mod options;
+mod packs;
+mod sampler;
+mod settings;
+mod volume;
+
+pub use diagnostic::Diagnostic;
+pub use error::Error;
+pub use function::{Function, Precision};
+pub use options::{Backend, Options, Simd};
+pub use orogen_frontend::axes::{Axes, Axis};
+pub use orogen_frontend::host::{Batch, NodeFunction, NodeType};
+pub use orogen_frontend::limits::{LimitExceeded, Limits};
+pub use orogen_frontend::seed::parse_seed;
+pub use orogen_generators::chunk::{BlockState, Chunk, InvalidChunk, Section};
+pub use orogen_runtime::{BlendDensity, Field, Hooks, Real};
+pub use packs::{Packs, PacksBuilder};
+pub use sampler::{Query, Sampler};
+pub use settings::Settings;
+pub use volume::{SolidMask, Volume};

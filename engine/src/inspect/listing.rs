@@ -1,0 +1,38 @@
+//! A function as text, at each stage of its compilation.
+
+use orogen_frontend::rewrite::rewrite;
+use orogen_runtime::Listing;
+
+use crate::{Error, Function, Query};
+
+/// A stage of compilation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// The parsed graph, as JSON again.
+    Graph,
+    /// The graph after the game's rewrites.
+    Rewritten,
+    /// The optimised IR.
+    Ssa,
+    /// Cranelift's IR.
+    Clif,
+    /// Machine code.
+    Asm,
+}
+
+/// The text of `function` at `stage`. From [`Stage::Ssa`] on, it is that of the kernel for `query`.
+pub fn listing(function: &Function, stage: Stage, query: Query) -> Result<String, Error> {
+    let (graph, root) = (function.0.program.graph(), function.0.root);
+    let listing = match stage {
+        Stage::Graph => return Ok(graph.to_json(root)),
+        Stage::Rewritten => {
+            let rewritten = rewrite(graph);
+            return Ok(rewritten.graph.to_text(rewritten.root(root)));
+        }
+        Stage::Ssa => Listing::Ssa,
+        Stage::Clif => Listing::Clif,
+        Stage::Asm => Listing::Asm,
+    };
+    let (sampler, query) = query.kernel(function);
+    Ok(sampler.listing(query, listing)?)
+}
