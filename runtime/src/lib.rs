@@ -8,6 +8,8 @@ mod hooks;
 pub mod noise;
 pub mod random;
 mod real;
+#[allow(dead_code)]
+mod reference;
 mod sampler;
 mod simd;
 mod volume;
