@@ -4,6 +4,7 @@ mod section;
 mod state;
 
 pub use self::section::Section;
+pub(crate) use self::section::intern;
 pub use self::state::BlockState;
 
 /// Says why some parts do not make a chunk, a section or a block state.
@@ -51,11 +52,21 @@ impl Chunk {
         sections: Vec<Section>,
     ) -> Result<Self, InvalidChunk> {
         check_extent(min_y, sections.len() as u64 * 16)?;
-        let heightmaps = Box::new(Heightmaps {
+        let heightmaps = Heightmaps {
             ocean_floor: heightmap(min_y, &sections, BlockState::is_solid),
             world_surface: heightmap(min_y, &sections, |state| !state.is_air()),
-        });
-        Ok(Self { position, min_y, sections, heightmaps })
+        };
+        Ok(Self::from_parts(position, min_y, sections, heightmaps))
+    }
+
+    /// The extent must have passed [`check_extent`], and the heightmaps must be those of the sections.
+    pub(crate) fn from_parts(
+        position: [i32; 2],
+        min_y: i32,
+        sections: Vec<Section>,
+        heightmaps: Heightmaps,
+    ) -> Self {
+        Self { position, min_y, sections, heightmaps: Box::new(heightmaps) }
     }
 
     /// The chunk coordinates `[x, z]`, which are the block coordinates divided by 16.
@@ -127,8 +138,7 @@ impl Chunk {
         for (layer, section) in self.sections.iter().enumerate() {
             let mut section = section.clone();
             section.compact();
-            let numbers =
-                section.palette().iter().map(|state| section::intern(&mut palette, state).try_into());
+            let numbers = section.palette().iter().map(|state| intern(&mut palette, state).try_into());
             let Ok(numbers) = numbers.collect::<Result<Vec<u16>, _>>() else {
                 return Err(InvalidChunk("the chunk has over 65536 different block states".into()));
             };

@@ -137,7 +137,7 @@ impl Section {
 }
 
 /// Where `state` stands in `palette`, to which it is added if it is new.
-pub(super) fn intern(palette: &mut Vec<BlockState>, state: &BlockState) -> usize {
+pub(crate) fn intern(palette: &mut Vec<BlockState>, state: &BlockState) -> usize {
     palette.iter().position(|entry| entry == state).unwrap_or_else(|| {
         palette.push(state.clone());
         palette.len() - 1
