@@ -40,6 +40,7 @@ mod options;
 mod packs;
 mod sampler;
 mod settings;
+mod terrain;
 mod volume;
 
 pub use diagnostic::Diagnostic;
@@ -51,8 +52,10 @@ pub use orogen_frontend::host::{Batch, NodeFunction, NodeType};
 pub use orogen_frontend::limits::{LimitExceeded, Limits};
 pub use orogen_frontend::seed::parse_seed;
 pub use orogen_generators::chunk::{BlockState, Chunk, InvalidChunk, Section};
+pub use orogen_generators::minecraft::{Adaptation, HeightKind, Piece, Substance};
 pub use orogen_runtime::{BlendDensity, Field, Hooks, Real};
 pub use packs::{Packs, PacksBuilder};
 pub use sampler::{Query, Sampler};
 pub use settings::Settings;
+pub use terrain::{Beardifier, ChunkFiller, Terrain};
 pub use volume::{SolidMask, Volume};

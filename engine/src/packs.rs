@@ -9,7 +9,7 @@ use orogen_frontend::graph::Era;
 use orogen_frontend::pack::{self, PackOptions, PackSource, Registry};
 use orogen_frontend::version::GameVersion;
 
-use crate::{Diagnostic, Error, Function, Limits, NodeType, Options, embedded};
+use crate::{Diagnostic, Error, Function, Limits, NodeType, Options, Terrain, embedded};
 
 const VANILLA_SETTINGS: &str = "minecraft:overworld";
 
@@ -83,6 +83,14 @@ impl Packs {
     /// If a file that the function reaches is missing or wrong, or the CPU lacks the instructions asked for.
     pub fn function(&self, name: &str, options: &Options) -> Result<Function, Error> {
         Function::load(self, name, options)
+    }
+
+    /// Loads everything that the blocks of the noise settings need.
+    ///
+    /// # Errors
+    /// As [`function`](Self::function).
+    pub fn terrain(&self, options: &Options) -> Result<Terrain, Error> {
+        Terrain::load(self, options)
     }
 
     /// The settings that `options` ask for, if they name any or the packs have a default.
