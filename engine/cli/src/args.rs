@@ -1,0 +1,69 @@
+//! Kinds of value that several commands take.
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::num::NonZeroU32;
+use std::str::FromStr;
+
+use anyhow::Context;
+
+/// `N` numbers with commas between them, such as `-3,4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Coords<const N: usize, T = i32>(pub [T; N]);
+
+/// `N` counts or distances, none of them 0.
+pub type Extent<const N: usize> = Coords<N, NonZeroU32>;
+
+impl<const N: usize> Extent<N> {
+    pub fn get(self) -> [u32; N] {
+        self.0.map(NonZeroU32::get)
+    }
+}
+
+impl<const N: usize, T: FromStr<Err: Display>> FromStr for Coords<N, T> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = |part: &str| part.parse().map_err(|error| format!("`{part}`: {error}"));
+        let numbers: Vec<T> = text.split(',').map(str::trim).map(number).collect::<Result<_, _>>()?;
+        let found = numbers.len();
+        numbers
+            .try_into()
+            .map(Self)
+            .map_err(|_| format!("expected {N} whole numbers with commas between them, found {found}"))
+    }
+}
+
+/// Puts a space before a position such as `-17,65,-17`, so that it is not taken for an option.
+///
+/// Letting a list of positions start with hyphens instead would make it swallow the options after it.
+pub fn shield_position(argument: OsString) -> OsString {
+    let is_position = |text: &str| {
+        text.starts_with('-') && text.contains(',') && text.bytes().all(|b| b"0123456789+-,. ".contains(&b))
+    };
+    match argument.to_str() {
+        Some(text) if is_position(text) => format!(" {text}").into(),
+        _ => argument,
+    }
+}
+
+/// Options that do not go together, where the parser cannot tell. The exit status is 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct WrongUsage(pub &'static str);
+
+/// The option that says how many threads to use.
+#[derive(clap::Args, Clone, Copy)]
+pub struct Threads {
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+impl Threads {
+    /// Starts rayon's global pool. A command calls this once, before any parallel work.
+    pub fn start(self) -> anyhow::Result<()> {
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        builder.build_global().context("cannot start the threads")
+    }
+}

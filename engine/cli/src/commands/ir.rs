@@ -1,0 +1,72 @@
+//! `orogen ir`.
+
+use anyhow::Result;
+use orogen::{Query, inspect};
+
+use crate::graph::{Backend, GraphArgs};
+use crate::output;
+
+/// Show a function at one stage of its compilation
+///
+/// The text of every stage but the first is for reading, and may change in any release.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  orogen ir --stage graph
+  orogen ir --stage asm --kernel sample --function noise_router.continents")]
+pub struct Args {
+    /// The stage
+    #[arg(long, value_enum, default_value = "ssa")]
+    stage: Stage,
+    /// Which kernel to show, from ssa on
+    #[arg(long, value_enum, default_value = "fill")]
+    kernel: Kernel,
+    #[command(flatten)]
+    graph: GraphArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Stage {
+    /// The parsed graph, as JSON again
+    Graph,
+    /// After the game's rewrites: references inlined, caches numbered, slices added
+    Rewritten,
+    /// Orogen's optimised IR
+    Ssa,
+    /// Cranelift's IR
+    Clif,
+    /// Machine code
+    Asm,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kernel {
+    /// One point
+    Sample,
+    /// Many points at once
+    SampleMany,
+    /// A volume's values
+    Fill,
+    /// A volume's solid blocks, and heights
+    Solid,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let stage = match args.stage {
+        Stage::Graph => inspect::Stage::Graph,
+        Stage::Rewritten => inspect::Stage::Rewritten,
+        Stage::Ssa => inspect::Stage::Ssa,
+        Stage::Clif => inspect::Stage::Clif,
+        Stage::Asm => inspect::Stage::Asm,
+    };
+    let query = match args.kernel {
+        Kernel::Sample => Query::Sample,
+        Kernel::SampleMany => Query::SampleMany,
+        Kernel::Fill => Query::Fill,
+        Kernel::Solid => Query::Solid,
+    };
+    // The JIT alone goes through every stage, and shares the earlier ones with the interpreter.
+    let mut graph = args.graph.clone();
+    graph.backend = Backend::Jit;
+    output::print(inspect::listing(&graph.function()?, stage, query)?.trim_end())
+}

@@ -1,0 +1,45 @@
+//! The subcommands, one module each.
+
+mod bench;
+mod blocks;
+mod check;
+mod completions;
+mod fill;
+mod heights;
+mod ir;
+mod render;
+mod sample;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Render(render::Args),
+    Sample(sample::Args),
+    Fill(fill::Args),
+    Blocks(blocks::Args),
+    Heights(heights::Args),
+    Check(check::Args),
+    Ir(ir::Args),
+    Bench(bench::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Render(args) => render::run(&args)?,
+            Self::Sample(args) => sample::run(&args)?,
+            Self::Fill(args) => fill::run(&args)?,
+            Self::Blocks(args) => blocks::run(&args)?,
+            Self::Heights(args) => heights::run(&args)?,
+            Self::Check(args) => return check::run(&args),
+            Self::Ir(args) => ir::run(&args)?,
+            Self::Bench(args) => bench::run(&args)?,
+            Self::Completions(args) => completions::run(&args)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,209 @@
+//! The options of every command that reads a graph.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use orogen::{Diagnostic, Function, Limits, Options, Packs, PacksBuilder, Settings, Terrain};
+
+use crate::args::{Threads, WrongUsage};
+use crate::output;
+
+/// The function that makes the terrain.
+pub const FINAL_DENSITY: &str = "noise_router.final_density";
+
+/// Warnings shown by a command that has something else to say. `check` shows them all.
+const WARNINGS_SHOWN: usize = 5;
+
+/// Which packs to read, which function of them, and how to evaluate it.
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Graph options")]
+pub struct GraphArgs {
+    /// A folder, zip, client jar or server jar. Repeatable; a later one wins [default: the embedded pack]
+    #[arg(long = "pack", value_name = "PATH")]
+    pub packs: Vec<PathBuf>,
+    /// Whose rules apply: a release such as 1.21.5, or a pack format number [default: what the packs say]
+    #[arg(long, value_name = "VERSION")]
+    pub game: Option<String>,
+    /// Switch on an overlay folder, above those that apply by themselves. Repeatable
+    #[arg(long = "overlay", value_name = "NAME")]
+    pub overlays: Vec<String>,
+    /// The world's seed, read as the game reads it [default: 0]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub seed: Option<String>,
+    /// The noise settings [default: minecraft:overworld, or orogen:overworld with the embedded pack]
+    #[arg(long, value_name = "ID")]
+    pub settings: Option<String>,
+    /// An id, an entry of the settings, a path ending in .json, or a JSON object
+    #[arg(long, value_name = "F", default_value = FINAL_DENSITY)]
+    pub function: String,
+    /// The evaluator; all give the same bits
+    #[arg(long, value_enum, default_value = "jit")]
+    pub backend: Backend,
+    /// The vector instructions; all give the same bits
+    #[arg(long, value_enum, default_value = "auto")]
+    simd: Simd,
+    /// Skip no work on the strength of bounds
+    #[arg(long)]
+    no_prune: bool,
+    /// Change a limit that an error named. Repeatable
+    #[arg(long = "limit", value_name = "NAME=VALUE", value_parser = parse_limit)]
+    limits: Vec<(LimitField, u64)>,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Backend {
+    Jit,
+    Interpreter,
+    Reference,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Simd {
+    Auto,
+    Scalar,
+    Avx2,
+    Avx512,
+}
+
+type LimitField = fn(&mut Limits) -> &mut u64;
+
+macro_rules! limit_fields {
+    ($($name:ident)*) => { &[$((stringify!($name), |limits| &mut limits.$name)),*] };
+}
+
+const LIMITS: &[(&str, LimitField)] = limit_fields! {
+    file_size inflated_size entry_count json_nesting node_count instruction_count region_nesting volume_size
+    work_per_read
+};
+
+fn parse_limit(text: &str) -> Result<(LimitField, u64), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    let (_, field) = LIMITS.iter().find(|limit| limit.0 == name.replace('-', "_")).ok_or_else(|| {
+        format!("the limits are {}", LIMITS.iter().map(|limit| limit.0).collect::<Vec<_>>().join(", "))
+    })?;
+    Ok((*field, value.parse().map_err(|error| format!("`{value}`: {error}"))?))
+}
+
+impl GraphArgs {
+    /// Blank text is a random seed, as in the game, so a command calls this once.
+    pub fn seed(&self) -> i64 {
+        let Some(text) = &self.seed else { return 0 };
+        orogen::parse_seed(text).unwrap_or_else(|| {
+            let seed = RandomState::new().hash_one(()).cast_signed();
+            output::warn(format_args!("the seed is blank, so a random one is used: {seed}"));
+            seed
+        })
+    }
+
+    pub fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        for &(field, value) in &self.limits {
+            *field(&mut limits) = value;
+        }
+        limits
+    }
+
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.settings.clone_from(&self.settings);
+        options.prune = !self.no_prune;
+        options.backend = match self.backend {
+            Backend::Jit => orogen::Backend::Jit,
+            Backend::Interpreter => orogen::Backend::Interpreter,
+            Backend::Reference => orogen::Backend::Reference,
+        };
+        options.simd = match self.simd {
+            Simd::Auto => orogen::Simd::Auto,
+            Simd::Scalar => orogen::Simd::Scalar,
+            Simd::Avx2 => orogen::Simd::Avx2,
+            Simd::Avx512 => orogen::Simd::Avx512,
+        };
+        options
+    }
+
+    /// The packs, not yet opened.
+    pub fn builder(&self) -> PacksBuilder {
+        let builder = self.packs.iter().fold(Packs::builder().limits(self.limits()), PacksBuilder::path);
+        let builder = self.overlays.iter().fold(builder, PacksBuilder::overlay);
+        self.game.iter().fold(builder, PacksBuilder::game)
+    }
+
+    /// Opens the packs, and shows their warnings.
+    pub fn open(&self) -> Result<Packs> {
+        let packs = self.builder().open()?;
+        show_warnings(&packs.warnings());
+        Ok(packs)
+    }
+
+    /// Loads the function, and shows its warnings.
+    pub fn function(&self) -> Result<Function> {
+        let function = self.open()?.function(&self.function, &self.options())?;
+        show_warnings(function.warnings());
+        Ok(function)
+    }
+
+    /// Whether the function is the one that makes the settings' blocks.
+    pub fn is_terrain(&self) -> bool {
+        self.function == FINAL_DENSITY
+    }
+
+    /// Loads all that the settings' blocks need, and shows the warnings.
+    pub fn terrain(&self) -> Result<Terrain> {
+        ensure!(
+            self.is_terrain(),
+            WrongUsage("blocks come from the noise settings, so --function does not apply")
+        );
+        let terrain = self.open()?.terrain(&self.options())?;
+        show_warnings(terrain.warnings());
+        Ok(terrain)
+    }
+
+    /// A buffer for a request of `samples` values, unless that is past the limit.
+    pub fn buffer<T: Clone + Default>(&self, samples: usize) -> Result<Vec<T>> {
+        let limit = self.limits().volume_size;
+        if samples as u64 > limit {
+            let request = format!("a request for {samples} values");
+            return Err(orogen::LimitExceeded::new("volume_size", limit, request).into());
+        }
+        let mut buffer = Vec::new();
+        buffer.try_reserve_exact(samples).with_context(|| format!("no memory for {samples} values"))?;
+        buffer.resize(samples, T::default());
+        Ok(buffer)
+    }
+}
+
+/// The settings of `function`, for a command that needs the world's height.
+pub fn settings_of(function: &Function) -> Result<&Settings> {
+    function.settings().context(
+        "the world's height comes from the noise settings, and the packs have no `minecraft:overworld`: \
+         name others with --settings, or put the game's jar first with --pack",
+    )
+}
+
+/// Says so if the JIT could not be used. That is known only after something has been compiled.
+pub fn report_fallback(reason: Option<&str>) {
+    if let Some(reason) = reason {
+        output::warn(format_args!("running on the interpreter, which gives the same results: {reason}"));
+    }
+}
+
+fn show_warnings(warnings: &[Diagnostic]) {
+    let (shown, rest) = warnings.split_at(warnings.len().min(WARNINGS_SHOWN));
+    output::diagnostics(shown);
+    if !rest.is_empty() {
+        output::warn(format_args!("{} more; `orogen check` lists them all", rest.len()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_limit_can_be_changed() {
+        assert_eq!(LIMITS.len(), size_of::<Limits>() / size_of::<u64>());
+    }
+}

@@ -1,0 +1,10 @@
+//! The `orogen` binary, run as its users run it.
+
+mod arrays;
+mod bench;
+mod game;
+mod loading;
+mod manual;
+mod pictures;
+mod shell;
+mod support;
