@@ -9,6 +9,7 @@ pub mod axes;
 pub mod diagnostic;
 pub mod graph;
 pub mod host;
+pub mod ir;
 pub mod limits;
 pub mod load;
 pub mod noise;
