@@ -1,15 +1,14 @@
 //! Density graphs of both eras, as flat tables under typed indices.
 
+mod fields;
 mod node;
+mod structure;
+mod text;
 
-use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
-use smallvec::SmallVec;
+use cranelift_entity::{PrimaryMap, entity_impl};
 
 pub use self::node::*;
-use crate::axes::Axes;
-use crate::host::HookSet;
 use crate::noise::Noise;
-use crate::range::Range;
 
 /// A node of a [`Graph`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -79,28 +78,8 @@ impl Graph {
         self.nodes.push(node)
     }
 
-    /// The nodes that `node` reads.
-    pub fn children(&self, _node: NodeId) -> SmallVec<[NodeId; 4]> {
-        unimplemented!()
-    }
-
-    /// The coordinates that the game takes each node to depend on.
-    pub fn axes(&self) -> SecondaryMap<NodeId, Axes> {
-        unimplemented!()
-    }
-
-    /// The range that the game declares for each node.
-    pub fn ranges(&self, _hooks: HookSet) -> SecondaryMap<NodeId, Range> {
-        unimplemented!()
-    }
-
     /// A parsed node as indented JSON.
     pub fn to_json(&self, _root: NodeId) -> String {
-        unimplemented!()
-    }
-
-    /// The nodes under `root`, one a line.
-    pub fn to_text(&self, _root: NodeId) -> String {
         unimplemented!()
     }
 
