@@ -40,6 +40,7 @@ mod options;
 mod packs;
 mod sampler;
 mod settings;
+pub mod stream;
 mod terrain;
 mod volume;
 

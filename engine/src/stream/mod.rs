@@ -1,0 +1,39 @@
+//! Sending the terrain around each player, nearest first.
+//!
+//! A *section* is a cube of 16 blocks a side, and a *chunk* is a column of them. There are three layers,
+//! and each is usable without those above it:
+//!
+//! - [`SphereSpiralIterator`] walks the sections of a sphere by distance, and [`CircleSpiralIterator`] the
+//!   chunks of a disc.
+//! - [`Streamer`] decides what one player is sent and what it should forget.
+//! - [`Loader`] makes the chunks that all the players wait for, on a thread pool.
+//!
+//! ```
+//! use orogen::stream::{SphereOffsets, SphereSpiralIterator};
+//!
+//! let shared = SphereOffsets::build(32)?;
+//! let mut walk = SphereSpiralIterator::new(shared);
+//! walk.configure(8)?;
+//! walk.init([10, 4, -3]);
+//! assert_eq!(walk.iter().next(), Some([10, 4, -3]));
+//! assert_eq!(walk.iter().count(), 2108);
+//! assert_eq!(walk.completed_dist_sq(), 64);
+//! # Ok::<(), orogen::stream::RadiusError>(())
+//! ```
+
+mod loader;
+mod offsets;
+mod spiral;
+mod streamer;
+#[cfg(test)]
+mod tests;
+
+pub use loader::Loader;
+pub use offsets::{CircleOffsets, Offsets, RadiusError, SphereOffsets};
+pub use spiral::{CircleSpiralIterator, SphereSpiralIterator, Spiral};
+pub use streamer::{Budget, Plan, Streamer};
+
+/// The section that holds a block. Block -1 is in section -1.
+pub fn section_of(block: [i32; 3]) -> [i32; 3] {
+    block.map(|coordinate| coordinate >> 4)
+}
