@@ -34,6 +34,7 @@ mod diagnostic;
 mod embedded;
 mod error;
 mod function;
+pub mod generators;
 #[doc(hidden)]
 pub mod inspect;
 mod options;

@@ -51,6 +51,10 @@ impl Terrain {
         })))
     }
 
+    pub(crate) fn inner(&self) -> &minecraft::Terrain {
+        &self.0.terrain
+    }
+
     /// Builds the noise tables for a world's seed.
     pub fn filler(&self, seed: i64) -> ChunkFiller {
         ChunkFiller { filler: self.0.terrain.filler(seed), dimension: None }

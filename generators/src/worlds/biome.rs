@@ -90,3 +90,87 @@ impl Biome {
         }
     }
 }
+
+/// Each climate field is low below this: cold, dry or serene.
+pub(super) const LOW_BELOW: f64 = 0.42;
+/// Each climate field is high from this up: hot, wet or spooky.
+pub(super) const HIGH_FROM: f64 = 0.58;
+/// Cold land from this temperature up has turned, not frozen.
+pub(super) const AUTUMN_FROM: f64 = 0.36;
+/// The temperature lost for each level above the sea.
+pub(super) const COOLING_PER_LEVEL: f64 = 0.02;
+
+/// The three climate fields at one place, each from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Climate {
+    pub temperature: f64,
+    pub moisture: f64,
+    pub spookiness: f64,
+}
+
+/// Where a place lies between the sea and the peaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Relief {
+    Sea,
+    Shore,
+    /// The level ground around the spawn, which is grass in any climate.
+    Plaza,
+    Inland,
+    Mountain,
+}
+
+impl Climate {
+    pub const MILD: Self = Self { temperature: 0.5, moisture: 0.5, spookiness: 0.5 };
+
+    pub fn new(fields: [f32; 3]) -> Self {
+        let [temperature, moisture, spookiness] = fields.map(f64::from);
+        Self { temperature, moisture, spookiness }
+    }
+
+    /// The climate this many levels above the sea.
+    pub fn cooled(self, levels: f64) -> Self {
+        Self { temperature: self.temperature - COOLING_PER_LEVEL * levels.max(0.0), ..self }
+    }
+
+    pub fn is_cold(self) -> bool {
+        self.temperature < LOW_BELOW
+    }
+
+    pub fn biome(self, relief: Relief) -> Biome {
+        match (relief, self.is_cold()) {
+            (Relief::Plaza, _) => Biome::Plains,
+            (Relief::Sea, false) => Biome::Ocean,
+            (Relief::Sea, true) => Biome::FrozenOcean,
+            (Relief::Shore, false) => Biome::Beach,
+            (Relief::Shore, true) => Biome::StonyShore,
+            (Relief::Mountain, false) => Biome::Mountains,
+            (Relief::Mountain, true) => Biome::SnowyMountains,
+            (Relief::Inland, _) => self.inland_biome(),
+        }
+    }
+
+    fn inland_biome(self) -> Biome {
+        let (dry, wet) = (self.moisture < LOW_BELOW, self.moisture >= HIGH_FROM);
+        if self.is_cold() {
+            match () {
+                _ if self.temperature >= AUTUMN_FROM && !dry => Biome::AutumnForest,
+                _ if wet => Biome::Taiga,
+                _ => Biome::Tundra,
+            }
+        } else if self.temperature >= HIGH_FROM {
+            match () {
+                _ if dry => Biome::Desert,
+                _ if wet => Biome::Jungle,
+                _ => Biome::Savanna,
+            }
+        } else {
+            match () {
+                _ if self.spookiness >= HIGH_FROM => Biome::DeadForest,
+                _ if dry => Biome::Desert,
+                _ if self.spookiness < LOW_BELOW => Biome::CherryGrove,
+                _ if wet => Biome::Forest,
+                _ => Biome::Plains,
+            }
+        }
+    }
+}

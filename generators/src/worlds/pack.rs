@@ -1,5 +1,9 @@
 //! The embedded pack that holds the generators' graphs.
 
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
 macro_rules! files {
     ($($folder:literal: [$($name:literal),* $(,)?]),* $(,)?) => {
         &[
@@ -30,3 +34,48 @@ pub const PACK_FILES: &[(&str, &str)] = files! {
         "hills_v1/ground", "hills_v1/level",
     ],
 };
+
+/// The figures that both the graphs and the Rust code need. The pack is where they are written.
+pub(super) static FIGURES: LazyLock<Figures> = LazyLock::new(|| Figures {
+    level_height: number("grid/level_height") as i32,
+    plaza_radius: number("grid/plaza_radius") as i32,
+    ocean_depth: number("grid/ocean_depth") as i32,
+    mountain_level: number("biome/mountain_level") as i32,
+    sea_level: number("biome_v2/sea_level") as f32,
+});
+
+pub(super) struct Figures {
+    /// In blocks.
+    pub level_height: i32,
+    /// In chunks.
+    pub plaza_radius: i32,
+    /// The depth in blocks of the flat oceans.
+    pub ocean_depth: i32,
+    pub mountain_level: i32,
+    /// The height of the water in `biome_v2`.
+    pub sea_level: f32,
+}
+
+/// The JSON of the function `orogen:<name>`, which must be in the pack.
+pub(super) fn function(name: &str) -> Value {
+    let path = format!("data/orogen/worldgen/density_function/{name}.json");
+    let (_, text) = PACK_FILES.iter().find(|file| file.0 == path).expect("the pack has the function");
+    serde_json::from_str(text).expect("the pack is JSON")
+}
+
+/// The value of the function `orogen:<name>`, which must be a constant.
+pub(super) fn number(name: &str) -> f64 {
+    function(name).as_f64().expect("the function is a constant")
+}
+
+/// The period in blocks of each value noise in the file of `orogen:<name>`, the longest first.
+pub(super) fn periods(name: &str) -> Vec<f64> {
+    let (root, mut periods) = (function(name), Vec::new());
+    let mut pending = vec![&root];
+    while let Some(value) = pending.pop() {
+        periods.extend(value["period"].as_f64());
+        pending.extend(value.as_object().into_iter().flat_map(|fields| fields.values()));
+    }
+    periods.sort_by(|a, b| b.total_cmp(a));
+    periods
+}

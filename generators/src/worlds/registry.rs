@@ -1,12 +1,16 @@
 //! The interface of every generator, and where to get one.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use orogen_frontend::seed::parse_seed;
 use orogen_runtime::{Error, Options};
 
+use super::built_in::BuiltIn;
+use super::fields::Graphs;
+use super::minecraft::Minecraft;
 use super::{GeneratedChunk, GeneratorId};
+use crate::minecraft::Terrain;
 
 /// The terrain of one world. Threads share it, and each makes chunks with a [`Worker`] of its own.
 pub trait Generator: Send + Sync {
@@ -46,21 +50,38 @@ pub fn world_seed(world_id: &str) -> i64 {
 /// Every generator, by id. Its graphs are compiled once, when first needed, for all worlds. Cheap to clone.
 #[derive(Clone)]
 pub struct Registry {
-    #[expect(dead_code)]
     options: Options,
+    graphs: Arc<OnceLock<Result<Graphs, Error>>>,
+    minecraft: Option<Terrain>,
 }
 
 impl Registry {
     /// The built-in generators, on the back end that `options` names.
     pub fn new(options: Options) -> Self {
-        Self { options }
+        Self { options, graphs: Arc::default(), minecraft: None }
+    }
+
+    /// Makes `terrain` the generator `minecraft`.
+    #[must_use]
+    pub fn with_minecraft(self, terrain: Terrain) -> Self {
+        Self { minecraft: Some(terrain), ..self }
     }
 
     /// The generator `id` for the world with this seed, which is usually its [`world_seed`].
     ///
     /// # Errors
     /// If `id` is `minecraft` and no pack was registered, or the options' limits are too low.
-    pub fn open(&self, _id: GeneratorId, _seed: i64) -> Result<Arc<dyn Generator>, Error> {
-        unimplemented!()
+    pub fn open(&self, id: GeneratorId, seed: i64) -> Result<Arc<dyn Generator>, Error> {
+        if id == GeneratorId::Minecraft {
+            let no_pack =
+                || Error::Request("the generator minecraft needs the terrain of some data packs".into());
+            return Ok(Arc::new(Minecraft::new(self.minecraft.as_ref().ok_or_else(no_pack)?, seed)));
+        }
+        let graphs = if id.test_world().is_some() { None } else { Some(self.graphs()?.seed(seed)) };
+        Ok(Arc::new(BuiltIn { id, seed, graphs }))
+    }
+
+    pub(super) fn graphs(&self) -> Result<&Graphs, Error> {
+        self.graphs.get_or_init(|| Graphs::fields(self.options.clone())).as_ref().map_err(Error::clone)
     }
 }

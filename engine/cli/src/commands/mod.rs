@@ -5,6 +5,7 @@ mod blocks;
 mod check;
 mod completions;
 mod fill;
+mod generators;
 mod heights;
 mod ir;
 mod render;
@@ -24,6 +25,7 @@ pub enum Command {
     Check(check::Args),
     Ir(ir::Args),
     Bench(bench::Args),
+    Generators(generators::Args),
     Completions(completions::Args),
 }
 
@@ -38,6 +40,7 @@ impl Command {
             Self::Check(args) => return check::run(&args),
             Self::Ir(args) => ir::run(&args)?,
             Self::Bench(args) => bench::run(&args)?,
+            Self::Generators(args) => generators::run(&args)?,
             Self::Completions(args) => completions::run(&args)?,
         }
         Ok(ExitCode::SUCCESS)

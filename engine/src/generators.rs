@@ -1,0 +1,144 @@
+//! The world generators: eight of Orogen's own, and the terrain of any Minecraft pack.
+//!
+//! ```
+//! use orogen::Options;
+//! use orogen::generators::{Biome, GeneratorId, Registry, world_seed};
+//!
+//! let registry = Registry::new(&Options::default())?;
+//! let generator = registry.open(GeneratorId::BiomeV2, world_seed("my world"))?;
+//! let mut worker = generator.worker(); // One for each thread.
+//!
+//! let [_, y, _] = worker.spawn()?;
+//! let chunk = worker.generate([0, 0])?;
+//! assert_eq!(chunk.blocks().get([8, y - 1, 8]).unwrap().id(), "orogen:grass");
+//!
+//! let surface = chunk.surface().unwrap();
+//! assert_eq!(surface.biomes()[0], Biome::Plains);
+//! assert_eq!(surface.corner_heights()[0], y as f32);
+//! # Ok::<(), orogen::Error>(())
+//! ```
+//!
+//! An id and a seed give the same chunks in every release, on every back end, and in any order.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+pub use orogen_generators::picture::{Picture, block_color, is_plant};
+use orogen_generators::worlds;
+pub use orogen_generators::worlds::{
+    Atmosphere, Biome, CatalogueEntry, Drowning, Friction, GeneratedChunk, GeneratorId, InventoryOnDeath,
+    Marker, MarkerKind, MobSpawning, Occurrence, Surface, TestWorld, UnknownGenerator, WorldSettings,
+    catalogue, world_seed,
+};
+
+use crate::{Error, Limits, Options, Terrain};
+
+/// Every generator, by id. Its graphs are compiled once, when first needed, for all worlds. Cheap to clone.
+#[derive(Clone)]
+pub struct Registry(worlds::Registry);
+
+impl Registry {
+    /// The built-in generators, evaluated as `options` say. Its `settings` play no part.
+    ///
+    /// # Errors
+    /// If the CPU lacks the instructions asked for.
+    pub fn new(options: &Options) -> Result<Self, Error> {
+        Ok(Self(worlds::Registry::new(options.for_runtime(&Limits::default())?)))
+    }
+
+    /// Makes `terrain` the generator [`GeneratorId::Minecraft`].
+    ///
+    /// ```
+    /// # use orogen::generators::{GeneratorId, Registry};
+    /// # use orogen::{Options, Packs};
+    /// let terrain = Packs::embedded().terrain(&Options::default())?;
+    /// let registry = Registry::new(&Options::default())?.with_minecraft(&terrain);
+    /// let chunk = registry.open(GeneratorId::Minecraft, 42)?.worker().generate([3, -7])?;
+    /// assert_eq!(chunk.into_blocks(), terrain.filler(42).blocks([3, -7])?);
+    /// # Ok::<(), orogen::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_minecraft(self, terrain: &Terrain) -> Self {
+        Self(self.0.with_minecraft(terrain.inner().clone()))
+    }
+
+    /// The generator `id` for the world with this seed, which is usually the [`world_seed`] of its id.
+    ///
+    /// # Errors
+    /// If `id` is [`GeneratorId::Minecraft`], and the registry was given no terrain.
+    pub fn open(&self, id: GeneratorId, seed: i64) -> Result<Generator, Error> {
+        Ok(Generator(self.0.open(id, seed)?))
+    }
+}
+
+/// The terrain of one world. It is `Send + Sync`, and cheap to clone.
+#[derive(Clone)]
+pub struct Generator(Arc<dyn worlds::Generator>);
+
+impl Generator {
+    /// Which generator this is.
+    pub fn id(&self) -> GeneratorId {
+        self.0.id()
+    }
+
+    /// The y of the lowest block.
+    pub fn min_y(&self) -> i32 {
+        self.0.extent().0
+    }
+
+    /// The height in blocks.
+    pub fn height(&self) -> u32 {
+        self.0.extent().1
+    }
+
+    /// A new worker. Keep it, because a warm one is faster.
+    pub fn worker(&self) -> Worker {
+        Worker(self.0.worker())
+    }
+}
+
+/// One thread's means of making a [`Generator`]'s chunks.
+pub struct Worker(Box<dyn worlds::Worker>);
+
+impl Worker {
+    /// The chunk at the chunk coordinates `[x, z]`.
+    ///
+    /// # Errors
+    /// If the chunk lies outside the world, a limit is reached, or the cancel flag was raised.
+    pub fn generate(&mut self, chunk: [i32; 2]) -> Result<GeneratedChunk, Error> {
+        Ok(self.0.generate(chunk)?)
+    }
+
+    /// The block that a new player's feet are in.
+    ///
+    /// # Errors
+    /// As for [`generate`](Self::generate).
+    pub fn spawn(&mut self) -> Result<[i32; 3], Error> {
+        Ok(self.0.spawn()?)
+    }
+
+    /// Makes work on a pack's terrain stop with [`Error::Cancelled`] while `flag` is true. A built-in generator's
+    /// chunk is too quick to need it.
+    pub fn set_cancel_flag(&mut self, flag: Option<Arc<AtomicBool>>) {
+        self.0.set_cancel_flag(flag);
+    }
+}
+
+impl fmt::Debug for Registry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Registry").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Generator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Generator").field("id", &self.id()).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Worker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Worker").finish_non_exhaustive()
+    }
+}
