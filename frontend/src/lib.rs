@@ -4,12 +4,14 @@
 //! This crate is internal to `orogen` and may change in any release.
 
 #![forbid(unsafe_code)]
+#![expect(clippy::result_large_err, reason = "a diagnostic is returned once a file at most")]
 
 pub mod axes;
 pub mod diagnostic;
 pub mod graph;
 pub mod host;
 pub mod ir;
+pub mod json;
 pub mod limits;
 pub mod load;
 pub mod noise;

@@ -235,7 +235,11 @@ impl BinaryOp {
             Self::Div => a / b,
             Self::Min => min(a, b),
             Self::Max => {
-                if b > a { b } else { a }
+                if b > a {
+                    b
+                } else {
+                    a
+                }
             }
             // The two orders differ only on zeros and NaNs, whose bits then combine to the right answer.
             Self::Minimum => min(a, b).or(min(b, a)),

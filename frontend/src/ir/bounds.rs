@@ -79,7 +79,9 @@ impl<'a> Bounds<'a> {
         };
         let (source, operands) = match op {
             Op::Import(export) => (Op::ExportBounds(export), Vec::new()),
-            Op::Interpolate(table) if self.corners == Corners::Computed => (Op::TableBounds(table), Vec::new()),
+            Op::Interpolate(table) if self.corners == Corners::Computed => {
+                (Op::TableBounds(table), Vec::new())
+            }
             Op::Interpolate(table) => {
                 let region = self.layout.tables[table].region;
                 self.cover(dag, region.input);
@@ -87,7 +89,9 @@ impl<'a> Bounds<'a> {
             }
             Op::Call(_) => (Op::BeardifierBounds(*self.layout.beardifiers.get(&expr)?), Vec::new()),
             _ if !args.iter().any(|&arg| self.vary(arg)) => return None,
-            Op::Spline(tree) => (Op::SplineBounds(tree), args.iter().flat_map(|&arg| self.of(dag, arg)).collect()),
+            Op::Spline(tree) => {
+                (Op::SplineBounds(tree), args.iter().flat_map(|&arg| self.of(dag, arg)).collect())
+            }
             _ if op.is_elementwise() => return Some(self.elementwise(dag, expr, op)),
             _ => return None,
         };

@@ -10,7 +10,9 @@ use super::interval::UNKNOWN;
 use super::lower::{Lowering, Memo};
 use super::schedule::schedule;
 use super::split::{Layout, SpaceDraft, TableDraft, or_else};
-use super::{CompareOp, Kernel, Op, Role, Scan, ScanId, Space, SpaceId, Stage, StageId, Table, TableId, Type, prune};
+use super::{
+    CompareOp, Kernel, Op, Role, Scan, ScanId, Space, SpaceId, Stage, StageId, Table, TableId, Type, prune,
+};
 use crate::graph::{Era, Graph, Mode, NodeId};
 use crate::host::HookSet;
 use crate::limits::{LimitExceeded, Limits};
@@ -78,7 +80,12 @@ impl Source {
     ///
     /// # Errors
     /// If the function nests too deep or comes to too many instructions.
-    pub fn kernel(&self, parsed: NodeId, request: &Request, limits: &Limits) -> Result<Kernel, LimitExceeded> {
+    pub fn kernel(
+        &self,
+        parsed: NodeId,
+        request: &Request,
+        limits: &Limits,
+    ) -> Result<Kernel, LimitExceeded> {
         let (graph, root) = (self.graph(), self.rewritten.root(parsed));
         if u64::from(self.facts[root].nesting) > limits.region_nesting {
             return Err(LimitExceeded::new("region_nesting", limits.region_nesting, graph.describe(root)));
@@ -86,8 +93,9 @@ impl Source {
         let float = if graph.era == Era::Modern { Type::F32 } else { Type::F64 };
         let (mut dag, ranges) = (Dag::default(), graph.ranges(request.hooks));
         let memo = Memo::default();
-        let value = Lowering { graph, facts: &self.facts, ranges: &ranges, request, dag: &mut dag, float, memo }
-            .lower(root, limits)?;
+        let value =
+            Lowering { graph, facts: &self.facts, ranges: &ranges, request, dag: &mut dag, float, memo }
+                .lower(root, limits)?;
 
         let mut builder = Builder {
             dag,
@@ -100,9 +108,9 @@ impl Source {
             emitted: 0,
         };
         let independent = graph.era == Era::Old || !self.facts[root].reinterpolates;
-        builder
-            .build(value, root, float, independent)
-            .ok_or_else(|| LimitExceeded::new("instruction_count", limits.instruction_count, graph.describe(root)))
+        builder.build(value, root, float, independent).ok_or_else(|| {
+            LimitExceeded::new("instruction_count", limits.instruction_count, graph.describe(root))
+        })
     }
 }
 
@@ -120,14 +128,22 @@ struct Builder {
 }
 
 impl Builder {
-    fn build(&mut self, mut value: Expr, root: NodeId, float: Type, columns_independent: bool) -> Option<Kernel> {
+    fn build(
+        &mut self,
+        mut value: Expr,
+        root: NodeId,
+        float: Type,
+        columns_independent: bool,
+    ) -> Option<Kernel> {
         if self.request.prune {
             value = prune::drop_dead(&mut self.dag, value);
         }
         let role = match self.request.target {
             Target::Point => Role::Point,
             Target::Points => Role::Points,
-            Target::Fill | Target::Solid | Target::Bounds => Role::Blocks(self.layout.spaces.push(SpaceDraft::default())),
+            Target::Fill | Target::Solid | Target::Bounds => {
+                Role::Blocks(self.layout.spaces.push(SpaceDraft::default()))
+            }
         };
         let value = self.split(role, value)?;
         let (value, estimate) = self.answer(value);
@@ -138,7 +154,18 @@ impl Builder {
         };
         let (spaces, tables, scans) = (self.spaces()?, self.tables()?, self.scans()?);
         let (stages, pool) = (std::mem::take(&mut self.stages), std::mem::take(&mut self.dag.pool));
-        Some(Kernel { float, root, entry, estimate, columns_independent, stages, spaces, tables, scans, pool })
+        Some(Kernel {
+            float,
+            root,
+            entry,
+            estimate,
+            columns_independent,
+            stages,
+            spaces,
+            tables,
+            scans,
+            pool,
+        })
     }
 
     fn split(&mut self, role: Role, value: Expr) -> Option<Expr> {
@@ -158,7 +185,8 @@ impl Builder {
     fn answer(&mut self, mut value: Expr) -> (Expr, Option<[Expr; 2]>) {
         let (dag, Request { target, prune, .. }) = (&mut self.dag, self.request);
         if target == Target::Solid {
-            value = if prune { prune::push_sign(dag, value) } else { dag.test_from(CompareOp::Lt, 0.0, value) };
+            value =
+                if prune { prune::push_sign(dag, value) } else { dag.test_from(CompareOp::Lt, 0.0, value) };
         }
         let wants_estimate = target == Target::Bounds || (target == Target::Solid && prune);
         let estimate = (wants_estimate && self.layout.visited_blocks <= MAX_ESTIMATED)
@@ -175,7 +203,9 @@ impl Builder {
     }
 
     fn stage(&mut self, role: Role, roots: &[Expr]) -> Option<StageId> {
-        let stage = schedule(&self.dag, &mut self.scratch, role, roots, |search, lanes| self.searches.push((search, lanes)));
+        let stage = schedule(&self.dag, &mut self.scratch, role, roots, |search, lanes| {
+            self.searches.push((search, lanes))
+        });
         self.emitted += stage.insts.len() as u64;
         (self.emitted <= self.budget).then(|| self.stages.push(stage))
     }
@@ -198,7 +228,8 @@ impl Builder {
         let drafts = std::mem::take(&mut self.layout.tables);
         let finish = |draft: &TableDraft| {
             let (dag, region) = (&mut self.dag, draft.region);
-            let mut value = if self.request.prune { prune::skip_losers(dag, region.input) } else { region.input };
+            let mut value =
+                if self.request.prune { prune::skip_losers(dag, region.input) } else { region.input };
             if let Some(cell) = region.cell {
                 let load = dag.opaque(Op::CacheLoad(cell), dag[value].ty, &[], UNKNOWN);
                 let store = dag.opaque(Op::CacheStore(cell), dag[value].ty, &[value], UNKNOWN);

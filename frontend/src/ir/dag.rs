@@ -280,7 +280,8 @@ impl Dag {
     ) -> Vec<Expr> {
         let mut rewritten = FxHashMap::default();
         for expr in self.reachable(roots, |expr| enter(self, expr)) {
-            let args: Option<Args> = enter(self, expr).then(|| self[expr].args.iter().map(|arg| rewritten[arg]).collect());
+            let args: Option<Args> =
+                enter(self, expr).then(|| self[expr].args.iter().map(|arg| rewritten[arg]).collect());
             let result = visit(self, expr, args.as_deref());
             rewritten.insert(expr, result);
         }
@@ -289,9 +290,13 @@ impl Dag {
 
     /// The identities that hold to the bit, for zeros, infinities and NaN too.
     fn simplify(&self, op: Op, ty: Type, args: &[Expr]) -> Option<Expr> {
-        let is = |index: usize, value: f64| self.known(args[index]).is_some_and(|v| v.to_bits() == value.to_bits());
+        let is = |index: usize, value: f64| {
+            self.known(args[index]).is_some_and(|v| v.to_bits() == value.to_bits())
+        };
         let inner = |op: Op| (self[args[0]].term == Term::Op(op)).then(|| self[args[0]].args[0]);
-        let pick = |cases: &[(usize, f64, usize)]| cases.iter().find(|case| is(case.0, case.1)).map(|case| args[case.2]);
+        let pick = |cases: &[(usize, f64, usize)]| {
+            cases.iter().find(|case| is(case.0, case.1)).map(|case| args[case.2])
+        };
         match op {
             Op::Binary(BinaryOp::Mul) => pick(&[(0, 1.0, 1), (1, 1.0, 0)]),
             Op::Binary(BinaryOp::Div) => pick(&[(1, 1.0, 0)]),
@@ -320,7 +325,8 @@ impl Algebra for Dag {
     }
 
     fn apply(&mut self, op: Op, ty: Type, args: &[Expr]) -> Expr {
-        if let Some(values) = args.iter().map(|&arg| self.known(arg)).collect::<Option<SmallVec<[f64; 3]>>>() {
+        if let Some(values) = args.iter().map(|&arg| self.known(arg)).collect::<Option<SmallVec<[f64; 3]>>>()
+        {
             return self.constant(ty, Numbers.apply(op, ty, &values));
         }
         if let Some(simpler) = self.simplify(op, ty, args) {
@@ -354,7 +360,9 @@ impl Pool {
                 WORTH_A_BRANCH + 8 * self.stacks[stack].layers.len() as u32
             }
             Op::Unary(UnaryOp::Ln) | Op::Binary(BinaryOp::Pow) | Op::ValueNoise(_) => WORTH_A_BRANCH,
-            Op::Spline(tree) | Op::SplineBounds(tree) => WORTH_A_BRANCH + self.splines[tree].curves.len() as u32,
+            Op::Spline(tree) | Op::SplineBounds(tree) => {
+                WORTH_A_BRANCH + self.splines[tree].curves.len() as u32
+            }
             Op::Islands => 1000,
             Op::Call(_) | Op::Scan(_) | Op::InterpolatePoint(_) | Op::BeardifierBounds(_) => 100,
             Op::Interpolate(_) | Op::TableBounds(_) | Op::CacheStore(_) => WORTH_A_BRANCH,

@@ -38,7 +38,9 @@ pub(super) fn facts(graph: &Graph) -> SecondaryMap<NodeId, Facts> {
             Node::BlendDensity(_) => facts.hooks.blend_density = true,
             Node::Beardifier => facts.hooks.beardifier = true,
             Node::Binary(BinaryKind::Min | BinaryKind::Max, ..) => facts.paths_differ = true,
-            Node::Binary(BinaryKind::Mul | BinaryKind::Div, a, b) => facts.paths_differ |= !constant(a) && !constant(b),
+            Node::Binary(BinaryKind::Mul | BinaryKind::Div, a, b) => {
+                facts.paths_differ |= !constant(a) && !constant(b)
+            }
             Node::Noise { xz_scale, y_scale, shift, .. } if !is_shifted(graph, shift) => {
                 facts.paths_differ |= !scales_exactly(xz_scale) || !scales_exactly(y_scale);
             }
@@ -57,7 +59,10 @@ pub(super) fn facts(graph: &Graph) -> SecondaryMap<NodeId, Facts> {
 
 /// Whether a modern `noise` node has a shift other than the constant +0.
 pub(super) fn is_shifted(graph: &Graph, shift: [Option<NodeId>; 3]) -> bool {
-    shift.into_iter().flatten().any(|node| !matches!(graph.nodes[node], Node::Constant(v) if v.to_bits() == 0))
+    shift
+        .into_iter()
+        .flatten()
+        .any(|node| !matches!(graph.nodes[node], Node::Constant(v) if v.to_bits() == 0))
 }
 
 /// Whether multiplying by `scale` is exact for every coordinate and frequency, in either order.

@@ -113,7 +113,9 @@ impl<A: Algebra> Rules<'_, A> {
             Op::Binary(op) => self.binary(op, args[0], args[1]),
             Op::Compare(op) => self.compare(op, args[0], args[1]),
             Op::Not => [self.not(args[0][1]), self.not(args[0][0])],
-            Op::And | Op::Or => [0, 1].map(|end| self.algebra.apply(op, Type::Mask, &[args[0][end], args[1][end]])),
+            Op::And | Op::Or => {
+                [0, 1].map(|end| self.algebra.apply(op, Type::Mask, &[args[0][end], args[1][end]]))
+            }
             Op::Convert => {
                 let ends = args[0].map(|end| self.algebra.apply(op, self.ty, &[end]));
                 self.check(ends)
@@ -131,7 +133,8 @@ impl<A: Algebra> Rules<'_, A> {
     }
 
     fn unary(&mut self, op: UnaryOp, [lo, hi]: [A::Term; 2]) -> [A::Term; 2] {
-        let mapped = |rules: &mut Self| [lo, hi].map(|end| rules.algebra.apply(Op::Unary(op), rules.ty, &[end]));
+        let mapped =
+            |rules: &mut Self| [lo, hi].map(|end| rules.algebra.apply(Op::Unary(op), rules.ty, &[end]));
         match op {
             UnaryOp::Neg => {
                 let [lo, hi] = mapped(self);
@@ -219,7 +222,8 @@ impl<A: Algebra> Rules<'_, A> {
 
     /// Makes room for a function that is within a few units in the last place of a monotone one.
     fn pad(&mut self, [lo, hi]: [A::Term; 2]) -> [A::Term; 2] {
-        let (relative, absolute) = (self.number(self.ty.epsilon() * 8.0), self.number(self.ty.least_normal()));
+        let (relative, absolute) =
+            (self.number(self.ty.epsilon() * 8.0), self.number(self.ty.least_normal()));
         [(lo, BinaryOp::Sub), (hi, BinaryOp::Add)].map(|(end, outward)| {
             let magnitude = self.algebra.apply(Op::Unary(UnaryOp::Abs), self.ty, &[end]);
             let slack = self.op(BinaryOp::Mul, magnitude, relative);

@@ -25,7 +25,11 @@ impl Kernel {
             }
         }
         for (id, table) in &self.tables {
-            writeln!(f, "{id} = {} over {}, {}, {:?}", table.stage, table.space, table.cells, table.cells.rule)?;
+            writeln!(
+                f,
+                "{id} = {} over {}, {}, {:?}",
+                table.stage, table.space, table.cells, table.cells.rule
+            )?;
         }
         for (id, scan) in &self.scans {
             writeln!(f, "{id} = {} down to {} by {}", scan.stage, scan.lower_bound, scan.cell_height)?;
@@ -45,7 +49,9 @@ impl Kernel {
         writeln!(f, "\n{id} {}:", stage.role)?;
         let operand = |value: Value| fmt::from_fn(move |f| print_operand(f, stage, value));
         let mut open: Vec<GuardId> = Vec::new();
-        for (value, inst) in stage.insts.iter().filter(|(_, inst)| !matches!(inst.op, Op::Constant(_) | Op::Param(_))) {
+        for (value, inst) in
+            stage.insts.iter().filter(|(_, inst)| !matches!(inst.op, Op::Constant(_) | Op::Param(_)))
+        {
             let path = stage.path(inst.guard);
             let shared = open.iter().zip(&path).take_while(|(a, b)| a == b).count();
             for (depth, &guard) in path.iter().enumerate().skip(shared) {

@@ -78,7 +78,13 @@ pub(super) fn decide(dag: &mut Dag, bounds: &Bounds<'_>, root: Expr) -> Expr {
     dag.select(varies, lanes, lo)
 }
 
-fn decide_extreme(dag: &mut Dag, bounds: &Bounds<'_>, expr: Expr, greatest: bool, args: &[Expr]) -> Option<Expr> {
+fn decide_extreme(
+    dag: &mut Dag,
+    bounds: &Bounds<'_>,
+    expr: Expr,
+    greatest: bool,
+    args: &[Expr],
+) -> Option<Expr> {
     let costly = [0, 1].map(|side| dag[args[side]].cost >= WORTH_A_BRANCH);
     if costly != [true; 2] {
         return None;
@@ -102,11 +108,19 @@ fn decide_extreme(dag: &mut Dag, bounds: &Bounds<'_>, expr: Expr, greatest: bool
 }
 
 /// Rewrites a whole expression. Where `visit` has nothing to say, a node is kept.
-fn rewrite(dag: &mut Dag, root: Expr, mut visit: impl FnMut(&mut Dag, Expr, &[Expr]) -> Option<Expr>) -> Expr {
-    dag.rewrite(&[root], |_, _| true, |dag, expr, args| {
-        let args = args.unwrap_or_default();
-        visit(dag, expr, args).unwrap_or_else(|| keep_bounds(dag, expr, args))
-    })[0]
+fn rewrite(
+    dag: &mut Dag,
+    root: Expr,
+    mut visit: impl FnMut(&mut Dag, Expr, &[Expr]) -> Option<Expr>,
+) -> Expr {
+    dag.rewrite(
+        &[root],
+        |_, _| true,
+        |dag, expr, args| {
+            let args = args.unwrap_or_default();
+            visit(dag, expr, args).unwrap_or_else(|| keep_bounds(dag, expr, args))
+        },
+    )[0]
 }
 
 /// The mask `root > 0`, with the question pushed down through the nodes that keep the answer, so that one
@@ -165,13 +179,16 @@ impl Signs<'_> {
                 let left = self.above(args[0], level, depth);
                 Some(self.both(left, right))
             }
-            Op::Binary(op @ (BinaryOp::Max | BinaryOp::Maximum)) if finite(0) && (op == BinaryOp::Max || finite(1)) => {
+            Op::Binary(op @ (BinaryOp::Max | BinaryOp::Maximum))
+                if finite(0) && (op == BinaryOp::Max || finite(1)) =>
+            {
                 let (left, right) = (self.above(args[0], level, depth), self.above(args[1], level, depth));
                 let right = self.dag.unless(left, right);
                 Some(self.dag.or(left, right))
             }
             Op::Select => {
-                let (then, otherwise) = (self.above(args[1], level, depth), self.above(args[2], level, depth));
+                let (then, otherwise) =
+                    (self.above(args[1], level, depth), self.above(args[2], level, depth));
                 let other = self.dag.not(args[0]);
                 let (then, otherwise) = (self.both(args[0], then), self.both(other, otherwise));
                 Some(self.dag.or(then, otherwise))

@@ -41,7 +41,8 @@ pub(super) fn schedule(
             term => unreachable!("{term:?} was left by splitting"),
         };
         let conditions = conditions[place].unwrap_or_default().iter().map(|&condition| values[condition]);
-        let guard = if matches!(op, Op::Constant(_) | Op::Param(_)) { None } else { builder.guard(conditions) };
+        let guard =
+            if matches!(op, Op::Constant(_) | Op::Param(_)) { None } else { builder.guard(conditions) };
         values.push(builder.push(op, dag[expr].ty, args, guard));
     }
     for root in roots {
@@ -55,7 +56,8 @@ pub(super) fn schedule(
 /// Depth-first order, which keeps a branch together and puts its condition before it.
 fn order<'a>(dag: &Dag, scratch: &'a Bump, roots: &[Expr]) -> (BumpVec<'a, Expr>, FxHashMap<Expr, usize>) {
     let (mut order, mut places) = (BumpVec::new_in(scratch), FxHashMap::default());
-    let mut work: BumpVec<'_, (Expr, bool)> = roots.iter().rev().map(|&root| (root, false)).collect_in(scratch);
+    let mut work: BumpVec<'_, (Expr, bool)> =
+        roots.iter().rev().map(|&root| (root, false)).collect_in(scratch);
     while let Some((expr, operands_ready)) = work.pop() {
         if places.contains_key(&expr) {
             continue;
@@ -88,7 +90,12 @@ fn conditions<'a>(
         *set = Some(match *set {
             None => under,
             Some(set) if set.iter().all(|condition| under.contains(condition)) => set,
-            Some(set) => set.iter().copied().filter(|c| under.contains(c)).collect_in::<BumpVec<'_, _>>(scratch).into_bump_slice(),
+            Some(set) => set
+                .iter()
+                .copied()
+                .filter(|c| under.contains(c))
+                .collect_in::<BumpVec<'_, _>>(scratch)
+                .into_bump_slice(),
         });
     };
     for &root in roots {
@@ -151,7 +158,9 @@ impl Builder {
     fn with_lanes(&mut self, value: Value, guard: Option<GuardId>) -> Value {
         match self.stage.insts[value] {
             Inst { lanes: true, .. } => value,
-            Inst { ty, .. } => self.stage.insts.push(Inst { op: Op::Splat, args: smallvec![value], ty, lanes: true, guard }),
+            Inst { ty, .. } => {
+                self.stage.insts.push(Inst { op: Op::Splat, args: smallvec![value], ty, lanes: true, guard })
+            }
         }
     }
 }

@@ -48,7 +48,8 @@ impl Layout {
             let input = self.tables[table].region.input;
             self.tables[table].region.input = self.split(dag, Role::Blocks(space), &[input])[0];
         }
-        for (along, role) in [(Along::Columns, Role::Columns(space)), (Along::Heights, Role::Heights(space))] {
+        for (along, role) in [(Along::Columns, Role::Columns(space)), (Along::Heights, Role::Heights(space))]
+        {
             let exports = std::mem::take(&mut self.spaces[space].exports[along as usize]);
             self.spaces[space].exports[along as usize] = self.split(dag, role, &exports);
         }
@@ -57,7 +58,9 @@ impl Layout {
     /// `roots` as a stage with this role computes them.
     pub fn split(&mut self, dag: &mut Dag, role: Role, roots: &[Expr]) -> Vec<Expr> {
         let stays = |dag: &Dag, expr: Expr| match role {
-            Role::Blocks(_) => dag.known(expr).is_some() || !(along(dag, expr).is_some() || is_separable(dag, expr)),
+            Role::Blocks(_) => {
+                dag.known(expr).is_some() || !(along(dag, expr).is_some() || is_separable(dag, expr))
+            }
             _ => true,
         };
         // Markers go first where they have no use, or their keys would become exports.
@@ -86,10 +89,15 @@ impl Layout {
 
     fn import(&mut self, dag: &mut Dag, space: SpaceId, expr: Expr) -> Expr {
         let op = match (along(dag, expr), dag[expr].term) {
-            (Some(along), _) => Op::Import(Export { space, along, index: self.export(dag, space, along, expr) }),
+            (Some(along), _) => {
+                Op::Import(Export { space, along, index: self.export(dag, space, along, expr) })
+            }
             (None, Term::Op(Op::Noise(stack))) => {
                 let along = [Along::Columns, Along::Heights, Along::Columns];
-                Op::NoiseColumns(stack, [0, 1, 2].map(|i| self.export(dag, space, along[i], dag[expr].args[i])))
+                Op::NoiseColumns(
+                    stack,
+                    [0, 1, 2].map(|i| self.export(dag, space, along[i], dag[expr].args[i])),
+                )
             }
             (None, term) => unreachable!("{term:?} stays in its stage"),
         };
@@ -114,9 +122,10 @@ impl Layout {
             Term::Cached(_) => return args[0],
             Term::Resample(region) => Term::Op(Op::Interpolate(self.table(space, region))),
             Term::ResamplePoint(region) => Term::Op(Op::InterpolatePoint(self.table(None, region))),
-            Term::Search(search) => {
-                Term::Search(Search { density: self.split(dag, Role::Points, &[search.density])[0], ..search })
-            }
+            Term::Search(search) => Term::Search(Search {
+                density: self.split(dag, Role::Points, &[search.density])[0],
+                ..search
+            }),
             Term::Op(Op::Call(callee)) if matches!(dag.pool.callees[callee], Callee::Beardifier) => {
                 let (call, own_block) = (dag.rebuild(expr, args), Axis::ALL.map(|axis| dag.coordinate(axis)));
                 if let Role::Blocks(space) = role

@@ -12,7 +12,9 @@ impl Lowering<'_> {
         let op = match kind {
             BinaryKind::Add => return self.dag.binary(BinaryOp::Add, a, b),
             BinaryKind::Sub => return self.dag.binary(BinaryOp::Sub, a, b),
-            BinaryKind::Min | BinaryKind::Max => return self.extreme(kind == BinaryKind::Max, [left, right], env),
+            BinaryKind::Min | BinaryKind::Max => {
+                return self.extreme(kind == BinaryKind::Max, [left, right], env);
+            }
             BinaryKind::Mul => BinaryOp::Mul,
             BinaryKind::Div => BinaryOp::Div,
         };
@@ -40,7 +42,8 @@ impl Lowering<'_> {
         let (a, b) = (self.value(left, env), self.value(right, env));
         // With these signs, the rules for `max` read as those for `min`.
         let toward = |[lo, hi]: [f64; 2]| if greatest { [-hi, -lo] } else { [lo, hi] };
-        let [left_range, right_range] = [left, right].map(|node| toward([self.ranges[node].lo, self.ranges[node].hi]));
+        let [left_range, right_range] =
+            [left, right].map(|node| toward([self.ranges[node].lo, self.ranges[node].hi]));
         let mut short_cut = CompareOp::Lt;
         if self.graph.era == Era::Modern {
             if left_range[1] < right_range[0] {
@@ -92,9 +95,13 @@ impl Lowering<'_> {
 /// Java's `min` or `max`. Against a constant that is neither NaN nor the zero that wins ties, a compare
 /// and select gives the same.
 fn java_extreme(dag: &mut Dag, greatest: bool, a: Expr, b: Expr) -> Expr {
-    let (plain, java, winning_zero) =
-        if greatest { (BinaryOp::Max, BinaryOp::Maximum, 0.0f64) } else { (BinaryOp::Min, BinaryOp::Minimum, -0.0) };
-    let harmless = |expr| dag.known(expr).is_some_and(|c| !c.is_nan() && c.to_bits() != winning_zero.to_bits());
+    let (plain, java, winning_zero) = if greatest {
+        (BinaryOp::Max, BinaryOp::Maximum, 0.0f64)
+    } else {
+        (BinaryOp::Min, BinaryOp::Minimum, -0.0)
+    };
+    let harmless =
+        |expr| dag.known(expr).is_some_and(|c| !c.is_nan() && c.to_bits() != winning_zero.to_bits());
     match (harmless(a), harmless(b)) {
         (_, true) => dag.binary(plain, a, b),
         (true, _) => dag.binary(plain, b, a),
@@ -124,7 +131,8 @@ pub(super) fn unary(dag: &mut Dag, kind: UnaryKind, v: Expr) -> Expr {
             dag.binary(BinaryOp::Div, one, v)
         }
         UnaryKind::Sign => {
-            let (negative, positive) = (dag.test(CompareOp::Lt, v, 0.0), dag.test_from(CompareOp::Lt, 0.0, v));
+            let (negative, positive) =
+                (dag.test(CompareOp::Lt, v, 0.0), dag.test_from(CompareOp::Lt, 0.0, v));
             let (minus_one, one) = (dag.like(v, -1.0), dag.like(v, 1.0));
             let otherwise = dag.select(positive, one, v);
             let sign = dag.select(negative, minus_one, otherwise);

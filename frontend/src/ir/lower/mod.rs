@@ -74,7 +74,9 @@ impl Lowering<'_> {
             } else {
                 work.push((node, env, true));
                 let inputs = self.inputs(node, env);
-                work.extend(inputs.into_iter().rev().map(|(input, env)| (input, self.normalise(input, env), false)));
+                work.extend(
+                    inputs.into_iter().rev().map(|(input, env)| (input, self.normalise(input, env), false)),
+                );
             }
         }
         Ok(self.value(root, env))
@@ -127,7 +129,9 @@ impl Lowering<'_> {
             Node::BlendAlpha if hooks.blend_alpha => self.call(id, Callee::BlendAlpha, Axes::XZ, env, &[]),
             Node::BlendOffset if hooks.blend_offset => self.call(id, Callee::BlendOffset, Axes::XZ, env, &[]),
             Node::Beardifier if hooks.beardifier => self.call(id, Callee::Beardifier, Axes::XYZ, env, &[]),
-            Node::BlendDensity(input) if hooks.blend_density => self.call(id, Callee::BlendDensity, Axes::XYZ, env, &[input]),
+            Node::BlendDensity(input) if hooks.blend_density => {
+                self.call(id, Callee::BlendDensity, Axes::XYZ, env, &[input])
+            }
             Node::BlendAlpha => self.number(1.0),
             Node::BlendOffset | Node::Beardifier => self.number(0.0),
             Node::BlendDensity(input) => self.value(input, env),
@@ -135,14 +139,18 @@ impl Lowering<'_> {
                 let callee = Callee::Node { type_id: type_id.clone(), function: function.clone() };
                 self.call(id, callee, function.axes(), env, children)
             }
-            Node::Noise { noise, xz_scale, y_scale, shift } => self.noise_node(noise, [xz_scale, y_scale], shift, env),
+            Node::Noise { noise, xz_scale, y_scale, shift } => {
+                self.noise_node(noise, [xz_scale, y_scale], shift, env)
+            }
             Node::Shift(kind, noise) => self.shift(kind, noise, env),
             Node::BlendedNoise(ref noise) => self.blended_noise(id, noise, env),
             Node::EndOuterIslands | Node::EndIslands => self.islands(env),
             Node::WeirdScaledSampler { input, noise, mapper } => self.weird_scaled(input, noise, mapper, env),
             Node::ValueNoise { ref name, period, shift } => self.value_noise(name, period, shift, env),
             Node::DistanceToPoint { point, metric } => math::distance(self.dag, env.at, point, metric),
-            Node::Gradient(ref gradient) => math::gradient(self.dag, env.at[gradient.axis as usize], gradient),
+            Node::Gradient(ref gradient) => {
+                math::gradient(self.dag, env.at[gradient.axis as usize], gradient)
+            }
             Node::YClampedGradient { from_y, to_y, from_value, to_value } => {
                 math::y_clamped_gradient(self.dag, env.at[1], [from_y, to_y], [from_value, to_value])
             }
@@ -170,7 +178,8 @@ impl Lowering<'_> {
                 math::clamp(self.dag, input, min, max)
             }
             Node::RangeChoice { input, min_inclusive, max_exclusive, when_in_range, when_out_of_range } => {
-                let [input, inside, outside] = [input, when_in_range, when_out_of_range].map(|n| self.value(n, env));
+                let [input, inside, outside] =
+                    [input, when_in_range, when_out_of_range].map(|n| self.value(n, env));
                 let from = self.dag.test_from(CompareOp::Le, min_inclusive, input);
                 let to = self.dag.test(CompareOp::Lt, input, max_exclusive);
                 let in_range = self.dag.and(from, to);
@@ -178,7 +187,8 @@ impl Lowering<'_> {
             }
             Node::IntervalSelect { input, ref thresholds, ref functions } => {
                 let input = self.value(input, env);
-                let functions: Vec<Expr> = functions.iter().map(|&function| self.value(function, env)).collect();
+                let functions: Vec<Expr> =
+                    functions.iter().map(|&function| self.value(function, env)).collect();
                 math::interval_select(self.dag, input, thresholds, &functions)
             }
             Node::Slide { input, ref slides } => {
@@ -205,7 +215,8 @@ impl Lowering<'_> {
         let callee = intern(&mut self.memo.callees, id, || callees.push(callee));
         let zero = self.dag.integer(0);
         let position = Axis::ALL.map(|axis| if axes.has(axis) { env.at[axis as usize] } else { zero });
-        let args: Vec<Expr> = position.into_iter().chain(inputs.iter().map(|&input| self.value(input, env))).collect();
+        let args: Vec<Expr> =
+            position.into_iter().chain(inputs.iter().map(|&input| self.value(input, env))).collect();
         self.dag.opaque(Op::Call(callee), self.float, &args, UNKNOWN)
     }
 

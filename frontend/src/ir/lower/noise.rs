@@ -20,7 +20,13 @@ pub(super) enum StackKey {
 }
 
 impl Lowering<'_> {
-    pub(super) fn noise_node(&mut self, noise: NoiseId, [h, k]: [f64; 2], shift: [Option<NodeId>; 3], env: Env) -> Expr {
+    pub(super) fn noise_node(
+        &mut self,
+        noise: NoiseId,
+        [h, k]: [f64; 2],
+        shift: [Option<NodeId>; 3],
+        env: Env,
+    ) -> Expr {
         let modern = self.graph.era == Era::Modern;
         let shifted = !modern || is_shifted(self.graph, shift);
         // The volume path multiplies the scale into each frequency first.
@@ -48,7 +54,13 @@ impl Lowering<'_> {
     }
 
     /// Each rarity is a branch of its own, because noise is far cheaper on a regular grid.
-    pub(super) fn weird_scaled(&mut self, input: NodeId, noise: NoiseId, mapper: RarityMapper, env: Env) -> Expr {
+    pub(super) fn weird_scaled(
+        &mut self,
+        input: NodeId,
+        noise: NoiseId,
+        mapper: RarityMapper,
+        env: Env,
+    ) -> Expr {
         let (thresholds, rarities): (&[f64], &[f64]) = match mapper {
             RarityMapper::Type1 => (&[-0.5, 0.0, 0.5], &[0.75, 1.0, 1.5, 2.0]),
             RarityMapper::Type2 => (&[-0.75, -0.5, 0.5, 0.75], &[0.5, 0.75, 1.0, 2.0, 3.0]),
@@ -68,7 +80,11 @@ impl Lowering<'_> {
     fn normal_noise(&mut self, id: NoiseId, at: [Expr; 3], [h, k]: [f64; 2]) -> Expr {
         let definition = &self.graph.noises[id];
         let set = |this: &mut Self, set: usize, at| {
-            let scale = |layer: Layer| Layer { xz_frequency: h * layer.xz_frequency, y_frequency: k * layer.y_frequency, ..layer };
+            let scale = |layer: Layer| Layer {
+                xz_frequency: h * layer.xz_frequency,
+                y_frequency: k * layer.y_frequency,
+                ..layer
+            };
             let layers = || definition.stacks().swap_remove(set).into_iter().map(scale).collect();
             this.stack(StackKey::Noise(id, set, [h.to_bits(), k.to_bits()]), layers, at)
         };
@@ -94,8 +110,12 @@ impl Lowering<'_> {
             return self.number(0.0);
         }
         // Further out the old era's wrapping saturates, and an octave grows without bound.
-        let near = |axis: usize, frequency: f64| self.dag[at[axis]].bounds.iter().all(|end| (end * frequency).abs() < 1e24);
-        let bounded = layers.iter().all(|l| near(0, l.xz_frequency) && near(1, l.y_frequency) && near(2, l.xz_frequency));
+        let near = |axis: usize, frequency: f64| {
+            self.dag[at[axis]].bounds.iter().all(|end| (end * frequency).abs() < 1e24)
+        };
+        let bounded = layers
+            .iter()
+            .all(|l| near(0, l.xz_frequency) && near(1, l.y_frequency) && near(2, l.xz_frequency));
         let magnitude = self.float.round(noise::magnitude(layers));
         let bounds = if bounded { enclose(-magnitude, magnitude) } else { UNKNOWN };
         self.dag.opaque(Op::Noise(stack), self.float, &at, bounds)
@@ -103,9 +123,12 @@ impl Lowering<'_> {
 
     pub(super) fn blended_noise(&mut self, id: NodeId, noise: &BlendedNoise, env: Env) -> Expr {
         let stacks = noise.stacks(self.graph.era);
-        let (scales, factors) = ([stacks.xz, stacks.y, stacks.xz], [noise.xz_factor, noise.y_factor, noise.xz_factor]);
+        let (scales, factors) =
+            ([stacks.xz, stacks.y, stacks.xz], [noise.xz_factor, noise.y_factor, noise.xz_factor]);
         let block = match noise.cell {
-            Some([width, height]) => [0, 1, 2].map(|i| self.dag.int_by(IntOp::FloorDiv, env.at[i], [width, height, width][i])),
+            Some([width, height]) => {
+                [0, 1, 2].map(|i| self.dag.int_by(IntOp::FloorDiv, env.at[i], [width, height, width][i]))
+            }
             None => env.at,
         };
         let at = [0, 1, 2].map(|axis| self.scaled(block[axis], scales[axis]));
@@ -127,7 +150,8 @@ impl Lowering<'_> {
         };
         // The value lies between the two stacks, which the interval rules cannot tell.
         if [low, high, selector].iter().all(|&stack| self.dag.is_finite(stack)) {
-            let magnitude = self.float.round(self.dag[low].bounds[1].max(self.dag[high].bounds[1]) * scale * 1.0001);
+            let magnitude =
+                self.float.round(self.dag[low].bounds[1].max(self.dag[high].bounds[1]) * scale * 1.0001);
             self.dag.tighten(value, [-magnitude, magnitude]);
         }
         value
@@ -155,7 +179,13 @@ impl Lowering<'_> {
         self.dag.opaque(Op::Islands, self.float, &[env.at[0], env.at[2]], bounds)
     }
 
-    pub(super) fn value_noise(&mut self, name: &Arc<str>, period: f64, shift: [Option<NodeId>; 2], env: Env) -> Expr {
+    pub(super) fn value_noise(
+        &mut self,
+        name: &Arc<str>,
+        period: f64,
+        shift: [Option<NodeId>; 2],
+        env: Env,
+    ) -> Expr {
         let at = [(env.at[0], shift[0]), (env.at[2], shift[1])].map(|(block, shift)| {
             let block = self.scaled(block, 1.0);
             let coordinate = self.dag.by(BinaryOp::Div, block, period);

@@ -22,7 +22,8 @@ impl Lowering<'_> {
             Node::Cache(CacheKind::Flat, _) if env.mode != Mode::Bare => {
                 // Over a grid of blocks, the input is read on a grid of its own with a sixteenth of the columns.
                 let snapped = env.aligned || env.grid;
-                let [x, z] = [env.at[0], env.at[2]].map(|at| if snapped { at } else { self.dag.int_by(IntOp::And, at, !3) });
+                let [x, z] = [env.at[0], env.at[2]]
+                    .map(|at| if snapped { at } else { self.dag.int_by(IntOp::And, at, !3) });
                 Env { at: [x, self.dag.integer(0), z], grid: false, mode: Mode::Probe, aligned: true }
             }
             _ => env,
@@ -72,7 +73,13 @@ impl Lowering<'_> {
             return value;
         }
         let cells = Cells { size: [4, 1, 4], pins: [None, Some(0), None], rule: Rule::Lowest };
-        self.dag.source(Term::Resample(Region { input: value, cells, cell: None, node: id }), self.float, &[], Axes::XZ, bounds)
+        self.dag.source(
+            Term::Resample(Region { input: value, cells, cell: None, node: id }),
+            self.float,
+            &[],
+            Axes::XZ,
+            bounds,
+        )
     }
 
     pub(super) fn interpolated(&mut self, id: NodeId, input: NodeId, size: [i32; 3], env: Env) -> Expr {
@@ -86,8 +93,14 @@ impl Lowering<'_> {
             Mode::Cell => Rule::Xyz,
             Mode::Walk => Rule::Yxz,
         };
-        let pins = env.at.map(|coordinate| self.dag.known(coordinate).filter(|_| env.grid).map(|pin| pin as i32));
-        let region = Region { input: value, cells: Cells { size, pins, rule }, cell: self.cell(input, inner, true), node: id };
+        let pins =
+            env.at.map(|coordinate| self.dag.known(coordinate).filter(|_| env.grid).map(|pin| pin as i32));
+        let region = Region {
+            input: value,
+            cells: Cells { size, pins, rule },
+            cell: self.cell(input, inner, true),
+            node: id,
+        };
         let bounds = widen(self.dag[value].bounds, self.float, size[1]);
         if env.grid {
             let free = Axis::ALL.into_iter().filter(|&axis| pins[axis as usize].is_none());

@@ -71,7 +71,8 @@ impl Lowering<'_> {
             let value = tree.evaluate(&|operand| known[operand as usize] as f32);
             return self.dag.constant(Type::F32, value.into());
         }
-        let bounds = tree.bounds(&|operand| dag[args[operand as usize]].bounds).map(|end| Type::F32.round(end));
+        let bounds =
+            tree.bounds(&|operand| dag[args[operand as usize]].bounds).map(|end| Type::F32.round(end));
         self.dag.opaque(Op::Spline(id), Type::F32, args, bounds)
     }
 

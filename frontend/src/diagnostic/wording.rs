@@ -1,0 +1,35 @@
+//! Pieces of messages.
+
+/// Characters of a pack's own text that a message repeats.
+const LONGEST_QUOTE: usize = 120;
+const LONGEST_LIST: usize = 40;
+
+/// `text` in backticks, cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_QUOTE) {
+        Some((end, _)) => format!("`{}...`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}
+
+/// "`a`, `b` and `c`", where `conjunction` is "and".
+pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<_> = items.by_ref().take(LONGEST_LIST).map(|item| quoted(item.as_ref())).collect();
+    let last = match items.count() {
+        0 => shown.pop().unwrap_or_default(),
+        more => format!("{more} more"),
+    };
+    if shown.is_empty() { last } else { format!("{} {conjunction} {last}", shown.join(", ")) }
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.trim().to_lowercase();
+    let allowed = (word.len() / 3).clamp(1, 3);
+    let close =
+        |candidate: &&str| word.len() <= LONGEST_QUOTE && candidate.len().abs_diff(word.len()) <= allowed;
+    let scored = |candidate: &'a str| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate);
+    let (distance, best) = candidates.into_iter().filter(close).map(scored).min()?;
+    (distance <= allowed).then_some(best)
+}
