@@ -22,6 +22,7 @@ pub struct Limits {
     pub volume_size: u64,
     /// Work in one read, counted in evaluations of one operation at one position.
     pub work_per_read: u64,
+    pub work_per_sample: u64,
 }
 
 impl Default for Limits {
@@ -36,6 +37,7 @@ impl Default for Limits {
             region_nesting: 16,
             volume_size: 1 << 27,
             work_per_read: 1 << 34,
+            work_per_sample: 1 << 24,
         }
     }
 }

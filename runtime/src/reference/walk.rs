@@ -166,8 +166,8 @@ impl<'a> Walk<'a> {
         if self.work > limits.work_per_read {
             return Err(self.over("work_per_read", limits.work_per_read, node));
         }
-        if self.work - self.work_before_sample > WORK_PER_SAMPLE {
-            return Err(self.over("work_per_sample", WORK_PER_SAMPLE, node));
+        if self.work - self.work_before_sample > limits.work_per_sample {
+            return Err(self.over("work_per_sample", limits.work_per_sample, node));
         }
         if self.work >= self.next_poll {
             self.next_poll = self.work + POLL_INTERVAL;
@@ -266,5 +266,3 @@ impl<'a> Walk<'a> {
         memo.insert(visit, value);
     }
 }
-
-const WORK_PER_SAMPLE: u64 = 1 << 24;

@@ -1,0 +1,10 @@
+//! The suite that holds every back end, at every SIMD level, to the game and to each other.
+
+mod contexts;
+mod limits;
+mod pitfalls;
+mod random;
+mod support;
+mod truth;
+mod values;
+mod work;

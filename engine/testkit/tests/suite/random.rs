@@ -1,0 +1,116 @@
+//! Seeded property tests. `OROGEN_CASES=500..9000` runs other cases than the usual ones, and
+//! `OROGEN_CASES=17` prints that case and runs it alone.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use orogen_frontend::version::GameVersion;
+use orogen_testkit::check::{self, Check, Seen};
+use orogen_testkit::generate::{self, Focus, GAMES};
+use orogen_testkit::shrink;
+use serde_json::Value;
+
+use crate::support::MODERN;
+
+/// Faults reported in one run.
+const MOST_FAULTS: usize = 3;
+
+/// The share of cases that must have seen something, lest the generator decay into cases that cannot fail.
+type Floor = (f64, fn(&Seen) -> bool);
+
+fn chosen_cases() -> Option<Range<u64>> {
+    let text = std::env::var("OROGEN_CASES").ok()?;
+    let number = |text: &str| text.parse().expect("OROGEN_CASES is a number or a range such as 0..500");
+    Some(
+        text.split_once("..").map_or_else(|| number(&text)..number(&text) + 1, |(a, b)| number(a)..number(b)),
+    )
+}
+
+/// Runs `check` on `count` cases, which take turns among `games`.
+fn property(
+    check: Check,
+    focus: Focus,
+    games: &[GameVersion],
+    count: u64,
+    floors: &[Floor],
+) {
+    let numbers = chosen_cases().unwrap_or(0..count);
+    let (mut seen, mut faults) = (Vec::new(), Vec::new());
+    for number in numbers.clone() {
+        let game = games[number as usize % games.len()];
+        let case = generate::case(&generate::numbered(number), focus, Some(game));
+        // With `--nocapture` this names a case that kills the process.
+        if numbers.end - numbers.start == 1 {
+            eprintln!("{case}");
+        } else if numbers != (0..count) {
+            eprint!("{number} ");
+        }
+        match shrink::run(check, &case) {
+            Ok(what) => seen.push(what),
+            Err(report) => faults.push(format!("OROGEN_CASES={number}: {report}")),
+        }
+        if faults.len() == MOST_FAULTS {
+            break;
+        }
+    }
+    assert!(faults.is_empty(), "\n{}\n", faults.join("\n\n"));
+    for (index, (floor, saw)) in floors.iter().enumerate().filter(|_| seen.len() >= 100) {
+        let share = seen.iter().filter(|seen| saw(seen)).count() as f64 / seen.len() as f64;
+        assert!(share >= *floor, "floor {index}: only {share} of the cases had anything to check");
+    }
+}
+
+const VALUES: &[Floor] = &[(0.6, |seen| seen.variety), (0.04, |seen| seen.non_finite)];
+const PRUNING: &[Floor] = &[(0.3, |seen| seen.surface), (0.1, |seen| seen.bound)];
+
+#[test]
+fn modern_graphs_agree() {
+    property(check::agree, Focus::Values, &[MODERN], 500, VALUES);
+}
+
+#[test]
+fn old_graphs_agree() {
+    property(check::agree, Focus::Values, &GAMES[1..], 300, VALUES);
+}
+
+#[test]
+fn modern_pruning_is_sound() {
+    property(check::agree, Focus::Pruning, &[MODERN], 150, PRUNING);
+}
+
+#[test]
+fn old_pruning_is_sound() {
+    property(check::agree, Focus::Pruning, &GAMES[1..], 120, PRUNING);
+}
+
+#[test]
+fn graphs_survive_serialising() {
+    property(check::round_trip, Focus::Values, &GAMES, 600, &VALUES[..1]);
+}
+
+#[test]
+fn the_verifier_accepts_every_pass() {
+    property(check::verify, Focus::Values, &GAMES, 200, &VALUES[..1]);
+}
+
+#[test]
+fn the_usual_cases_hold_every_node_type() {
+    let others = ["t:leaf", "t:pair", "orogen:value_noise"];
+    // 26.3 has 44 types. The old era has 35 over its versions.
+    for (games, count, types) in [(&GAMES[..1], 500, 44), (&GAMES[1..], 300, 35)] {
+        let mut found = BTreeSet::new();
+        for number in 0..count {
+            let game = games[number as usize % games.len()];
+            let case = generate::case(&generate::numbered(number), Focus::Values, Some(game));
+            let mut rest: Vec<_> =
+                case.reads.iter().map(|read| &case.pack.functions[read.function]).collect();
+            while let Some(value) = rest.pop() {
+                found.extend(value.get("type").and_then(Value::as_str).map(str::to_owned));
+                rest.extend(value.as_object().into_iter().flat_map(|fields| fields.values()));
+                rest.extend(value.as_array().into_iter().flatten());
+            }
+        }
+        assert!(others.iter().all(|name| found.remove(*name)), "{found:?}");
+        assert_eq!(found.len(), types, "{found:?}");
+    }
+}
