@@ -22,6 +22,7 @@ pub struct Limits {
     pub volume_size: u64,
     /// Work in one read, counted in evaluations of one operation at one position.
     pub work_per_read: u64,
+    /// Work in one `find_top_surface` at one position, with any inside it, counted as its steps are taken.
     pub work_per_sample: u64,
 }
 

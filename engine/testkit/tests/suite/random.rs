@@ -27,13 +27,7 @@ fn chosen_cases() -> Option<Range<u64>> {
 }
 
 /// Runs `check` on `count` cases, which take turns among `games`.
-fn property(
-    check: Check,
-    focus: Focus,
-    games: &[GameVersion],
-    count: u64,
-    floors: &[Floor],
-) {
+fn property(check: Check, focus: Focus, games: &[GameVersion], count: u64, floors: &[Floor]) {
     let numbers = chosen_cases().unwrap_or(0..count);
     let (mut seen, mut faults) = (Vec::new(), Vec::new());
     for number in numbers.clone() {
