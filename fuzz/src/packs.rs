@@ -13,7 +13,7 @@ use orogen_runtime::{Error, Volume};
 use orogen_testkit::generate::{Focus, GAMES, case};
 use orogen_testkit::pack::{SETTINGS, TestPack, in_memory};
 use orogen_testkit::same_bits;
-use orogen_testkit::setup::Setup;
+use orogen_testkit::setup::{Engine, Setup};
 use serde_json::json;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
@@ -118,8 +118,7 @@ fn evaluate(loaded: Loaded) {
     let mut limits = Limits::default();
     limits.work_per_sample = 1 << 14;
     let volume = Volume::new([-3, 6, 1000], [2, 3, 1], [1; 3]).expect("the volume is valid");
-    let [reference, interpreter, _] = Setup::defaults();
-    let [right, got] = [reference, interpreter].map(|setup| {
+    let [right, got] = [Setup::REFERENCE, Setup::best(Engine::Interpreter)].map(|setup| {
         let program = setup.limited(&graph, limits.clone())?;
         let (sampler, mut context) = (program.sampler(root, Mode::Cell), program.seed(0).context());
         let mut values = [sampler.sample(&mut context, volume.min())?; 7];

@@ -34,7 +34,7 @@ impl Setup {
 
     /// The reference evaluator, then every compiled setup.
     pub fn all() -> Vec<Self> {
-        [Self::REFERENCE].into_iter().chain(Self::compiled()).collect()
+        [Self::REFERENCE].into_iter().filter(Self::is_chosen).chain(Self::compiled()).collect()
     }
 
     /// Both compiled back ends at every SIMD level of this CPU, with and without pruning.
@@ -45,7 +45,14 @@ impl Setup {
                 setups.extend([false, true].map(|prune| Self { engine, simd, prune }));
             }
         }
+        setups.retain(Self::is_chosen);
         setups
+    }
+
+    /// Whether `OROGEN_SETUPS` is unset, or lists a start of this setup's name, as in `reference,jit/avx2`.
+    pub fn is_chosen(&self) -> bool {
+        let Ok(list) = std::env::var("OROGEN_SETUPS") else { return true };
+        list.split(',').any(|start| self.to_string().starts_with(start))
     }
 
     /// For costly tests: every back end at every SIMD level, but without pruning at the widest alone.
@@ -55,9 +62,14 @@ impl Setup {
     }
 
     /// Each back end with its default options.
-    pub fn defaults() -> [Self; 3] {
-        let compiled = |engine| Self { engine, simd: Simd::best(), prune: true };
-        [Self::REFERENCE, compiled(Engine::Interpreter), compiled(Engine::Jit)]
+    pub fn defaults() -> Vec<Self> {
+        let all = [Self::REFERENCE, Self::best(Engine::Interpreter), Self::best(Engine::Jit)];
+        all.into_iter().filter(Self::is_chosen).collect()
+    }
+
+    /// A compiled back end with its default options.
+    pub fn best(engine: Engine) -> Self {
+        Self { engine, simd: Simd::best(), prune: true }
     }
 
     /// A program under the default limits.

@@ -71,5 +71,5 @@ fn setups(dice: &mut Dice, focus: Focus) -> Vec<Setup> {
         let simd = levels[dice.below(6) % levels.len()];
         Setup { engine, simd, prune: !dice.one_in(if focus == Focus::Pruning { 8 } else { 3 }) }
     };
-    vec![setup(Engine::Interpreter), setup(Engine::Jit)]
+    [setup(Engine::Interpreter), setup(Engine::Jit)].into_iter().filter(Setup::is_chosen).collect()
 }

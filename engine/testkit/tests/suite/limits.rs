@@ -29,15 +29,16 @@ fn read_all(probe: &mut Probe, region: &Volume) -> [Result<(), Error>; 5] {
 }
 
 /// Each back end, with the results of `read_all` under `limits`.
-fn under(limits: &Limits, pack: &TestPack, region: &Volume) -> [(Setup, [Result<(), Error>; 5]); 3] {
+fn under(limits: &Limits, pack: &TestPack, region: &Volume) -> Vec<(Setup, [Result<(), Error>; 5])> {
     let graph = load(pack);
-    Setup::defaults().map(|setup| match setup.limited(&graph.graph, limits.clone()) {
+    let results = |setup: Setup| match setup.limited(&graph.graph, limits.clone()) {
         Ok(program) => {
             let sampler = program.sampler(*graph.roots.last().unwrap(), Mode::Cell);
             (setup, read_all(&mut Probe { setup, sampler, context: program.seed(0).context() }, region))
         }
         Err(error) => (setup, std::array::repeat(Err(error))),
-    })
+    };
+    Setup::defaults().into_iter().map(results).collect()
 }
 
 #[track_caller]
