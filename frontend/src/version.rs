@@ -52,6 +52,10 @@ impl GameVersion {
     /// 26.3.
     pub const V26_3: Self = Self::new(121, 0);
 
+    /// The first format with overlays.
+    pub(crate) const OVERLAYS: u32 = 16;
+    /// The first format with a minor part, and with `min_format` and `max_format`.
+    pub(crate) const MINOR_FORMATS: u32 = 82;
     /// The first format whose JSON reader is strict.
     pub(crate) const STRICT_JSON: u32 = 75;
     /// The first format with `invert`, `find_top_surface` and `preliminary_surface_level`.
@@ -90,6 +94,11 @@ impl GameVersion {
         RELEASES.iter().map(|&(version, _)| version)
     }
 
+    /// Whether a release has this format.
+    pub(crate) fn is_release(self) -> bool {
+        Self::releases().any(|release| release == self)
+    }
+
     /// The format `major`, with the minor part that its release has.
     pub(crate) fn of_major(major: u32) -> Self {
         Self::releases().find(|release| release.major == major).unwrap_or(Self::new(major, 0))
@@ -126,7 +135,7 @@ impl FromStr for GameVersion {
         match numbers.as_deref() {
             Ok(&[major]) => Self::of_major(major).supported(),
             // No earlier format has a minor part, so `26.4` is a release and not a format.
-            Ok(&[major, minor]) if major >= Self::TOP_SURFACE => Self::new(major, minor).supported(),
+            Ok(&[major, minor]) if major >= Self::MINOR_FORMATS => Self::new(major, minor).supported(),
             _ => Err(UnknownVersion(format!(
                 "unknown game version `{text}`: give a release from 1.18.2 to 26.3, or a pack format number"
             ))),

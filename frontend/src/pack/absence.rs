@@ -1,0 +1,53 @@
+//! Why an id has no file.
+
+use super::id::{Registry, full_id, is_valid_id, split};
+use super::tree::join;
+use super::{Packs, meta};
+
+impl Packs {
+    /// Whether the game's own data is among the packs. Terrain packs replace many of its files, but leave
+    /// alone the noises of its surface rules, which nothing else refers to.
+    pub fn has_vanilla(&self) -> bool {
+        let is_given = |id: &str| {
+            self.contains(Registry::Noise, id) || self.hidden.contains_key(&(Registry::Noise, full_id(id)))
+        };
+        ["clay_bands_offset", "iceberg_pillar", "soul_sand_layer"].into_iter().all(is_given)
+    }
+
+    /// What to do about `id` having no file, if the packs show a cause: a filter, an overlay that is off, or
+    /// the game's data not being given.
+    pub fn explain_absence(&self, registry: Registry, id: &str) -> Option<String> {
+        if !is_valid_id(id) {
+            return None;
+        }
+        if let Some(&pack) = self.hidden.get(&(registry, full_id(id))) {
+            return Some(format!(
+                "the `filter` in the `{}` of `{}` hides it",
+                meta::MCMETA,
+                self.packs[pack].name()
+            ));
+        }
+        let needs_vanilla = split(id).0 == "minecraft" && !self.has_vanilla();
+        if needs_vanilla {
+            return Some(match self.packs.iter().find(|pack| pack.meta.jar.is_some()) {
+                Some(jar) if self.game.major <= crate::version::GameVersion::V1_19.major => format!(
+                    "the vanilla data is missing: jars before 1.19.3, as `{}` seems to be, do not hold it; \
+                     export it with the game's data generator, and pass that folder first with `--pack`",
+                    jar.name()
+                ),
+                Some(_) => return None,
+                None => format!(
+                    "the vanilla data was not given: pass the client or server jar of Minecraft {} first, as \
+                     in `--pack .minecraft/versions/{0}/{0}.jar`",
+                    self.game
+                ),
+            });
+        }
+        let path = registry.path(id);
+        self.packs.iter().rev().find_map(|pack| {
+            let folders = pack.overlay_folders().ok()?;
+            let folder = folders.iter().find(|folder| pack.container.has_file(&join(folder, &path)))?;
+            Some(format!("`{}` has it in an overlay that is off: pass `--overlay {folder}`", pack.name()))
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! The ids that one `data` folder defines: a pack's base, or one of its overlays.
+
+use super::container::Container;
+use super::id::{Registry, is_valid_name};
+use super::tree::{Kind, join};
+use crate::diagnostic::Diagnostic;
+
+/// No file system goes deeper, and an archive's names could make the listing quadratic.
+const LONGEST_PATH: usize = 4096;
+const WARNINGS: usize = 20;
+const ID_RULE: &str = "an id may hold only lower-case letters, digits, `_`, `-` and `.`";
+
+/// What a `data` folder holds.
+#[derive(Default)]
+pub(super) struct Layer {
+    pub ids: Vec<(Registry, String)>,
+    /// What was skipped, though it seems meant to be read.
+    pub warnings: Vec<Diagnostic>,
+    skipped: usize,
+}
+
+impl Layer {
+    /// Whether the `data` in `folder` has anything in a registry's folder.
+    pub fn has_files(container: &Container, folder: &str) -> Result<bool, Diagnostic> {
+        let data = join(folder, "data");
+        for (namespace, _) in container.list(&data)?.iter().filter(|(_, kind)| *kind == Kind::Folder) {
+            for registry in Registry::ALL {
+                if !container.list(&format!("{data}/{namespace}/{}", registry.folder()))?.is_empty() {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Lists the `data` in `folder`.
+    pub fn scan(container: &Container, folder: &str) -> Result<Self, Diagnostic> {
+        let mut layer = Self::default();
+        let data = join(folder, "data");
+        for (namespace, kind) in container.list(&data)? {
+            let path = join(&data, &namespace);
+            match kind {
+                Kind::Folder if is_valid_name(&namespace) => {
+                    layer.note_misplaced(container, &path)?;
+                    for registry in Registry::ALL {
+                        layer.scan_registry(container, registry, &namespace, &path)?;
+                    }
+                }
+                Kind::Folder => layer.skip(container, &path, ID_RULE),
+                Kind::File | Kind::Loop => {}
+            }
+        }
+        if layer.skipped > WARNINGS {
+            let message = format!("{} more files and folders are skipped", layer.skipped - WARNINGS);
+            layer.warnings.push(container.warning("stray-file", &data, message));
+        }
+        Ok(layer)
+    }
+
+    fn scan_registry(
+        &mut self,
+        container: &Container,
+        registry: Registry,
+        namespace: &str,
+        namespace_folder: &str,
+    ) -> Result<(), Diagnostic> {
+        let top = join(namespace_folder, registry.folder());
+        let mut folders = vec![String::new()];
+        while let Some(folder) = folders.pop() {
+            for (name, kind) in container.list(&join(&top, &folder))? {
+                let path = join(&folder, &name);
+                let why = match (kind, path.strip_suffix(".json")) {
+                    (Kind::Loop, _) => "it is a symbolic link to a folder that holds it",
+                    (Kind::File, _) if !name.to_lowercase().contains(".json") => continue,
+                    (Kind::File, None) => "its name does not end in `.json`",
+                    (Kind::File, _) if name.starts_with("._") => {
+                        "it holds the macOS attributes of another file"
+                    }
+                    _ if !is_valid_name(&name) || name == ".json" => ID_RULE,
+                    _ if path.len() > LONGEST_PATH => "its path is too long",
+                    (Kind::Folder, _) => {
+                        folders.push(path);
+                        continue;
+                    }
+                    (Kind::File, Some(stem)) => {
+                        self.ids.push((registry, format!("{namespace}:{stem}")));
+                        continue;
+                    }
+                };
+                self.skip(container, &join(&top, &path), why);
+            }
+        }
+        Ok(())
+    }
+
+    /// Warns of folders that are nearly a registry's: in the plural, in capitals, or outside `worldgen`.
+    fn note_misplaced(&mut self, container: &Container, namespace_folder: &str) -> Result<(), Diagnostic> {
+        let stem =
+            |path: &str| path.rsplit('/').next().unwrap_or(path).to_lowercase().replace(['s', '-', '_'], "");
+        let meant = Registry::ALL.map(Registry::folder).into_iter().chain(["worldgen"]);
+        let meant: Vec<(&str, String)> = meant.map(|folder| (folder, stem(folder))).collect();
+        for parent in ["", "worldgen"] {
+            for (name, kind) in container.list(&join(namespace_folder, parent))? {
+                let (path, stem) = (join(parent, &name), stem(&name));
+                if let Some((folder, _)) = meant.iter().find(|meant| meant.1 == stem)
+                    && kind == Kind::Folder
+                    && path != *folder
+                {
+                    let why = format!("the game reads `{folder}` instead");
+                    self.skip(container, &join(namespace_folder, &path), &why);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn skip(&mut self, container: &Container, path: &str, why: &str) {
+        self.skipped += 1;
+        if self.skipped <= WARNINGS {
+            let name = path.rsplit('/').next().unwrap_or(path);
+            self.warnings.push(container.warning("stray-file", path, format!("`{name}` is skipped: {why}")));
+        }
+    }
+}
