@@ -1,0 +1,111 @@
+//! The figures that are not costs for a chunk: a map, loading, seeding and memory.
+
+use std::hint::black_box;
+
+use anyhow::Result;
+use orogen::HeightKind;
+
+use super::{Row, Table, figure, verdict};
+use crate::clock;
+use crate::job::{Job, Order, Stage};
+use crate::timings::Timings;
+use crate::world::World;
+
+/// The pixels on a side of the map, and of the tiles that it is made in.
+const MAP: i32 = 1024;
+const TILE: i32 = 64;
+
+const DENSITY: Job = Job::new(World::Overworld, Stage::Density);
+const BLOCKS: Job = Job::new(World::Overworld, Stage::Blocks);
+
+pub(super) fn table() -> Table {
+    let row = |name, label: &'static str, budget: Option<f64>, measure: fn(&Timings) -> Result<f64>| {
+        Row::new(name, World::Overworld, [], move |timings| {
+            let value = measure(timings)?;
+            let met = verdict(budget.map(|budget| value <= budget));
+            Ok(vec![label.into(), figure(value), figure(budget), met])
+        })
+    };
+    let rows = vec![
+        row("map", "1,024 × 1,024 exact heights, 4 blocks apart, million units", Some(80.0), map),
+        row("load", "Open, load, seed and compile for densities, ms", Some(100.0), |_| load(DENSITY)),
+        row("load-blocks", "Open, load, seed and compile for blocks, ms", None, |_| load(BLOCKS)),
+        row("seed", "A new seed, ms", Some(5.0), |_| seed()),
+        row("allocations", "Allocations in 256 chunks of densities, once warm", Some(0.0), |_| allocations()),
+        row("memory", "A warm context for densities, KiB", Some(2048.0), |_| context_memory()),
+        row("memory-blocks", "A warm filler of blocks, KiB", None, |_| filler_memory()),
+    ];
+    Table { name: "setup", header: &["26.3 overworld", "Measured", "Budget", "Met"], rows }
+}
+
+/// The seconds of the quickest of `rounds` runs.
+fn best<T>(rounds: u32, mut work: impl FnMut() -> Result<T>) -> Result<f64> {
+    (0..rounds).try_fold(f64::INFINITY, |best, _| {
+        let (time, result) = clock::processor(&mut work);
+        black_box(result).map(|_| best.min(time.as_secs_f64()))
+    })
+}
+
+fn map(timings: &Timings) -> Result<f64> {
+    let filler = World::Overworld.packs()?.terrain(&World::Overworld.options())?.filler(0);
+    let mut heights = vec![0; (TILE * TILE) as usize];
+    let seconds = best(2, || {
+        let (mut filler, across) = (filler.clone(), MAP / TILE);
+        for tile in 0..across * across {
+            let min = [tile % across, tile / across].map(|index| 4 * (index * TILE - MAP / 2));
+            filler.heights(HeightKind::Density, min, [TILE as u32; 2], 4, black_box(&mut heights))?;
+        }
+        Ok(())
+    })?;
+    Ok(seconds / timings.unit / 1e6)
+}
+
+fn load(job: Job) -> Result<f64> {
+    Ok(best(5, || job.worker())? * 1e3)
+}
+
+/// Includes one point read, so that tables which are built on demand count.
+fn seed() -> Result<f64> {
+    let (function, mut seed) = (World::Overworld.function(&World::Overworld.options())?, 0);
+    let seconds = best(20, || {
+        seed += 1;
+        Ok(function.sampler(seed).sample([1, 1, 1])?)
+    })?;
+    Ok(seconds * 1e3)
+}
+
+fn allocations() -> Result<f64> {
+    let (mut worker, chunks, mut result) = (DENSITY.worker()?.warm()?, Order::Scattered.chunks(), Ok(()));
+    let counted = allocation_counter::measure(|| result = worker.run(&chunks));
+    result.map(|()| counted.count_total as f64)
+}
+
+/// The KiB of heap that what `make` returns holds on to.
+fn held<T>(make: impl FnOnce() -> Result<T>) -> Result<f64> {
+    let mut made = None;
+    let counted = allocation_counter::measure(|| made = Some(make()));
+    made.transpose().map(|_| counted.bytes_current as f64 / 1024.0)
+}
+
+/// Leaves out the caller's buffer, and the code and noise tables that all contexts share.
+fn context_memory() -> Result<f64> {
+    let function = World::Overworld.function(&World::Overworld.options())?;
+    let volume = |chunk| orogen::Volume::chunk(chunk, -64, 384);
+    let (mut first, mut densities) = (function.sampler(0), vec![0.0_f32; volume([0, 0])?.samples()]);
+    first.fill(&volume([0, 0])?, &mut densities)?;
+    held(|| {
+        let mut sampler = first.clone();
+        for chunk in Order::Regions.chunks().into_iter().take(512) {
+            sampler.fill(&volume(chunk)?, &mut densities)?;
+        }
+        Ok(sampler)
+    })
+}
+
+fn filler_memory() -> Result<f64> {
+    let first = BLOCKS.worker()?.warm()?;
+    held(|| {
+        let mut worker = first.clone();
+        worker.run(&Order::Scattered.chunks()).map(|()| worker)
+    })
+}
