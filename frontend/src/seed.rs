@@ -21,3 +21,32 @@ fn latin_digit(c: char) -> char {
     let digit = |&zero: &u16| char::from_digit(u32::from(c).checked_sub(zero.into())?, 10);
     ZEROS.iter().find_map(digit).unwrap_or(c)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_becomes_the_games_seed() {
+        for (text, seed) in [
+            ("0", 0),
+            ("+7", 7),
+            (" 007\r\n", 7),
+            ("-9223372036854775808", i64::MIN),
+            ("9223372036854775808", -1773151197),
+            ("1.5", 48568),
+            ("0x10", 1546855),
+            ("-", 45),
+            ("hello", 99162322),
+            ("Hello", 69609650),
+            ("hello world", 1794106052),
+            ("\u{1f30d}", 1773137),
+            ("\u{664}\u{662}", 42),
+            ("-\u{ff14}2", -42),
+            ("\u{a0}42", 155422),
+        ] {
+            assert_eq!(parse_seed(text), Some(seed), "{text:?}");
+        }
+        assert_eq!([parse_seed(""), parse_seed(" \t\0")], [None, None]);
+    }
+}

@@ -35,11 +35,49 @@ pub fn decode(bytes: &[u8]) -> (String, Encoding) {
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    char::decode_utf16(units(bytes, unit)).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
 }
 
 fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> String {
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    units.map(|unit| char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    units(bytes, unit).map(|unit| char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+/// Bytes that are left over count as U+FFFD, so that a file cut short does not pass for a shorter one. A line
+/// break that a tool appended as one byte stays what it is.
+fn units<const N: usize, T: From<u16>>(bytes: &[u8], unit: fn([u8; N]) -> T) -> impl Iterator<Item = T> {
+    let (whole, rest) = bytes.as_chunks();
+    let rest = rest.first().map(|&byte| if byte.is_ascii_whitespace() { byte.into() } else { 0xfffd });
+    whole.iter().copied().map(unit).chain(rest.map(T::from))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        for text in ["7", "{\"é\": \"\u{1f30d}\"}\r\n"] {
+            for marked in [text.to_owned(), format!("\u{feff}{text}"), format!("\u{feff}\u{feff}{text}")] {
+                let (units, chars) = (|| marked.encode_utf16(), || marked.chars().map(u32::from));
+                for (bytes, encoding) in [
+                    (marked.clone().into_bytes(), Encoding::Utf8),
+                    (units().flat_map(u16::to_le_bytes).collect(), Encoding::Utf16),
+                    (units().flat_map(u16::to_be_bytes).collect(), Encoding::Utf16),
+                    (chars().flat_map(u32::to_le_bytes).collect(), Encoding::Utf32),
+                    (chars().flat_map(u32::to_be_bytes).collect(), Encoding::Utf32),
+                ] {
+                    assert_eq!(decode(&bytes), (text.to_owned(), encoding), "{bytes:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn what_cannot_be_decoded_is_marked_and_not_dropped() {
+        assert_eq!(decode(b"caf\xe9 1"), ("caf\u{fffd} 1".to_owned(), Encoding::Other));
+        assert_eq!(decode(b"1\x002\x00\n").0, "12\n");
+        assert_eq!(decode(b"1\x002\x003").0, "12\u{fffd}");
+        assert_eq!(decode(b"1\0\0\x002\0").0, "1\u{fffd}");
+        assert_eq!(decode(b""), (String::new(), Encoding::Utf8));
+    }
 }

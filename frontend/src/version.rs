@@ -142,3 +142,28 @@ impl FromStr for GameVersion {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn releases_and_formats_are_read() {
+        for (text, major, minor) in [
+            ("1.18.2", 9, 0),
+            ("1.21.0", 48, 0),
+            ("1.21.10", 88, 0),
+            (" 26.1.2", 101, 1),
+            ("26", 26, 0),
+            ("94", 94, 1),
+            ("94.0", 94, 0),
+            ("130", 130, 0),
+        ] {
+            let version = GameVersion::new(major, minor);
+            assert_eq!((text.parse(), version.to_string().parse()), (Ok(version), Ok(version)), "{text}");
+        }
+        for text in ["", "1.18", "1.21.12", "26.4", "8", "112", "latest", "-1"] {
+            assert!(text.parse::<GameVersion>().is_err(), "{text}");
+        }
+    }
+}

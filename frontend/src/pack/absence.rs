@@ -3,6 +3,7 @@
 use super::id::{Registry, full_id, is_valid_id, split};
 use super::tree::join;
 use super::{Packs, meta};
+use crate::version::GameVersion;
 
 impl Packs {
     /// Whether the game's own data is among the packs. Terrain packs replace many of its files, but leave
@@ -30,7 +31,7 @@ impl Packs {
         let needs_vanilla = split(id).0 == "minecraft" && !self.has_vanilla();
         if needs_vanilla {
             return Some(match self.packs.iter().find(|pack| pack.meta.jar.is_some()) {
-                Some(jar) if self.game.major <= crate::version::GameVersion::V1_19.major => format!(
+                Some(jar) if self.game.major <= GameVersion::V1_19.major => format!(
                     "the vanilla data is missing: jars before 1.19.3, as `{}` seems to be, do not hold it; \
                      export it with the game's data generator, and pass that folder first with `--pack`",
                     jar.name()

@@ -23,6 +23,8 @@ impl<T: Read + Seek + Send + 'static> Source for T {}
 /// An open zip.
 pub(super) struct Archive {
     listing: Listing<usize>,
+    /// The first JSON file whose name is not in its plain form.
+    pub odd_name: Option<String>,
     meter: Arc<Meter>,
     state: Mutex<State>,
 }
@@ -47,8 +49,14 @@ impl Archive {
         // Most of a jar is code. Ids are ASCII, so the encoding of other names does not matter.
         let entries = zip.file_names_raw().enumerate().filter(|(_, name)| !name.ends_with(b".class"));
         let listing = Listing::new(entries.map(|(index, name)| (String::from_utf8_lossy(name), index)));
+        let is_odd = |name: &&[u8]| {
+            name.ends_with(b".json")
+                && (name.contains(&b'\\') || name.starts_with(b"/") || name.starts_with(b"./"))
+        };
+        let odd_name =
+            zip.file_names_raw().find(is_odd).map(|name| String::from_utf8_lossy(name).into_owned());
         let inflated = Tally { left: limits.inflated_size, counted: FxHashSet::default() };
-        Ok(Self { listing, meter, state: Mutex::new(State { zip, inflated }) })
+        Ok(Self { listing, odd_name, meter, state: Mutex::new(State { zip, inflated }) })
     }
 
     pub fn listing(&self) -> &Listing<usize> {

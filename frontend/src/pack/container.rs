@@ -21,7 +21,7 @@ pub(super) struct Container {
     pub name: String,
     /// The folder of the tree that is the pack.
     pub root: String,
-    pub limits: Limits,
+    limits: Limits,
     tree: Tree,
 }
 
@@ -115,6 +115,14 @@ impl Container {
         }
     }
 
+    /// A warning if the archive's names are written in a way that the game does not understand.
+    pub fn odd_names(&self) -> Option<Diagnostic> {
+        let Tree::Archive(Archive { odd_name: Some(name), .. }) = &self.tree else { return None };
+        let message =
+            "the game would not find this file: its name has backslashes, or starts with `/` or `./`";
+        Some(self.warning("archive-name", name, message).with_help("make the zip again with another program"))
+    }
+
     pub fn is_archive(&self) -> bool {
         matches!(self.tree, Tree::Archive(_))
     }
@@ -149,14 +157,14 @@ impl Container {
     }
 
     pub fn error(&self, code: &'static str, path: &str, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(code, message.into()).in_file(Some(&self.name), path)
+        Diagnostic::error(code, message).in_file(Some(&self.name), path)
     }
 
     pub fn warning(&self, code: &'static str, path: &str, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::warning(code, message.into()).in_file(Some(&self.name), path)
+        Diagnostic::warning(code, message).in_file(Some(&self.name), path)
     }
 
-    pub fn describe(&self, fault: Fault, path: &str) -> Diagnostic {
+    fn describe(&self, fault: Fault, path: &str) -> Diagnostic {
         describe(fault, &self.name, path, &self.limits)
     }
 }

@@ -1,13 +1,13 @@
 //! The ids that one `data` folder defines: a pack's base, or one of its overlays.
 
+use super::WARNINGS_OF_A_KIND;
 use super::container::Container;
 use super::id::{Registry, is_valid_name};
 use super::tree::{Kind, join};
 use crate::diagnostic::Diagnostic;
 
-/// No file system goes deeper, and an archive's names could make the listing quadratic.
-const LONGEST_PATH: usize = 4096;
-const WARNINGS: usize = 20;
+/// How many folders an id may be inside. Each is listed, and one name in an archive can imply thousands.
+const DEEPEST: usize = 32;
 const ID_RULE: &str = "an id may hold only lower-case letters, digits, `_`, `-` and `.`";
 
 /// What a `data` folder holds.
@@ -50,8 +50,9 @@ impl Layer {
                 Kind::File | Kind::Loop => {}
             }
         }
-        if layer.skipped > WARNINGS {
-            let message = format!("{} more files and folders are skipped", layer.skipped - WARNINGS);
+        if layer.skipped > WARNINGS_OF_A_KIND {
+            let message =
+                format!("{} more files and folders are skipped", layer.skipped - WARNINGS_OF_A_KIND);
             layer.warnings.push(container.warning("stray-file", &data, message));
         }
         Ok(layer)
@@ -77,7 +78,7 @@ impl Layer {
                         "it holds the macOS attributes of another file"
                     }
                     _ if !is_valid_name(&name) || name == ".json" => ID_RULE,
-                    _ if path.len() > LONGEST_PATH => "its path is too long",
+                    (Kind::Folder, _) if path.split('/').count() > DEEPEST => "it is too many folders deep",
                     (Kind::Folder, _) => {
                         folders.push(path);
                         continue;
@@ -116,7 +117,7 @@ impl Layer {
 
     fn skip(&mut self, container: &Container, path: &str, why: &str) {
         self.skipped += 1;
-        if self.skipped <= WARNINGS {
+        if self.skipped <= WARNINGS_OF_A_KIND {
             let name = path.rsplit('/').next().unwrap_or(path);
             self.warnings.push(container.warning("stray-file", path, format!("`{name}` is skipped: {why}")));
         }

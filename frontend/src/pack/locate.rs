@@ -2,9 +2,10 @@
 
 use super::container::Container;
 use super::layer::Layer;
-use super::meta::{MCMETA, VERSION_JSON};
+use super::meta::{MCMETA, VERSION_JSON, listed_overlays};
 use super::tree::{Kind, join};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::wording::listed;
 
 /// How many folders deep a pack is looked for.
 const DEPTH: usize = 5;
@@ -14,6 +15,7 @@ pub(super) fn locate(
     mut container: Container,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Container, Diagnostic> {
+    warnings.extend(container.odd_names());
     if descend(&mut container, warnings)? || container.is_in_memory() {
         return Ok(container);
     }
@@ -32,7 +34,7 @@ pub(super) fn locate(
         }
     }
     let help = if !archives.is_empty() {
-        format!("it holds {}; give the archive itself", quoted(&archives))
+        format!("it holds {}; give the archive itself", listed(&archives, "and"))
     } else if container.name.trim_end_matches(['/', '\\']).ends_with("data") {
         "give the folder that holds `data`".to_owned()
     } else {
@@ -70,7 +72,7 @@ fn descend(container: &mut Container, warnings: &mut Vec<Diagnostic>) -> Result<
             Ok(true)
         }
         [first, ..] => {
-            let message = format!("`{}` holds several packs: {}", container.name, quoted(&found));
+            let message = format!("`{}` holds several packs: {}", container.name, listed(&found, "and"));
             let help = format!("give one of them, as in `--pack {}`", join(&container.name, first));
             Err(Diagnostic::error("several-packs", message).with_help(help))
         }
@@ -102,12 +104,9 @@ fn search(container: &Container) -> Result<Vec<String>, Diagnostic> {
     let mut found = Vec::new();
     let mut level = sub_folders(container, "")?;
     // A listed overlay may hold a `pack.mcmeta`, which means nothing.
-    if let Ok(meta) = container.json(MCMETA) {
-        let entries = meta.root().get("overlays").and_then(|overlays| overlays.get("entries"));
-        let listed = entries.into_iter().flat_map(|entries| entries.items());
-        let listed: std::collections::BTreeSet<_> =
-            listed.filter_map(|entry| entry.get("directory")?.as_str()).collect();
-        level.retain(|folder| !listed.contains(folder.as_str()));
+    if let Ok(mcmeta) = container.json(MCMETA) {
+        let overlays = listed_overlays(mcmeta.root());
+        level.retain(|folder| !overlays.contains(folder.as_str()));
     }
     for _ in 0..DEPTH {
         for folder in std::mem::take(&mut level) {
@@ -129,12 +128,4 @@ pub(super) fn sub_folders(container: &Container, folder: &str) -> Result<Vec<Str
     let names = container.list(folder)?.into_iter();
     let folders = names.filter(|(name, kind)| *kind == Kind::Folder && !is_other(name));
     Ok(folders.map(|(name, _)| join(folder, &name)).collect())
-}
-
-/// The first few of `names`, for a message.
-pub(super) fn quoted(names: &[impl AsRef<str>]) -> String {
-    const SHOWN: usize = 8;
-    let shown: Vec<String> = names.iter().take(SHOWN).map(|name| format!("`{}`", name.as_ref())).collect();
-    let rest = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
-    shown.join(", ") + &rest
 }

@@ -1,7 +1,9 @@
 //! What a pack says about itself, in `pack.mcmeta` or a game jar's `version.json`.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use super::WARNINGS_OF_A_KIND;
 use super::container::Container;
 use super::filter::Filter;
 use crate::diagnostic::Diagnostic;
@@ -95,6 +97,7 @@ impl Meta {
     /// The overlay folders that apply in `game`, of which a later one wins.
     pub fn overlays(&self, game: GameVersion, warnings: &mut Vec<Diagnostic>) -> Vec<String> {
         let mut folders = Vec::new();
+        let most_warnings = warnings.len() + WARNINGS_OF_A_KIND;
         let entries =
             self.list("overlays", "entries", warnings).filter(|_| game.major >= GameVersion::OVERLAYS);
         for entry in entries.into_iter().flat_map(|entries| entries.items()) {
@@ -107,7 +110,9 @@ impl Meta {
                 (None, _) => "`directory` must be one folder's name, of letters, digits, `_`, `-` and `.`",
                 (_, None) => "it needs `formats`, or `min_format` and `max_format`",
             };
-            warnings.push(entry.warning("bad-overlay", format!("this overlay is ignored: {why}")));
+            if warnings.len() < most_warnings {
+                warnings.push(entry.warning("bad-overlay", format!("this overlay is ignored: {why}")));
+            }
         }
         folders
     }
@@ -129,6 +134,13 @@ impl Meta {
     }
 }
 
+/// Every overlay folder that a `pack.mcmeta` lists, whatever its range.
+pub(super) fn listed_overlays(mcmeta: Value<'_>) -> BTreeSet<&str> {
+    let entries = mcmeta.get("overlays").and_then(|overlays| overlays.get("entries"));
+    let entries = entries.into_iter().flat_map(|entries| entries.items());
+    entries.filter_map(|entry| entry.get("directory")?.as_str()).collect()
+}
+
 fn is_overlay_name(name: &str) -> bool {
     let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
     !matches!(name, "" | "." | "..") && name.bytes().all(allowed)
@@ -140,8 +152,13 @@ fn jar_format(root: Value<'_>) -> Option<GameVersion> {
     Some(GameVersion::new(number(major)?, version.get("data_minor").and_then(number).unwrap_or(0)))
 }
 
+/// A format's number, also if it is in quotes.
 fn number(value: Value<'_>) -> Option<u32> {
-    value.as_f64().filter(|number| *number >= 0.0).map(|number| number as u32)
+    value
+        .as_f64()
+        .or_else(|| value.as_str()?.trim().parse().ok())
+        .filter(|number| *number >= 0.0)
+        .map(|number| number as u32)
 }
 
 /// A range in whichever of its two spellings `game` prefers.

@@ -15,6 +15,8 @@ mod locate;
 mod meta;
 mod shape;
 mod single;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::borrow::{Borrow, Cow};
@@ -29,10 +31,14 @@ use rustc_hash::FxHashSet;
 use self::game::Choice;
 pub use self::id::{Registry, full_id, is_valid_id};
 use self::single::Pack;
+use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Diagnostic, LoadError};
 use crate::host::NodeType;
 use crate::limits::{LimitExceeded, Limits};
 use crate::version::GameVersion;
+
+/// How many like warnings one list or folder may draw.
+const WARNINGS_OF_A_KIND: usize = 20;
 
 /// Where a pack is.
 #[derive(Clone, Debug)]
@@ -226,7 +232,7 @@ fn overlay_folder(name: &str, packs: &[Pack]) -> Result<String, Diagnostic> {
     folder.filter(|folder| folders.contains(folder)).ok_or_else(|| {
         let help = match folders[..] {
             [] => "an overlay is a folder beside `pack.mcmeta` with a `data` folder of its own".to_owned(),
-            _ => format!("the packs have {}", locate::quoted(&folders)),
+            _ => format!("the packs have {}", listed(&folders, "and")),
         };
         Diagnostic::error("unknown-overlay", format!("no pack has an overlay `{name}`")).with_help(help)
     })

@@ -1,21 +1,30 @@
 //! Which game versions a pack's files were written for, to judge by their keys and node types.
 
+use std::cmp::Ordering;
+
 use super::id::Registry;
 use super::single::{Files, Pack};
+use super::tree::join;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::graph::Era;
 use crate::json::Value;
 use crate::version::GameVersion;
 
-/// How many files are read at most, and after how many telling ones the reading stops.
+const MOST_BYTES: usize = 16 << 20;
+
+/// When the reading stops.
 #[derive(Clone, Copy)]
-pub(super) struct Effort(usize, usize);
+pub(super) struct Effort {
+    files: usize,
+    /// Files that show an era.
+    telling: usize,
+}
 
 impl Effort {
     /// Enough to tell the era.
-    pub const ERA: Self = Self(64, 5);
+    pub const ERA: Self = Self { files: 64, telling: 5 };
     /// Enough to choose among the old era's versions.
-    pub const VERSION: Self = Self(512, 512);
+    pub const VERSION: Self = Self { files: 512, telling: 512 };
 }
 
 /// What a sample of a pack's files shows.
@@ -46,27 +55,29 @@ impl Shape {
         let mut shape =
             Self { era: None, oldest: GameVersion::V1_18_2.major, newest: GameVersion::V26_2.major };
         let (mut old, mut modern) = (Vec::new(), Vec::new());
-        for (registry, id, overlay) in sample(files).take(effort.0) {
-            let Ok(document) = pack.container.json(&super::tree::join(overlay, &registry.path(id))) else {
-                continue;
-            };
+        let mut bytes_read = 0;
+        for (registry, id, overlay) in sample(files).take(effort.files) {
+            if old.len() + modern.len() >= effort.telling || bytes_read > MOST_BYTES {
+                break;
+            }
+            let path = join(overlay, &registry.path(id));
+            let Ok(bytes) = pack.container.read(&path) else { continue };
+            bytes_read += bytes.len();
+            let Ok(document) = pack.container.parse(&path, &bytes) else { continue };
             let clue = |value: Value<'_>| Clue(value.warning("", ""));
             match shape.read(registry, document.root()) {
                 [Some(value), None] => old.push(clue(value)),
                 [None, Some(value)] => modern.push(clue(value)),
                 _ => {}
             }
-            if old.len() + modern.len() >= effort.1 {
-                break;
-            }
         }
         if has_nether_noises(files) {
             shape.oldest = shape.oldest.max(GameVersion::NETHER_NOISES);
         }
         shape.era = match old.len().cmp(&modern.len()) {
-            std::cmp::Ordering::Greater => Some((Era::Old, old.swap_remove(0))),
-            std::cmp::Ordering::Less => Some((Era::Modern, modern.swap_remove(0))),
-            std::cmp::Ordering::Equal => None,
+            Ordering::Greater => Some((Era::Old, old.swap_remove(0))),
+            Ordering::Less => Some((Era::Modern, modern.swap_remove(0))),
+            Ordering::Equal => None,
         };
         shape
     }
@@ -83,10 +94,11 @@ impl Shape {
             if node_type.contains(':') {
                 continue;
             }
-            let mut note = |era| first[usize::from(era == Era::Modern)].get_or_insert(value).is_object();
-            era_of_type(node_type).map(&mut note);
+            let of_keys = value.members().filter_map(|(key, _)| era_of_key(registry, node_type, key));
+            for era in of_keys.chain(era_of_type(node_type)) {
+                first[usize::from(era == Era::Modern)].get_or_insert(value);
+            }
             for (key, member) in value.members() {
-                era_of_key(registry, node_type, key).map(&mut note);
                 self.narrow(node_type, key);
                 if !matches!(key, "surface_rule" | "material_rule" | "spawn_target") {
                     values.push(member);
