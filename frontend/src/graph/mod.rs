@@ -5,9 +5,10 @@ mod node;
 mod structure;
 mod text;
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 
 pub use self::node::*;
+use crate::json::Place;
 use crate::noise::Noise;
 
 /// A node of a [`Graph`].
@@ -64,13 +65,14 @@ pub struct Graph {
     pub splines: PrimaryMap<SplineId, Spline>,
     /// The noises that nodes name.
     pub noises: PrimaryMap<NoiseId, Noise>,
+    origins: SecondaryMap<NodeId, Option<Place>>,
 }
 
 impl Graph {
     /// An empty graph.
     pub fn new(era: Era, legacy_random_source: bool) -> Self {
-        let (nodes, splines, noises) = Default::default();
-        Self { era, legacy_random_source, nodes, splines, noises }
+        let (nodes, splines, noises, origins) = Default::default();
+        Self { era, legacy_random_source, nodes, splines, noises, origins }
     }
 
     /// Adds a node that no file holds. Its children must be in the graph already.
@@ -83,8 +85,18 @@ impl Graph {
         unimplemented!()
     }
 
+    /// Where `node` was written, if a file holds it.
+    pub fn origin(&self, node: NodeId) -> Option<&Place> {
+        self.origins[node].as_ref()
+    }
+
+    /// Records where `node` was written.
+    pub fn set_origin(&mut self, node: NodeId, origin: Place) {
+        self.origins[node] = Some(origin);
+    }
+
     /// Where `node` was written, for a message.
     pub fn describe(&self, node: NodeId) -> String {
-        node.to_string()
+        self.origin(node).map_or_else(|| format!("node {node}"), Place::to_string)
     }
 }

@@ -1,10 +1,28 @@
 //! From packs to a parsed graph.
 
+mod check;
+mod dimension;
+mod fields;
+mod files;
+mod loader;
+mod nodes;
+mod noises;
+mod report;
+mod roots;
+mod settings;
+mod splines;
+mod types;
+mod unknown;
+mod veins;
+mod walk;
+mod warnings;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use self::loader::Loader;
 use crate::diagnostic::{Diagnostic, LoadError};
-use crate::graph::{Graph, NodeId};
+use crate::graph::{Era, Graph, NodeId};
 use crate::pack::Packs;
 use crate::settings::{Entry, Settings};
 
@@ -31,14 +49,24 @@ pub enum Root {
 impl Root {
     /// Reads what a user typed: a path ending in `.json`, JSON text starting with `{`, a settings entry or
     /// an id.
-    pub fn parse(_text: &str) -> Self {
-        unimplemented!()
+    pub fn parse(text: &str) -> Self {
+        let trimmed = text.trim();
+        let is_entry = |(section, _)| matches!(section, "noise_router" | "aquifers");
+        if trimmed.starts_with('{') {
+            Self::Text { name: "<function>".to_owned(), json: text.to_owned() }
+        } else if trimmed.to_ascii_lowercase().ends_with(".json") {
+            Self::File(text.into())
+        } else if trimmed.split_once('.').is_some_and(is_entry) && !trimmed.contains(':') {
+            Self::Entry(trimmed.to_owned())
+        } else {
+            Self::Id(trimmed.to_owned())
+        }
     }
 }
 
 impl From<Entry> for Root {
-    fn from(_entry: Entry) -> Self {
-        unimplemented!()
+    fn from(entry: Entry) -> Self {
+        Self::Entry(entry.path(Era::Modern).or(entry.path(Era::Old)).expect("every entry has an era"))
     }
 }
 
@@ -97,12 +125,12 @@ pub struct NamedFunction {
 
 impl Packs {
     /// Reads what `request` reaches, and nothing else.
-    pub fn load(&self, _request: &Request) -> Result<Loaded, LoadError> {
-        unimplemented!()
+    pub fn load(&self, request: &Request) -> Result<Loaded, LoadError> {
+        Loader::new(self).load(request)
     }
 
     /// Every error and warning in the packs, [`Packs::warnings`] included.
     pub fn check(&self) -> Vec<Diagnostic> {
-        unimplemented!()
+        [self.warnings().to_vec(), Loader::new(self).check()].concat()
     }
 }

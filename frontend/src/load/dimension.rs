@@ -1,0 +1,70 @@
+//! The dimension type that goes with noise settings.
+
+use super::loader::Loader;
+use crate::json::{Document, Place, Value};
+use crate::pack::{Registry, full_id};
+
+/// The game's own pairs of settings and dimension type, for data that comes without its world presets.
+const BUILT_IN: [(&str, &str); 5] = [
+    ("minecraft:overworld", "minecraft:overworld"),
+    ("minecraft:large_biomes", "minecraft:overworld"),
+    ("minecraft:amplified", "minecraft:overworld"),
+    ("minecraft:nether", "minecraft:the_nether"),
+    ("minecraft:end", "minecraft:the_end"),
+];
+
+impl Loader<'_> {
+    /// The `min_y` and `height` of the dimensions that use the settings `id`, if they agree. Dimension files
+    /// override world presets, as they do in the game.
+    pub fn dimension(&mut self, id: &str) -> Option<[i32; 2]> {
+        let mut types = self.dimension_types(Registry::Dimension, id);
+        if types.is_empty() {
+            types = self.dimension_types(Registry::WorldPreset, id);
+        }
+        if types.is_empty() {
+            return self.named_extent(BUILT_IN.iter().find(|pair| pair.0 == id)?.1);
+        }
+        let extent = |written: &Place| match written.value().as_str() {
+            Some(id) => self.named_extent(&full_id(id)),
+            None => self.report.object(written.value()).and_then(|object| self.report.extent(object)),
+        };
+        let extents: Vec<_> = types.iter().map(extent).collect();
+        extents[0].filter(|_| extents.iter().all(|extent| *extent == extents[0]))
+    }
+
+    /// The `type` of each dimension in `registry` that uses `settings`. A broken file uses none.
+    fn dimension_types(&mut self, registry: Registry, settings: &str) -> Vec<Place> {
+        let mut types = Vec::new();
+        for id in self.packs.ids(registry) {
+            let Some(Ok(file)) = self.packs.read(registry, &id) else { continue };
+            let Ok(document) = Document::parse(Some(&file.pack), &file.path, &file.bytes, self.packs.limits()) else {
+                continue;
+            };
+            let uses = |dimension: &Value<'_>| {
+                settings_of(*dimension).and_then(Value::as_str).is_some_and(|id| full_id(id) == settings)
+            };
+            let before = types.len();
+            types.extend(dimensions(document.root()).filter(uses).filter_map(|found| found.get("type")).map(Value::place));
+            if types.len() > before {
+                self.files.insert(registry.path(&id), file.bytes);
+            }
+        }
+        types
+    }
+
+    /// Data that was exported for its densities often leaves the dimension types out, which is no error.
+    pub fn named_extent(&mut self, id: &str) -> Option<[i32; 2]> {
+        let file = self.packs.contains(Registry::DimensionType, id).then(|| self.open(Registry::DimensionType, id, None))??;
+        let object = self.report.object(file.root())?;
+        self.report.extent(object)
+    }
+}
+
+/// The dimensions of a world preset, or the one of a dimension file.
+pub(super) fn dimensions(file: Value<'_>) -> impl Iterator<Item = Value<'_>> {
+    file.get("dimensions").into_iter().flat_map(Value::members).map(|member| member.1).chain([file])
+}
+
+pub(super) fn settings_of(dimension: Value<'_>) -> Option<Value<'_>> {
+    dimension.get("generator")?.get("settings")
+}

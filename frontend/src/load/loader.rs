@@ -1,0 +1,78 @@
+//! The state of one load.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::NamedFunction;
+use super::files::Unresolved;
+use super::noises::Definition;
+use super::report::Report;
+use super::settings::Context;
+use crate::graph::{Graph, Node, NodeId, NoiseId};
+use crate::json::Value;
+use crate::limits::LimitExceeded;
+use crate::pack::Packs;
+
+/// Builds one graph. A method that returns `None` has put the reason in the report, and what depends on its
+/// result fails without a further message.
+pub(super) struct Loader<'a> {
+    pub packs: &'a Packs,
+    pub graph: Graph,
+    pub report: Report,
+    /// What nodes take from the noise settings.
+    pub context: Context,
+    pub progress: FxHashMap<Arc<str>, Progress>,
+    pub functions: Vec<NamedFunction>,
+    pub noises: FxHashMap<(Arc<str>, Definition), Option<NoiseId>>,
+    pub files: BTreeMap<String, Vec<u8>>,
+    pub missing_vanilla: Unresolved,
+    pub foreign_types: BTreeSet<String>,
+    /// What counts against the limit `node_count`.
+    size: u64,
+}
+
+/// How far a function file has got.
+#[derive(Clone, Copy)]
+pub(super) enum Progress {
+    /// It is being parsed, and this is its place in the report's chain.
+    Open(usize),
+    Done(Option<NodeId>),
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(packs: &'a Packs) -> Self {
+        Self {
+            packs,
+            graph: Graph::new(packs.game().era(), false),
+            report: Report::new(packs.game()),
+            context: Context::default(),
+            progress: FxHashMap::default(),
+            functions: Vec::new(),
+            noises: FxHashMap::default(),
+            files: BTreeMap::new(),
+            missing_vanilla: Unresolved::default(),
+            foreign_types: BTreeSet::new(),
+            size: 0,
+        }
+    }
+
+    pub fn push(&mut self, node: Node, origin: Value<'_>) -> NodeId {
+        let id = self.graph.push(node);
+        self.graph.set_origin(id, origin.place());
+        id
+    }
+
+    /// Counts `more` parts of the graph, and ends the load if that is too many.
+    pub fn grow(&mut self, more: usize, at: Value<'_>) -> Option<()> {
+        self.size += more as u64;
+        let most = self.packs.limits().node_count.min(1 << 30);
+        if self.size > most {
+            let limit = LimitExceeded::new("node_count", most, format!("the graph at {}", at.document().file()));
+            self.report.stop(at.locate(limit.into()));
+            return None;
+        }
+        Some(())
+    }
+}

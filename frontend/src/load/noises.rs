@@ -1,0 +1,137 @@
+//! Noise files of both formats, and the ids that the game seeds specially.
+
+use std::sync::Arc;
+
+use super::fields::{ANY_INTEGER, ANY_NUMBER};
+use super::loader::Loader;
+use super::report::Report;
+use super::types::Kind;
+use crate::graph::{Era, NoiseId};
+use crate::json::Value;
+use crate::noise::{Noise, NoiseShape, Normalize, Seeding};
+use crate::pack::Registry;
+use crate::version::GameVersion;
+
+/// Sequential seeding takes time for every octave from 0 down to the first. Below this one, frequencies are 0.
+const LOWEST_SEQUENTIAL_OCTAVE: i32 = -1100;
+
+/// What an id stands for. Before 26.1 the legacy random source replaces some noises, whatever their files hold.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Definition {
+    File,
+    Zero,
+    Climate { seed_offset: i64 },
+}
+
+impl Loader<'_> {
+    /// The noise that the field `key` of a node of `kind` names.
+    pub fn noise_at(&mut self, object: Value<'_>, key: &str, kind: Kind) -> Option<NoiseId> {
+        let value = self.report.field(object, key)?;
+        if value.is_object() {
+            let help = "a noise is seeded by its id: move it to a file in `worldgen/noise`, and name that here";
+            return self.report.invalid(value, "must be the id of a noise file, not an object", help);
+        }
+        let id: Arc<str> = self.report.id(value)?.into();
+        let definition = self.definition(&id, kind);
+        self.noise(id, definition, Some(value))
+    }
+
+    pub fn noise(&mut self, id: Arc<str>, definition: Definition, named_at: Option<Value<'_>>) -> Option<NoiseId> {
+        let key = (id.clone(), definition);
+        if let Some(&known) = self.noises.get(&key) {
+            return known;
+        }
+        let built_in = |first_octave, amplitudes, seeding| {
+            Some(Noise { id: id.clone(), shape: NoiseShape::Old { first_octave, amplitudes }, seeding })
+        };
+        let noise = match definition {
+            Definition::Zero => built_in(0, vec![0.0], Seeding::Named),
+            Definition::Climate { seed_offset } => built_in(-7, vec![1.0, 1.0], Seeding::Sequential { seed_offset }),
+            Definition::File if self.packs.contains(Registry::Noise, &id) => self.noise_file(id),
+            Definition::File => return self.absent(Registry::Noise, &id, named_at),
+        };
+        let noise = noise.map(|noise| self.graph.noises.push(noise));
+        self.noises.insert(key, noise);
+        noise
+    }
+
+    fn definition(&self, id: &str, kind: Kind) -> Definition {
+        let game = self.report.game;
+        if !self.graph.legacy_random_source || game.major >= GameVersion::NETHER_NOISES {
+            return Definition::File;
+        }
+        // 1.18.2 goes by the type of the node.
+        let (may_be_climate, is_offset) = match game == GameVersion::V1_18_2 {
+            true => (kind == Kind::ShiftedNoise, matches!(kind, Kind::Shift(_))),
+            false => (true, id == "minecraft:offset"),
+        };
+        match id {
+            _ if is_offset => Definition::Zero,
+            "minecraft:temperature" if may_be_climate => Definition::Climate { seed_offset: 0 },
+            "minecraft:vegetation" if may_be_climate => Definition::Climate { seed_offset: 1 },
+            _ => Definition::File,
+        }
+    }
+
+    fn noise_file(&mut self, id: Arc<str>) -> Option<Noise> {
+        let file = self.open(Registry::Noise, &id, None)?;
+        let object = self.report.object(file.root())?;
+        let shape = match self.graph.era {
+            Era::Old => old_shape(&mut self.report, object)?,
+            Era::Modern => modern_shape(&mut self.report, object)?,
+        };
+        let (first, count) = match &shape {
+            NoiseShape::Old { first_octave, amplitudes } => (*first_octave, amplitudes.len()),
+            NoiseShape::Modern { base_octave, modifiers, .. } => (*base_octave, modifiers.len()),
+        };
+        self.grow(count, object)?;
+
+        let nether = ["minecraft:nether/temperature", "minecraft:nether/vegetation"];
+        let special = nether.iter().position(|nether| **nether == *id);
+        let Some(offset) = special.filter(|_| self.report.game.major >= GameVersion::NETHER_NOISES) else {
+            return Some(Noise { id, shape, seeding: Seeding::Named });
+        };
+        if i64::from(first) + count as i64 > 1 || first < LOWEST_SEQUENTIAL_OCTAVE {
+            let rule = format!("must keep its octaves between {LOWEST_SEQUENTIAL_OCTAVE} and 0");
+            return self.report.invalid(object, &rule, "the game seeds the Nether's two climate noises downward from octave 0");
+        }
+        Some(Noise { id, shape, seeding: Seeding::Sequential { seed_offset: offset as i64 } })
+    }
+}
+
+fn old_shape(report: &mut Report, object: Value<'_>) -> Option<NoiseShape> {
+    let first_octave = report.integer_at(object, "firstOctave", ANY_INTEGER);
+    if first_octave.is_none() && object.get("base_octave").is_some() {
+        return None;
+    }
+    let list = report.field(object, "amplitudes")?;
+    let amplitudes = report.list_of(list, |report, item| report.double(item, ANY_NUMBER))?;
+    Some(NoiseShape::Old { first_octave: first_octave?, amplitudes })
+}
+
+fn modern_shape(report: &mut Report, object: Value<'_>) -> Option<NoiseShape> {
+    let base_octave = report.integer_at(object, "base_octave", -32..=32);
+    let base_amplitude = report.optional(object, "base_amplitude").map_or(Some(1.0), |value| report.double(value, 1e-5_f32.into()..=1e6));
+    let count = report.optional(object, "octave_count").map_or(Some(1), |value| report.integer(value, 1..=32));
+    let normalize = report.optional(object, "normalize").map_or(Some(Normalize::Yes), |value| match value.as_bool() {
+        Some(true) => Some(Normalize::Yes),
+        Some(false) => Some(Normalize::No),
+        None if value.as_str() == Some("legacy") => Some(Normalize::Legacy),
+        None => report.invalid(value, "must be true, false or \"legacy\"", "only \"legacy\" has quotes"),
+    });
+    if let Some(old) = object.get("amplitudes").filter(|_| base_octave.is_some()) {
+        let warning = old.warning("ignored-field", "the field `amplitudes` is ignored since 26.3");
+        report.add(warning.with_help("write `amplitude_modifiers` and `octave_count`"));
+    }
+
+    let list = report.optional(object, "amplitude_modifiers");
+    let mut modifiers = list.map_or(Some(Vec::new()), |list| report.list_of(list, |report, item| report.double(item, 0.0..=1e6)))?;
+    let count = count? as usize;
+    if modifiers.is_empty() {
+        modifiers = vec![1.0; count];
+    } else if modifiers.len() != count {
+        let rule = format!("has {} elements, but `octave_count` is {count}", modifiers.len());
+        return report.invalid(list?, &rule, "give one modifier for each octave, or none");
+    }
+    Some(NoiseShape::Modern { base_octave: base_octave?, base_amplitude: base_amplitude?, normalize: normalize?, modifiers })
+}

@@ -1,0 +1,244 @@
+//! Noise settings files.
+
+use std::collections::BTreeMap;
+
+use super::fields::{ANY_INTEGER, ANY_NUMBER};
+use super::loader::Loader;
+use super::report::Report;
+use crate::diagnostic::wording::listed;
+use crate::graph::{BlendedNoise, Era, NodeId, Slide, Slides};
+use crate::json::{Document, Place, Value};
+use crate::pack::Registry;
+use crate::settings::{BlockState, Entry, Settings};
+use crate::version::GameVersion;
+
+/// One above the highest block that a world can have, and minus the lowest.
+const WORLD_EDGE: i32 = 2032;
+
+/// What old-era nodes take from the noise settings. All but the cell are 1.18.2's.
+pub(super) struct Context {
+    pub cell: [i32; 2],
+    pub slides: Option<Slides>,
+    pub sampling: Option<BlendedNoise>,
+    pub shaper: Option<Place>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self { cell: [4, 8], slides: None, sampling: None, shaper: None }
+    }
+}
+
+/// A settings file whose functions are parsed on demand.
+pub(super) struct SettingsFile {
+    pub document: Document,
+    /// `None` if a field outside the functions is wrong.
+    pub settings: Option<Settings>,
+    pub entries: BTreeMap<Entry, Option<NodeId>>,
+}
+
+impl SettingsFile {
+    /// The JSON of `entry`, if the file has it.
+    pub fn written(&self, entry: Entry, era: Era) -> Option<Value<'_>> {
+        self.document.root().get(entry.section(era)?)?.get(entry.key())
+    }
+
+    /// The entry that gives the old era's surface level: the game's own if the file has it, or else the other.
+    pub fn surface_entry(&self, game: GameVersion) -> Entry {
+        let [own, other] = surface_entries(game);
+        if self.written(own, Era::Old).is_none() && self.written(other, Era::Old).is_some() { other } else { own }
+    }
+
+    /// The entries that the game demands of this file.
+    pub fn demanded(&self, game: GameVersion) -> Vec<Entry> {
+        let era = game.era();
+        let is_demanded = |entry: &Entry| match entry.section(era) {
+            Some("aquifers") => self.document.root().get("aquifers").is_some(),
+            _ => !surface_entries(game).contains(entry) || *entry == self.surface_entry(game),
+        };
+        Entry::all(era).filter(is_demanded).collect()
+    }
+}
+
+/// The router's field for the surface level in `game`, and then that of the other old versions.
+fn surface_entries(game: GameVersion) -> [Entry; 2] {
+    let mut entries = [Entry::PreliminarySurfaceLevel, Entry::InitialDensityWithoutJaggedness];
+    entries.rotate_left(usize::from(game.major < GameVersion::TOP_SURFACE));
+    entries
+}
+
+impl Loader<'_> {
+    /// Reads all but the functions, and makes the file the context of the nodes that are parsed next.
+    pub fn open_settings(&mut self, id: &str) -> Option<SettingsFile> {
+        let document = self.open(Registry::NoiseSettings, id, None)?;
+        let object = self.report.object(document.root())?;
+        same_era(&mut self.report, object)?;
+        self.context = Context::default();
+        let settings = self.settings(id, object);
+        self.graph.legacy_random_source = settings.as_ref().is_some_and(|settings| settings.legacy_random_source);
+        let file = SettingsFile { document: document.clone(), settings, entries: BTreeMap::new() };
+        self.warn_of_unused_parts(&file);
+        Some(file)
+    }
+
+    fn settings(&mut self, id: &str, object: Value<'_>) -> Option<Settings> {
+        let is_old = self.graph.era == Era::Old;
+        let noise = self.report.section(object, "noise");
+        let extent = noise.and_then(|noise| self.report.extent(noise));
+        let cell = if is_old { noise.and_then(|noise| self.old_context(noise, extent)).map(Some) } else { Some(None) };
+
+        let report = &mut self.report;
+        let router = report.section(object, "noise_router");
+        let sea_level = report.integer_at(object, "sea_level", ANY_INTEGER);
+        let [default_block, default_fluid] = ["default_block", "default_fluid"].map(|key| report.block_at(object, key));
+        let legacy_random_source = report.boolean_at(object, "legacy_random_source");
+        let [aquifers, ore_veins] = if is_old {
+            ["aquifers_enabled", "ore_veins_enabled"].map(|key| report.boolean_at(object, key))
+        } else {
+            let aquifers = report.optional(object, "aquifers");
+            [aquifers.map_or(Some(false), |aquifers| report.object(aquifers).map(|_| true)), Some(false)]
+        };
+        router?;
+        let [min_y, height] = extent?;
+        Some(Settings {
+            id: id.to_owned(),
+            game: report.game,
+            min_y,
+            height,
+            dimension: None,
+            cell: cell?,
+            sea_level: sea_level?,
+            default_block: default_block?,
+            default_fluid: default_fluid?,
+            legacy_random_source: legacy_random_source?,
+            aquifers_enabled: aquifers?,
+            ore_veins_enabled: ore_veins?,
+            ore_veins: Vec::new(),
+            slides: self.context.slides.filter(|_| report.game == GameVersion::V1_18_2),
+            entries: BTreeMap::new(),
+        })
+    }
+
+    /// Fills the context from the object `noise`, and gives the cell's size.
+    fn old_context(&mut self, noise: Value<'_>, extent: Option<[i32; 2]>) -> Option<[i32; 2]> {
+        let report = &mut self.report;
+        let [width, height] = ["size_horizontal", "size_vertical"].map(|key| report.integer_at(noise, key, 1..=4));
+        let cell = [4 * width?, 4 * height?];
+        self.context.cell = cell;
+
+        // Later versions ignore these parts, so a mistake in one is reported only under 1.18.2.
+        let mut unheard = Report::new(report.game);
+        let report = if report.game == GameVersion::V1_18_2 { report } else { &mut unheard };
+        let [sampling, top, bottom, shaper] = ["sampling", "top_slide", "bottom_slide", "terrain_shaper"].map(|key| {
+            if noise.get(key).is_none() {
+                let help = "add it, or choose a later version with `--game`";
+                report.refused(noise, &format!("`noise` lacks the field `{key}`"), help);
+            }
+            report.object(noise.get(key)?)
+        });
+        let sampling = sampling.and_then(|sampling| report.blended_scales(sampling));
+        self.context.sampling = sampling.map(|sampling| BlendedNoise { cell: Some(cell), ..sampling });
+        self.context.shaper = shaper.map(Value::place);
+        if let ([Some(top), Some(bottom)], Some([min_y, height])) = ([top, bottom].map(|object| slide(report, object?)), extent) {
+            self.context.slides = Some(Slides { top, bottom, cell_height: cell[1], min_y, height });
+        }
+        Some(cell)
+    }
+
+    /// The game demands fields that no density depends on.
+    fn warn_of_unused_parts(&mut self, file: &SettingsFile) {
+        let (game, object) = (self.report.game, file.document.root());
+        let rule = if game.era() == Era::Old { "surface_rule" } else { "material_rule" };
+        let keys = ["disable_mob_generation", rule, "spawn_target"];
+        let keys = if game == GameVersion::V1_18_2 { &keys[..2] } else { &keys };
+        let absent: Vec<_> = keys.iter().filter(|key| object.get(key).is_none()).collect();
+        if !absent.is_empty() {
+            let why = format!("it lacks {}", listed(absent, "and"));
+            self.report.refused(object, &why, "copy what is missing from the game's own noise settings");
+        }
+        let [own, other] = surface_entries(game);
+        if let Some(written) = file.written(other, game.era()).filter(|_| file.surface_entry(game) == other) {
+            let why = format!("its router has `{}` in place of `{}`", other.key(), own.key());
+            self.report.refused(written, &why, "1.21.9 made that change: choose the pack's version with `--game`");
+        }
+    }
+
+    /// The function of `entry`, which the file must have.
+    pub fn entry(&mut self, file: &mut SettingsFile, entry: Entry) -> Option<NodeId> {
+        if let Some(&known) = file.entries.get(&entry) {
+            return known;
+        }
+        let section = entry.section(self.graph.era)?;
+        let object = self.report.section(file.document.root(), section);
+        self.report.chain.push(format!("{section}.{}", entry.key()).into());
+        let node = object.and_then(|object| self.report.field(object, entry.key())).and_then(|value| self.function(value));
+        self.report.chain.pop();
+        file.entries.insert(entry, node);
+        node
+    }
+}
+
+fn same_era(report: &mut Report, object: Value<'_>) -> Option<()> {
+    let inside = |section: &str, key: &str| object.get(section)?.get(key);
+    let old = inside("noise", "size_horizontal").or(object.get("aquifers_enabled"));
+    let modern = inside("noise_router", "chunk_surface_level").or(object.get("material_rule")).or(object.get("aquifers"));
+    match (report.game.era(), old, modern) {
+        (Era::Modern, Some(sign), None) | (Era::Old, None, Some(sign)) => {
+            report.wrong_era(sign, "this noise settings file", "start from the game's own settings")
+        }
+        _ => Some(()),
+    }
+}
+
+fn slide(report: &mut Report, object: Value<'_>) -> Option<Slide> {
+    let target = report.double_at(object, "target", ANY_NUMBER);
+    let size = report.integer_at(object, "size", 0..=i32::MAX);
+    let offset = report.integer_at(object, "offset", ANY_INTEGER)?;
+    Some(Slide { target: target?, size: size?, offset })
+}
+
+impl Report {
+    /// The `min_y` and `height` of noise settings or of a dimension type.
+    pub fn extent(&mut self, object: Value<'_>) -> Option<[i32; 2]> {
+        let [min_y, height] = [("min_y", -WORLD_EDGE..=WORLD_EDGE - 1), ("height", 0..=2 * WORLD_EDGE)].map(|(key, range)| {
+            let number = self.integer_at(object, key, range)?;
+            if number % 16 == 0 {
+                return Some(number);
+            }
+            let help = format!("write {} or {}", number & !15, (number & !15) + 16);
+            self.invalid(object.get(key)?, "must be a multiple of 16", &help)
+        });
+        if min_y? + height? > WORLD_EDGE {
+            let rule = format!("takes the world above y = {}", WORLD_EDGE - 1);
+            return self.invalid(object.get("height")?, &rule, "lower `min_y` or `height`");
+        }
+        Some([min_y?, height?])
+    }
+
+    /// A block state. Either era's spelling means the same, so the other's is only warned of.
+    pub fn block_at(&mut self, object: Value<'_>, key: &str) -> Option<BlockState> {
+        let value = self.field(object, key)?;
+        let is_old = self.game.era() == Era::Old;
+        let is_written_old = value.get("Name").is_some() || is_old && value.is_object() && value.get("id").is_none();
+        let id = match value.is_object() {
+            true => self.field(value, if is_written_old { "Name" } else { "id" })?,
+            false => value,
+        };
+        let id = self.id(id)?;
+        if is_written_old != is_old {
+            let help = match is_old {
+                true => "write `{\"Name\": id, \"Properties\": {...}}`",
+                false => "write the block's id, or `{\"id\": id, \"properties\": {...}}`",
+            };
+            self.refused(value, "a block is spelt as in another version", help);
+        }
+        let mut properties = BTreeMap::new();
+        if let Some(written) = value.get(if is_written_old { "Properties" } else { "properties" }) {
+            for (name, value) in self.object(written)?.members().filter(|(_, value)| !value.is_null()) {
+                let unquoted = value.as_digits().map(str::to_owned).or(value.as_bool().map(|flag| flag.to_string()));
+                properties.insert(name.to_owned(), unquoted.or_else(|| self.string(value).map(str::to_owned))?);
+            }
+        }
+        Some(BlockState { id, properties })
+    }
+}

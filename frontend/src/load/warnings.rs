@@ -1,0 +1,111 @@
+//! What every load says about a finished graph.
+
+use cranelift_entity::SecondaryMap;
+
+use super::loader::Loader;
+use super::settings::SettingsFile;
+use crate::axes::Axis;
+use crate::diagnostic::Diagnostic;
+use crate::graph::{BinaryKind, CacheKind, Era, Graph, Node, NodeId};
+use crate::host::HookSet;
+use crate::range::Range;
+use crate::settings::Entry;
+
+/// With every hook present, declared ranges are at their widest.
+const ALL_HOOKS: HookSet = HookSet { blend_alpha: true, blend_offset: true, blend_density: true, beardifier: true };
+
+/// The old era's entries that are read as the game walks a chunk.
+const WALKED: [Entry; 4] = [Entry::Barrier, Entry::VeinToggle, Entry::VeinRidged, Entry::VeinGap];
+
+impl Loader<'_> {
+    pub fn warn_about_graph(&mut self, files: &[SettingsFile]) {
+        let graph = &self.graph;
+        let mut found = by_ranges(graph);
+        if graph.era == Era::Old {
+            let walked = files.iter().flat_map(|file| WALKED.iter().filter_map(|entry| *file.entries.get(entry)?));
+            found.extend(by_traversal_order(graph, walked));
+        }
+        for (node, diagnostic) in found {
+            if let Some(origin) = graph.origin(node) {
+                self.report.add(origin.value().locate(diagnostic));
+            }
+        }
+    }
+}
+
+fn by_ranges(graph: &Graph) -> Vec<(NodeId, Diagnostic)> {
+    let ranges = graph.ranges(ALL_HOOKS);
+    let find = |(id, node): (NodeId, &Node)| match *node {
+        Node::Binary(kind @ (BinaryKind::Min | BinaryKind::Max), left, right) => {
+            Some((id, disjoint_sides(graph.era, kind, ranges[left], ranges[right])?))
+        }
+        Node::FindTopSurface { upper_bound, .. } if graph.era == Era::Modern && ranges[upper_bound].is_none() => {
+            let error = Diagnostic::error("invalid-value", "`upper_bound` has no range, because it is never a number");
+            Some((upper_bound, error.with_help("look for a root or a logarithm of a negative value, or a division by 0")))
+        }
+        _ => None,
+    };
+    graph.nodes.iter().filter_map(find).collect()
+}
+
+/// The game's own warning.
+fn disjoint_sides(era: Era, kind: BinaryKind, left: Range, right: Range) -> Option<Diagnostic> {
+    let left_is_lower = left.hi < right.lo;
+    if !(left_is_lower || right.hi < left.lo) {
+        return None;
+    }
+    let name = if kind == BinaryKind::Min { "min" } else { "max" };
+    let sides = if era == Era::Old { ["argument1", "argument2"] } else { ["left", "right"] };
+    let winner = sides[usize::from(left_is_lower != (kind == BinaryKind::Min))];
+    let [a, b] = [left, right].map(|range| format!("[{}, {}]", range.lo as f32, range.hi as f32));
+    let message = format!("the sides of this `{name}` cannot overlap: {a} and {b}");
+    Some(Diagnostic::warning("disjoint-sides", message).with_help(format!("`{winner}` always wins: write it alone")))
+}
+
+/// What a node is inside of, on some path from a root.
+#[derive(Clone, Copy, Default)]
+struct Inside {
+    interpolated: bool,
+    walk: bool,
+}
+
+fn by_traversal_order(graph: &Graph, walked: impl Iterator<Item = NodeId>) -> Vec<(NodeId, Diagnostic)> {
+    let axes = graph.axes();
+    let mut interpolates = SecondaryMap::<NodeId, bool>::new();
+    for (id, node) in &graph.nodes {
+        interpolates[id] = matches!(node, Node::Interpolated { .. }) || graph.children(id).iter().any(|&child| interpolates[child]);
+    }
+    let mut inside = SecondaryMap::<NodeId, Inside>::new();
+    walked.for_each(|root| inside[root].walk = true);
+
+    let mut found = Vec::new();
+    for (id, node) in graph.nodes.iter().rev() {
+        let here = inside[id];
+        let what = match *node {
+            Node::Cache(CacheKind::TwoD, input) if axes[input].has(Axis::Y) => {
+                Some(("a `cache_2d` whose input depends on y", "write `cache_once`, or take y out of the input"))
+            }
+            Node::Interpolated { .. } if here.interpolated => {
+                Some(("an `interpolated` inside another", "remove the inner one"))
+            }
+            Node::Cache(CacheKind::AllInCell, input) if here.interpolated || here.walk && interpolates[input] => {
+                Some(("a `cache_all_in_cell` in this place", "remove it, or write `cache_once`"))
+            }
+            _ => None,
+        };
+        if let Some((what, help)) = what {
+            let message = format!("the value of {what} depends on the game's order of traversal; Orogen passes its input through");
+            found.push((id, Diagnostic::warning("traversal-order", message).with_help(help)));
+        }
+        // A flat cache reads its input on its own, outside the chunk's loop.
+        if matches!(node, Node::Cache(CacheKind::Flat, _)) {
+            continue;
+        }
+        for child in graph.children(id) {
+            inside[child].interpolated |= here.interpolated || matches!(node, Node::Interpolated { .. });
+            inside[child].walk |= here.walk;
+        }
+    }
+    found.reverse();
+    found
+}
