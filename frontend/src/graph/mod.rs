@@ -1,6 +1,7 @@
 //! Density graphs of both eras, as flat tables under typed indices.
 
 mod fields;
+mod json;
 mod node;
 mod structure;
 mod text;
@@ -8,6 +9,7 @@ mod text;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 
 pub use self::node::*;
+use crate::diagnostic::Location;
 use crate::json::Place;
 use crate::noise::Noise;
 
@@ -80,14 +82,14 @@ impl Graph {
         self.nodes.push(node)
     }
 
-    /// A parsed node as indented JSON.
-    pub fn to_json(&self, _root: NodeId) -> String {
-        unimplemented!()
-    }
-
     /// Where `node` was written, if a file holds it.
     pub fn origin(&self, node: NodeId) -> Option<&Place> {
         self.origins[node].as_ref()
+    }
+
+    /// The pack, file, line and JSON path of [`Self::origin`].
+    pub fn location(&self, node: NodeId) -> Option<Location> {
+        self.origin(node).map(Place::location)
     }
 
     /// Records where `node` was written.

@@ -16,6 +16,9 @@ use crate::diagnostic::Diagnostic;
 use crate::limits::{LimitExceeded, Limits};
 use crate::text::{self, Encoding};
 
+/// How deep a value may nest to become a `serde_json` value, since those recurse.
+pub const SERDE_NESTING: usize = 32;
+
 /// A parsed file. Clones share it.
 #[derive(Clone)]
 pub struct Document(Arc<Contents>);
@@ -249,9 +252,13 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The same as `serde_json` holds it, unless it nests deeper than `depth`: that crate's values recurse.
-    pub fn to_serde(self, depth: usize) -> Option<serde_json::Value> {
-        let inner = |value: Self| value.to_serde(depth.checked_sub(1)?);
+    /// The same as `serde_json` holds it, unless it nests deeper than [`SERDE_NESTING`].
+    pub fn to_serde(self) -> Option<serde_json::Value> {
+        self.to_serde_within(SERDE_NESTING)
+    }
+
+    fn to_serde_within(self, depth: usize) -> Option<serde_json::Value> {
+        let inner = |value: Self| value.to_serde_within(depth.checked_sub(1)?);
         Some(match self.item().kind {
             Kind::Null => serde_json::Value::Null,
             Kind::Bool(value) => value.into(),

@@ -25,12 +25,17 @@ impl Place {
     pub fn value(&self) -> Value<'_> {
         Value { document: &self.document, index: self.index }
     }
+
+    /// Its file, line and path.
+    pub fn location(&self) -> Location {
+        self.document.0.location(self.value().span(), Some(self.index))
+    }
 }
 
 /// Prints as `file:line:column ($.path)`.
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let at = self.document.0.location(self.value().span(), Some(self.index));
+        let at = self.location();
         write!(f, "{}:{}:{} ({})", at.path(), at.line, at.column, at.json_path)
     }
 }

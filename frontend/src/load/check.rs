@@ -13,7 +13,8 @@ impl Loader<'_> {
     /// reach them, which no message depends on.
     pub fn check(mut self) -> Vec<Diagnostic> {
         let packs = self.packs;
-        let files: Vec<_> = packs.ids(Registry::NoiseSettings).iter().filter_map(|id| self.check_settings(id)).collect();
+        let files: Vec<_> =
+            packs.ids(Registry::NoiseSettings).iter().filter_map(|id| self.check_settings(id)).collect();
         for registry in [Registry::Dimension, Registry::WorldPreset] {
             packs.ids(registry).iter().for_each(|id| self.check_dimensions(registry, id));
         }
@@ -41,8 +42,11 @@ impl Loader<'_> {
             if let Some(rule) = object.get("material_rule") {
                 self.ore_veins(rule);
             }
-            for debug in object.get("debug_functions").and_then(|list| self.report.list(list)).unwrap_or_default() {
-                let written = self.report.object(debug).and_then(|debug| self.report.field(debug, "function"));
+            for debug in
+                object.get("debug_functions").and_then(|list| self.report.list(list)).unwrap_or_default()
+            {
+                let written =
+                    self.report.object(debug).and_then(|debug| self.report.field(debug, "function"));
                 written.and_then(|written| self.function(written));
             }
         }
@@ -51,8 +55,11 @@ impl Loader<'_> {
 
     fn check_dimensions(&mut self, registry: Registry, id: &str) {
         let Some(file) = self.open(registry, id, None) else { return };
-        for named in dimensions(file.root()).filter_map(settings_of).filter(|named| named.as_str().is_some()) {
-            if let Some(id) = self.report.id(named).filter(|id| !self.packs.contains(Registry::NoiseSettings, id)) {
+        for named in dimensions(file.root()).filter_map(settings_of).filter(|named| named.as_str().is_some())
+        {
+            if let Some(id) =
+                self.report.id(named).filter(|id| !self.packs.contains(Registry::NoiseSettings, id))
+            {
                 self.absent::<()>(Registry::NoiseSettings, &id, Some(named));
             }
         }

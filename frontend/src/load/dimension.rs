@@ -37,14 +37,21 @@ impl Loader<'_> {
         let mut types = Vec::new();
         for id in self.packs.ids(registry) {
             let Some(Ok(file)) = self.packs.read(registry, &id) else { continue };
-            let Ok(document) = Document::parse(Some(&file.pack), &file.path, &file.bytes, self.packs.limits()) else {
+            let Ok(document) =
+                Document::parse(Some(&file.pack), &file.path, &file.bytes, self.packs.limits())
+            else {
                 continue;
             };
             let uses = |dimension: &Value<'_>| {
                 settings_of(*dimension).and_then(Value::as_str).is_some_and(|id| full_id(id) == settings)
             };
             let before = types.len();
-            types.extend(dimensions(document.root()).filter(uses).filter_map(|found| found.get("type")).map(Value::place));
+            types.extend(
+                dimensions(document.root())
+                    .filter(uses)
+                    .filter_map(|found| found.get("type"))
+                    .map(Value::place),
+            );
             if types.len() > before {
                 self.files.insert(registry.path(&id), file.bytes);
             }
@@ -54,7 +61,10 @@ impl Loader<'_> {
 
     /// Data that was exported for its densities often leaves the dimension types out, which is no error.
     pub fn named_extent(&mut self, id: &str) -> Option<[i32; 2]> {
-        let file = self.packs.contains(Registry::DimensionType, id).then(|| self.open(Registry::DimensionType, id, None))??;
+        let file = self
+            .packs
+            .contains(Registry::DimensionType, id)
+            .then(|| self.open(Registry::DimensionType, id, None))??;
         let object = self.report.object(file.root())?;
         self.report.extent(object)
     }

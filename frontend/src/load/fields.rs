@@ -83,7 +83,8 @@ impl Report {
     }
 
     pub fn mismatch<T>(&mut self, value: Value<'_>, expected: &str) -> Option<T> {
-        let error = value.error("wrong-kind", format!("{} must be {expected}, not {}", name(value), value.sort()));
+        let error =
+            value.error("wrong-kind", format!("{} must be {expected}, not {}", name(value), value.sort()));
         let is_quoted = |text: &str| match expected {
             "true or false" => matches!(text, "true" | "false"),
             _ => expected.contains("number") && text.trim().parse::<f64>().is_ok_and(f64::is_finite),
@@ -129,8 +130,8 @@ impl Report {
     /// An id, with its namespace.
     pub fn id(&mut self, value: Value<'_>) -> Option<String> {
         let text = value.as_str().or_else(|| self.mismatch(value, "an id"))?;
-        let id = full_id(text).to_string();
-        if is_valid_id(&id) && !id.ends_with(':') {
+        let id = full_id(text);
+        if is_valid_id(&id) {
             return Some(id);
         }
         let tidy = text.trim().to_lowercase().replace('\\', "/");
@@ -148,7 +149,8 @@ impl Report {
         words.iter().find(|word| word.0 == text).map(|word| word.1).or_else(|| {
             let names = words.iter().map(|word| word.0);
             let rule = format!("must be {}, not {}", listed(names.clone(), "or"), quoted(text));
-            let help = nearest(text, names).map_or("choose one of those".to_owned(), |word| format!("did you mean `{word}`?"));
+            let help = nearest(text, names)
+                .map_or("choose one of those".to_owned(), |word| format!("did you mean `{word}`?"));
             self.invalid(value, &rule, &help)
         })
     }
@@ -184,7 +186,11 @@ impl Report {
             false => "choose a value in that range",
         };
         let shown = |end: f64| if end.fract() == 0.0 { end.to_string() } else { (end as f32).to_string() };
-        self.invalid(value, &format!("must be between {} and {}", shown(*range.start()), shown(*range.end())), help)
+        self.invalid(
+            value,
+            &format!("must be between {} and {}", shown(*range.start()), shown(*range.end())),
+            help,
+        )
     }
 
     pub fn double(&mut self, value: Value<'_>, range: RangeInclusive<f64>) -> Option<f64> {

@@ -44,7 +44,8 @@ impl Loader<'_> {
         let located = |error| if let Some(at) = named_at { at.locate(error) } else { error };
         let written = named_at.and_then(Value::as_str).unwrap_or(id);
         let lacks_vanilla = id.starts_with("minecraft:") && !self.packs.has_vanilla();
-        let slip = self.report.may_search().then(|| self.slip(registry, id, written, lacks_vanilla)).flatten();
+        let slip =
+            self.report.may_search().then(|| self.slip(registry, id, written, lacks_vanilla)).flatten();
         if lacks_vanilla && slip.is_none() {
             self.missing_vanilla.ids.insert(id.to_owned());
             if self.missing_vanilla.error.is_none() && !self.report.is_stopped() {
@@ -60,10 +61,12 @@ impl Loader<'_> {
         }
         let explained = if lacks_vanilla { None } else { self.packs.explain_absence(registry, id) };
         let help = explained.or(slip).unwrap_or_else(|| {
-            let other = if id.starts_with("minecraft:") { ", or pass the game version that has it" } else { "" };
+            let other =
+                if id.starts_with("minecraft:") { ", or pass the game version that has it" } else { "" };
             format!("add the file {}, or the pack that holds it{other}", quoted(&registry.path(id)))
         });
-        let error = Diagnostic::error("unknown-id", format!("no pack has the {} {}", noun(registry), quoted(id)));
+        let error =
+            Diagnostic::error("unknown-id", format!("no pack has the {} {}", noun(registry), quoted(id)));
         self.report.fail(located(error.with_help(help)))
     }
 
@@ -80,7 +83,10 @@ impl Loader<'_> {
         let wanted = path(id);
         let namesake = ids.iter().find(|other| path(other) == wanted);
         if let Some(other) = namesake.filter(|_| !written.contains(':')) {
-            return Some(format!("an id without a namespace means `minecraft:`; did you mean {}?", quoted(other)));
+            return Some(format!(
+                "an id without a namespace means `minecraft:`; did you mean {}?",
+                quoted(other)
+            ));
         }
         if lacks_vanilla {
             return None;
@@ -90,12 +96,15 @@ impl Loader<'_> {
                 return Some("that is a noise: sample it with a node of type `noise`".to_owned());
             }
             Registry::Noise if self.packs.contains(Registry::DensityFunction, id) => {
-                return Some("that is a density function: write its id in place of this whole node".to_owned());
+                return Some(
+                    "that is a density function: write its id in place of this whole node".to_owned(),
+                );
             }
             _ => {}
         }
-        let likely = nearest(id, ids.iter().map(String::as_str))
-            .or(namesake.or_else(|| ids.iter().find(|other| path(other).ends_with(&wanted))).map(String::as_str));
+        let likely = nearest(id, ids.iter().map(String::as_str)).or(namesake
+            .or_else(|| ids.iter().find(|other| path(other).ends_with(&wanted)))
+            .map(String::as_str));
         match likely {
             Some(likely) => Some(format!("did you mean {}?", quoted(likely))),
             None if registry == Registry::NoiseSettings && !ids.is_empty() => {

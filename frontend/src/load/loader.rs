@@ -69,7 +69,8 @@ impl<'a> Loader<'a> {
         self.size += more as u64;
         let most = self.packs.limits().node_count.min(1 << 30);
         if self.size > most {
-            let limit = LimitExceeded::new("node_count", most, format!("the graph at {}", at.document().file()));
+            let limit =
+                LimitExceeded::new("node_count", most, format!("the graph at {}", at.document().file()));
             self.report.stop(at.locate(limit.into()));
             return None;
         }

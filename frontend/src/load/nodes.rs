@@ -45,17 +45,20 @@ impl Loader<'_> {
         }
 
         let slots = kind.slots(self.graph.era);
-        let mut children: Vec<_> = slots.keys[..slots.required].iter().map(|key| self.slot(object, key)).collect();
+        let mut children: Vec<_> =
+            slots.keys[..slots.required].iter().map(|key| self.slot(object, key)).collect();
         for key in &slots.keys[slots.required..] {
             let child = self.report.optional(object, key);
             children.push(child.map_or(Task::Ready(Part::Absent), |child| Task::Function(child.place())));
         }
         match kind {
             Kind::Spline => children.push(self.spline_slot(object, "spline", None)),
-            Kind::IntervalSelect => match self.report.field(object, "functions").and_then(|v| self.report.list(v)) {
-                Some(list) => children.extend(list.iter().map(|child| Task::Function(child.place()))),
-                None => children.push(Task::Ready(Part::Failed)),
-            },
+            Kind::IntervalSelect => {
+                match self.report.field(object, "functions").and_then(|v| self.report.list(v)) {
+                    Some(list) => children.extend(list.iter().map(|child| Task::Function(child.place()))),
+                    None => children.push(Task::Ready(Part::Failed)),
+                }
+            }
             _ => {}
         }
         Some(Step::Needs(children, Finish::Node(kind)))
@@ -68,7 +71,9 @@ impl Loader<'_> {
         let is_old = self.graph.era == Era::Old;
         let report = &mut self.report;
         Some(match kind {
-            Kind::Constant => Node::Constant(report.value_at(object, if is_old { "argument" } else { "value" })?),
+            Kind::Constant => {
+                Node::Constant(report.value_at(object, if is_old { "argument" } else { "value" })?)
+            }
             Kind::BlendAlpha => Node::BlendAlpha,
             Kind::BlendOffset => Node::BlendOffset,
             Kind::Beardifier => Node::Beardifier,
@@ -89,7 +94,9 @@ impl Loader<'_> {
                 let noise = self.noise_at(object, "noise", kind)?;
                 Node::Noise { noise, xz_scale: xz?, y_scale: y?, shift: [0, 1, 2].map(child) }
             }
-            Kind::Shift(shift) => Node::Shift(shift, self.noise_at(object, if is_old { "argument" } else { "noise" }, kind)?),
+            Kind::Shift(shift) => {
+                Node::Shift(shift, self.noise_at(object, if is_old { "argument" } else { "noise" }, kind)?)
+            }
             Kind::WeirdScaledSampler => {
                 let mapper = report.word_at(object, "rarity_value_mapper", &MAPPERS);
                 let noise = self.noise_at(object, "noise", kind)?;
@@ -122,7 +129,9 @@ impl Loader<'_> {
             Kind::Interpolated => {
                 let [xz, y] = match is_old {
                     true => self.context.cell.map(Some),
-                    false => ["cell_size_xz", "cell_size_y"].map(|key| report.integer_at(object, key, POSITIVE)),
+                    false => {
+                        ["cell_size_xz", "cell_size_y"].map(|key| report.integer_at(object, key, POSITIVE))
+                    }
                 };
                 Node::Interpolated { input: child(0)?, cell_size_xz: xz?, cell_size_y: y? }
             }
@@ -134,10 +143,16 @@ impl Loader<'_> {
             Kind::FindTopSurface => {
                 let lower_bound = report.integer_at(object, "lower_bound", HEIGHTS);
                 let cell_height = report.integer_at(object, "cell_height", POSITIVE)?;
-                Node::FindTopSurface { density: child(0)?, upper_bound: child(1)?, lower_bound: lower_bound?, cell_height }
+                Node::FindTopSurface {
+                    density: child(0)?,
+                    upper_bound: child(1)?,
+                    lower_bound: lower_bound?,
+                    cell_height,
+                }
             }
             Kind::Slide => {
-                let slides = self.context.slides.or_else(|| self.needs_settings(object, "noise.top_slide"))?;
+                let slides =
+                    self.context.slides.or_else(|| self.needs_settings(object, "noise.top_slide"))?;
                 Node::Slide { input: child(0)?, slides: Box::new(slides) }
             }
             Kind::ValueNoise => {
@@ -169,7 +184,8 @@ impl Loader<'_> {
 
     /// Reports that a node of 1.18.2 takes `field` from noise settings which do not have it.
     pub fn needs_settings<T>(&mut self, object: Value<'_>, field: &str) -> Option<T> {
-        let error = object.error("needs-settings", format!("this node reads `{field}` of the noise settings"));
+        let error =
+            object.error("needs-settings", format!("this node reads `{field}` of the noise settings"));
         self.report.fail(error.with_help("name noise settings of 1.18.2 with `--settings`"))
     }
 }
@@ -178,7 +194,8 @@ impl Report {
     /// The four fields of `old_blended_noise` that 1.18.2 has in its settings.
     pub fn blended_scales(&mut self, object: Value<'_>) -> Option<BlendedNoise> {
         let keys = ["xz_scale", "y_scale", "xz_factor", "y_factor"];
-        let [xz_scale, y_scale, xz_factor, y_factor] = keys.map(|key| self.double_at(object, key, 0.001..=1000.0));
+        let [xz_scale, y_scale, xz_factor, y_factor] =
+            keys.map(|key| self.double_at(object, key, 0.001..=1000.0));
         Some(BlendedNoise {
             xz_scale: xz_scale?,
             y_scale: y_scale?,
@@ -219,15 +236,20 @@ fn distance_to_point(report: &mut Report, object: Value<'_>) -> Option<Node> {
     let metric = report.word_at(object, "metric", &METRICS);
     let list = report.field(object, "point")?;
     let point = report.list_of(list, |report, item| report.integer(item, ANY_INTEGER))?;
-    let point = point.try_into().ok().or_else(|| report.invalid(list, "must have three numbers", "write `[x, y, z]`"))?;
+    let point = point
+        .try_into()
+        .ok()
+        .or_else(|| report.invalid(list, "must have three numbers", "write `[x, y, z]`"))?;
     Some(Node::DistanceToPoint { point, metric: metric? })
 }
 
 fn gradient(report: &mut Report, object: Value<'_>) -> Option<Gradient> {
     let axis = report.word_at(object, "axis", &AXES);
-    let tiling = report.optional(object, "tiling").map_or(Some(Tiling::ClampToEdge), |v| report.word(v, &TILINGS));
+    let tiling =
+        report.optional(object, "tiling").map_or(Some(Tiling::ClampToEdge), |v| report.word(v, &TILINGS));
     let [from_value, to_value] = ["from_value", "to_value"].map(|key| report.single_at(object, key, VALUES));
-    let [from, to] = ["from_coordinate", "to_coordinate"].map(|key| report.integer_at(object, key, ANY_INTEGER));
+    let [from, to] =
+        ["from_coordinate", "to_coordinate"].map(|key| report.integer_at(object, key, ANY_INTEGER));
     if from? == to? {
         let help = "move one of them, or write a `range_choice` for a step";
         return report.invalid(object.get("to_coordinate")?, "must differ from `from_coordinate`", help);
@@ -243,7 +265,9 @@ fn gradient(report: &mut Report, object: Value<'_>) -> Option<Gradient> {
 }
 
 fn clamp(report: &mut Report, object: Value<'_>, input: Option<NodeId>) -> Option<Node> {
-    if let Some(id) = object.get("input").filter(|input| input.as_str().is_some() && report.game < GameVersion::V26_2) {
+    if let Some(id) =
+        object.get("input").filter(|input| input.as_str().is_some() && report.game < GameVersion::V26_2)
+    {
         let help = "wrap the id in a node that changes nothing, such as `cache_once`";
         report.refused(id, "the `input` of a `clamp` may not be an id before 26.2", help);
     }
@@ -264,10 +288,15 @@ fn interval_select(report: &mut Report, object: Value<'_>, parts: &[Part]) -> Op
     let functions = object.get("functions").filter(|functions| functions.is_array())?;
     let count = parts.len() - 1;
     if count < 2 {
-        return report.invalid(functions, "must have at least two elements", "write a lone function as itself");
+        return report.invalid(
+            functions,
+            "must have at least two elements",
+            "write a lone function as itself",
+        );
     }
     if thresholds.len() != count - 1 {
-        let rule = format!("must have one element fewer than the {count} `functions`, but has {}", thresholds.len());
+        let rule =
+            format!("must have one element fewer than the {count} `functions`, but has {}", thresholds.len());
         return report.invalid(list, &rule, "put one threshold between each two functions");
     }
     let functions = parts[1..].iter().map(|part| part.node()).collect::<Option<_>>()?;

@@ -28,7 +28,8 @@ impl Loader<'_> {
     pub fn noise_at(&mut self, object: Value<'_>, key: &str, kind: Kind) -> Option<NoiseId> {
         let value = self.report.field(object, key)?;
         if value.is_object() {
-            let help = "a noise is seeded by its id: move it to a file in `worldgen/noise`, and name that here";
+            let help =
+                "a noise is seeded by its id: move it to a file in `worldgen/noise`, and name that here";
             return self.report.invalid(value, "must be the id of a noise file, not an object", help);
         }
         let id: Arc<str> = self.report.id(value)?.into();
@@ -36,7 +37,12 @@ impl Loader<'_> {
         self.noise(id, definition, Some(value))
     }
 
-    pub fn noise(&mut self, id: Arc<str>, definition: Definition, named_at: Option<Value<'_>>) -> Option<NoiseId> {
+    pub fn noise(
+        &mut self,
+        id: Arc<str>,
+        definition: Definition,
+        named_at: Option<Value<'_>>,
+    ) -> Option<NoiseId> {
         let key = (id.clone(), definition);
         if let Some(&known) = self.noises.get(&key) {
             return known;
@@ -46,7 +52,9 @@ impl Loader<'_> {
         };
         let noise = match definition {
             Definition::Zero => built_in(0, vec![0.0], Seeding::Named),
-            Definition::Climate { seed_offset } => built_in(-7, vec![1.0, 1.0], Seeding::Sequential { seed_offset }),
+            Definition::Climate { seed_offset } => {
+                built_in(-7, vec![1.0, 1.0], Seeding::Sequential { seed_offset })
+            }
             Definition::File if self.packs.contains(Registry::Noise, &id) => self.noise_file(id),
             Definition::File => return self.absent(Registry::Noise, &id, named_at),
         };
@@ -93,7 +101,11 @@ impl Loader<'_> {
         };
         if i64::from(first) + count as i64 > 1 || first < LOWEST_SEQUENTIAL_OCTAVE {
             let rule = format!("must keep its octaves between {LOWEST_SEQUENTIAL_OCTAVE} and 0");
-            return self.report.invalid(object, &rule, "the game seeds the Nether's two climate noises downward from octave 0");
+            return self.report.invalid(
+                object,
+                &rule,
+                "the game seeds the Nether's two climate noises downward from octave 0",
+            );
         }
         Some(Noise { id, shape, seeding: Seeding::Sequential { seed_offset: offset as i64 } })
     }
@@ -111,21 +123,27 @@ fn old_shape(report: &mut Report, object: Value<'_>) -> Option<NoiseShape> {
 
 fn modern_shape(report: &mut Report, object: Value<'_>) -> Option<NoiseShape> {
     let base_octave = report.integer_at(object, "base_octave", -32..=32);
-    let base_amplitude = report.optional(object, "base_amplitude").map_or(Some(1.0), |value| report.double(value, 1e-5_f32.into()..=1e6));
-    let count = report.optional(object, "octave_count").map_or(Some(1), |value| report.integer(value, 1..=32));
-    let normalize = report.optional(object, "normalize").map_or(Some(Normalize::Yes), |value| match value.as_bool() {
-        Some(true) => Some(Normalize::Yes),
-        Some(false) => Some(Normalize::No),
-        None if value.as_str() == Some("legacy") => Some(Normalize::Legacy),
-        None => report.invalid(value, "must be true, false or \"legacy\"", "only \"legacy\" has quotes"),
-    });
+    let base_amplitude = report
+        .optional(object, "base_amplitude")
+        .map_or(Some(1.0), |value| report.double(value, 1e-5_f32.into()..=1e6));
+    let count =
+        report.optional(object, "octave_count").map_or(Some(1), |value| report.integer(value, 1..=32));
+    let normalize =
+        report.optional(object, "normalize").map_or(Some(Normalize::Yes), |value| match value.as_bool() {
+            Some(true) => Some(Normalize::Yes),
+            Some(false) => Some(Normalize::No),
+            None if value.as_str() == Some("legacy") => Some(Normalize::Legacy),
+            None => report.invalid(value, "must be true, false or \"legacy\"", "only \"legacy\" has quotes"),
+        });
     if let Some(old) = object.get("amplitudes").filter(|_| base_octave.is_some()) {
         let warning = old.warning("ignored-field", "the field `amplitudes` is ignored since 26.3");
         report.add(warning.with_help("write `amplitude_modifiers` and `octave_count`"));
     }
 
     let list = report.optional(object, "amplitude_modifiers");
-    let mut modifiers = list.map_or(Some(Vec::new()), |list| report.list_of(list, |report, item| report.double(item, 0.0..=1e6)))?;
+    let mut modifiers = list.map_or(Some(Vec::new()), |list| {
+        report.list_of(list, |report, item| report.double(item, 0.0..=1e6))
+    })?;
     let count = count? as usize;
     if modifiers.is_empty() {
         modifiers = vec![1.0; count];
@@ -133,5 +151,10 @@ fn modern_shape(report: &mut Report, object: Value<'_>) -> Option<NoiseShape> {
         let rule = format!("has {} elements, but `octave_count` is {count}", modifiers.len());
         return report.invalid(list?, &rule, "give one modifier for each octave, or none");
     }
-    Some(NoiseShape::Modern { base_octave: base_octave?, base_amplitude: base_amplitude?, normalize: normalize?, modifiers })
+    Some(NoiseShape::Modern {
+        base_octave: base_octave?,
+        base_amplitude: base_amplitude?,
+        normalize: normalize?,
+        modifiers,
+    })
 }

@@ -52,7 +52,10 @@ impl Loader<'_> {
         let settings = match file {
             None => None,
             Some(SettingsFile { settings, entries, .. }) => Some(Settings {
-                entries: entries.into_iter().map(|(entry, node)| Some((entry, node?))).collect::<Option<_>>()?,
+                entries: entries
+                    .into_iter()
+                    .map(|(entry, node)| Some((entry, node?)))
+                    .collect::<Option<_>>()?,
                 legacy_random_source: self.graph.legacy_random_source,
                 ..settings?
             }),
@@ -81,7 +84,10 @@ impl Loader<'_> {
                 Some(self.graph.push(Node::Binary(BinaryKind::Add, density, beardifier)))
             }
             (Root::Entry(_) | Root::ChunkDensity, None) => {
-                let error = Diagnostic::error("needs-settings", "an entry of the noise settings was asked for, but no settings");
+                let error = Diagnostic::error(
+                    "needs-settings",
+                    "an entry of the noise settings was asked for, but no settings",
+                );
                 self.report.fail(error.with_help("name them with `--settings`"))
             }
         }
@@ -92,7 +98,10 @@ impl Loader<'_> {
         let entry = Entry::all(self.graph.era).find(|entry| entry.key() == written);
         match entry.and_then(|entry| entry.path(self.graph.era)) {
             Some(path) if !self.packs.contains(Registry::DensityFunction, &id) => {
-                let error = Diagnostic::error("unknown-id", format!("no pack has the density function {}", quoted(&id)));
+                let error = Diagnostic::error(
+                    "unknown-id",
+                    format!("no pack has the density function {}", quoted(&id)),
+                );
                 self.report.fail(error.with_help(format!("did you mean the settings' entry `{path}`?")))
             }
             _ => self.function_file(&id),
@@ -114,7 +123,8 @@ impl Loader<'_> {
             Ok(_) => Some(bytes),
             Err(why) => {
                 let error = Diagnostic::error("unreadable", format!("cannot read {}: {why}", path.display()));
-                let help = "a name that ends in `.json` is a path from the current folder; an id has no `.json`";
+                let help =
+                    "a name that ends in `.json` is a path from the current folder; an id has no `.json`";
                 self.report.fail(error.with_help(help))
             }
         }
@@ -139,7 +149,12 @@ impl Loader<'_> {
         let mut settings = file.settings.clone()?;
         let mut entries = vec![Entry::FinalDensity];
         if settings.aquifers_enabled {
-            entries.extend([Entry::Barrier, Entry::FluidLevelFloodedness, Entry::FluidLevelSpread, Entry::Lava]);
+            entries.extend([
+                Entry::Barrier,
+                Entry::FluidLevelFloodedness,
+                Entry::FluidLevelSpread,
+                Entry::Lava,
+            ]);
             match game.era() {
                 Era::Old => entries.extend([Entry::Erosion, Entry::Depth, file.surface_entry(game)]),
                 Era::Modern => entries.extend([Entry::Exclusion, Entry::SurfaceLevel]),
@@ -148,7 +163,8 @@ impl Loader<'_> {
         if settings.ore_veins_enabled {
             entries.extend([Entry::VeinToggle, Entry::VeinRidged, Entry::VeinGap]);
         }
-        let surface = if game.era() == Era::Old { file.surface_entry(game) } else { Entry::ChunkSurfaceLevel };
+        let surface =
+            if game.era() == Era::Old { file.surface_entry(game) } else { Entry::ChunkSurfaceLevel };
         entries.extend(file.written(surface, game.era()).map(|_| surface));
         for entry in entries {
             self.entry(file, entry);
@@ -167,8 +183,13 @@ impl Loader<'_> {
         let mut absent = file.demanded(self.report.game);
         absent.retain(|&entry| file.written(entry, era).is_none() && !file.entries.contains_key(&entry));
         if !absent.is_empty() && file.settings.is_some() {
-            let why = format!("it lacks {}", listed(absent.iter().filter_map(|entry| entry.path(era)), "and"));
-            self.report.refused(file.document.root(), &why, "write 0 for a function that the world does not use");
+            let why =
+                format!("it lacks {}", listed(absent.iter().filter_map(|entry| entry.path(era)), "and"));
+            self.report.refused(
+                file.document.root(),
+                &why,
+                "write 0 for a function that the world does not use",
+            );
         }
     }
 }

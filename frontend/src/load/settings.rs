@@ -46,7 +46,11 @@ impl SettingsFile {
     /// The entry that gives the old era's surface level: the game's own if the file has it, or else the other.
     pub fn surface_entry(&self, game: GameVersion) -> Entry {
         let [own, other] = surface_entries(game);
-        if self.written(own, Era::Old).is_none() && self.written(other, Era::Old).is_some() { other } else { own }
+        if self.written(own, Era::Old).is_none() && self.written(other, Era::Old).is_some() {
+            other
+        } else {
+            own
+        }
     }
 
     /// The entries that the game demands of this file.
@@ -75,7 +79,8 @@ impl Loader<'_> {
         same_era(&mut self.report, object)?;
         self.context = Context::default();
         let settings = self.settings(id, object);
-        self.graph.legacy_random_source = settings.as_ref().is_some_and(|settings| settings.legacy_random_source);
+        self.graph.legacy_random_source =
+            settings.as_ref().is_some_and(|settings| settings.legacy_random_source);
         let file = SettingsFile { document: document.clone(), settings, entries: BTreeMap::new() };
         self.warn_of_unused_parts(&file);
         Some(file)
@@ -85,12 +90,17 @@ impl Loader<'_> {
         let is_old = self.graph.era == Era::Old;
         let noise = self.report.section(object, "noise");
         let extent = noise.and_then(|noise| self.report.extent(noise));
-        let cell = if is_old { noise.and_then(|noise| self.old_context(noise, extent)).map(Some) } else { Some(None) };
+        let cell = if is_old {
+            noise.and_then(|noise| self.old_context(noise, extent)).map(Some)
+        } else {
+            Some(None)
+        };
 
         let report = &mut self.report;
         let router = report.section(object, "noise_router");
         let sea_level = report.integer_at(object, "sea_level", ANY_INTEGER);
-        let [default_block, default_fluid] = ["default_block", "default_fluid"].map(|key| report.block_at(object, key));
+        let [default_block, default_fluid] =
+            ["default_block", "default_fluid"].map(|key| report.block_at(object, key));
         let legacy_random_source = report.boolean_at(object, "legacy_random_source");
         let [aquifers, ore_veins] = if is_old {
             ["aquifers_enabled", "ore_veins_enabled"].map(|key| report.boolean_at(object, key))
@@ -122,24 +132,28 @@ impl Loader<'_> {
     /// Fills the context from the object `noise`, and gives the cell's size.
     fn old_context(&mut self, noise: Value<'_>, extent: Option<[i32; 2]>) -> Option<[i32; 2]> {
         let report = &mut self.report;
-        let [width, height] = ["size_horizontal", "size_vertical"].map(|key| report.integer_at(noise, key, 1..=4));
+        let [width, height] =
+            ["size_horizontal", "size_vertical"].map(|key| report.integer_at(noise, key, 1..=4));
         let cell = [4 * width?, 4 * height?];
         self.context.cell = cell;
 
         // Later versions ignore these parts, so a mistake in one is reported only under 1.18.2.
         let mut unheard = Report::new(report.game);
         let report = if report.game == GameVersion::V1_18_2 { report } else { &mut unheard };
-        let [sampling, top, bottom, shaper] = ["sampling", "top_slide", "bottom_slide", "terrain_shaper"].map(|key| {
-            if noise.get(key).is_none() {
-                let help = "add it, or choose a later version with `--game`";
-                report.refused(noise, &format!("`noise` lacks the field `{key}`"), help);
-            }
-            report.object(noise.get(key)?)
-        });
+        let [sampling, top, bottom, shaper] = ["sampling", "top_slide", "bottom_slide", "terrain_shaper"]
+            .map(|key| {
+                if noise.get(key).is_none() {
+                    let help = "add it, or choose a later version with `--game`";
+                    report.refused(noise, &format!("`noise` lacks the field `{key}`"), help);
+                }
+                report.object(noise.get(key)?)
+            });
         let sampling = sampling.and_then(|sampling| report.blended_scales(sampling));
         self.context.sampling = sampling.map(|sampling| BlendedNoise { cell: Some(cell), ..sampling });
         self.context.shaper = shaper.map(Value::place);
-        if let ([Some(top), Some(bottom)], Some([min_y, height])) = ([top, bottom].map(|object| slide(report, object?)), extent) {
+        if let ([Some(top), Some(bottom)], Some([min_y, height])) =
+            ([top, bottom].map(|object| slide(report, object?)), extent)
+        {
             self.context.slides = Some(Slides { top, bottom, cell_height: cell[1], min_y, height });
         }
         Some(cell)
@@ -159,7 +173,11 @@ impl Loader<'_> {
         let [own, other] = surface_entries(game);
         if let Some(written) = file.written(other, game.era()).filter(|_| file.surface_entry(game) == other) {
             let why = format!("its router has `{}` in place of `{}`", other.key(), own.key());
-            self.report.refused(written, &why, "1.21.9 made that change: choose the pack's version with `--game`");
+            self.report.refused(
+                written,
+                &why,
+                "1.21.9 made that change: choose the pack's version with `--game`",
+            );
         }
     }
 
@@ -171,7 +189,9 @@ impl Loader<'_> {
         let section = entry.section(self.graph.era)?;
         let object = self.report.section(file.document.root(), section);
         self.report.chain.push(format!("{section}.{}", entry.key()).into());
-        let node = object.and_then(|object| self.report.field(object, entry.key())).and_then(|value| self.function(value));
+        let node = object
+            .and_then(|object| self.report.field(object, entry.key()))
+            .and_then(|value| self.function(value));
         self.report.chain.pop();
         file.entries.insert(entry, node);
         node
@@ -181,7 +201,9 @@ impl Loader<'_> {
 fn same_era(report: &mut Report, object: Value<'_>) -> Option<()> {
     let inside = |section: &str, key: &str| object.get(section)?.get(key);
     let old = inside("noise", "size_horizontal").or(object.get("aquifers_enabled"));
-    let modern = inside("noise_router", "chunk_surface_level").or(object.get("material_rule")).or(object.get("aquifers"));
+    let modern = inside("noise_router", "chunk_surface_level")
+        .or(object.get("material_rule"))
+        .or(object.get("aquifers"));
     match (report.game.era(), old, modern) {
         (Era::Modern, Some(sign), None) | (Era::Old, None, Some(sign)) => {
             report.wrong_era(sign, "this noise settings file", "start from the game's own settings")
@@ -200,14 +222,15 @@ fn slide(report: &mut Report, object: Value<'_>) -> Option<Slide> {
 impl Report {
     /// The `min_y` and `height` of noise settings or of a dimension type.
     pub fn extent(&mut self, object: Value<'_>) -> Option<[i32; 2]> {
-        let [min_y, height] = [("min_y", -WORLD_EDGE..=WORLD_EDGE - 1), ("height", 0..=2 * WORLD_EDGE)].map(|(key, range)| {
-            let number = self.integer_at(object, key, range)?;
-            if number % 16 == 0 {
-                return Some(number);
-            }
-            let help = format!("write {} or {}", number & !15, (number & !15) + 16);
-            self.invalid(object.get(key)?, "must be a multiple of 16", &help)
-        });
+        let [min_y, height] =
+            [("min_y", -WORLD_EDGE..=WORLD_EDGE - 1), ("height", 0..=2 * WORLD_EDGE)].map(|(key, range)| {
+                let number = self.integer_at(object, key, range)?;
+                if number % 16 == 0 {
+                    return Some(number);
+                }
+                let help = format!("write {} or {}", number & !15, (number & !15) + 16);
+                self.invalid(object.get(key)?, "must be a multiple of 16", &help)
+            });
         if min_y? + height? > WORLD_EDGE {
             let rule = format!("takes the world above y = {}", WORLD_EDGE - 1);
             return self.invalid(object.get("height")?, &rule, "lower `min_y` or `height`");
@@ -219,7 +242,8 @@ impl Report {
     pub fn block_at(&mut self, object: Value<'_>, key: &str) -> Option<BlockState> {
         let value = self.field(object, key)?;
         let is_old = self.game.era() == Era::Old;
-        let is_written_old = value.get("Name").is_some() || is_old && value.is_object() && value.get("id").is_none();
+        let is_written_old =
+            value.get("Name").is_some() || is_old && value.is_object() && value.get("id").is_none();
         let id = match value.is_object() {
             true => self.field(value, if is_written_old { "Name" } else { "id" })?,
             false => value,
@@ -235,8 +259,10 @@ impl Report {
         let mut properties = BTreeMap::new();
         if let Some(written) = value.get(if is_written_old { "Properties" } else { "properties" }) {
             for (name, value) in self.object(written)?.members().filter(|(_, value)| !value.is_null()) {
-                let unquoted = value.as_digits().map(str::to_owned).or(value.as_bool().map(|flag| flag.to_string()));
-                properties.insert(name.to_owned(), unquoted.or_else(|| self.string(value).map(str::to_owned))?);
+                let unquoted =
+                    value.as_digits().map(str::to_owned).or(value.as_bool().map(|flag| flag.to_string()));
+                properties
+                    .insert(name.to_owned(), unquoted.or_else(|| self.string(value).map(str::to_owned))?);
             }
         }
         Some(BlockState { id, properties })

@@ -6,8 +6,10 @@ use super::walk::{Finish, Part, Step, Task};
 use crate::graph::{BinaryKind, Node, NodeId, Spline, SplineId, SplinePoint, UnaryKind};
 use crate::json::Value;
 
-const SHAPER_SPLINES: [(&str, &str); 3] = [("offset", "offset"), ("factor", "factor"), ("jaggedness", "jaggedness")];
-const SHAPER_COORDINATES: [(&str, usize); 4] = [("continents", 0), ("erosion", 1), ("weirdness", 2), ("ridges", 3)];
+const SHAPER_SPLINES: [(&str, &str); 3] =
+    [("offset", "offset"), ("factor", "factor"), ("jaggedness", "jaggedness")];
+const SHAPER_COORDINATES: [(&str, usize); 4] =
+    [("continents", 0), ("erosion", 1), ("weirdness", 2), ("ridges", 3)];
 
 /// A `terrain_shaper_spline` whose spline is being read from the noise settings.
 #[derive(Clone, Copy)]
@@ -20,7 +22,9 @@ pub(super) struct Shaper {
 impl Loader<'_> {
     /// The task for the spline in the field `key`, which must be there.
     pub fn spline_slot(&mut self, object: Value<'_>, key: &str, shaper: Option<Shaper>) -> Task {
-        self.report.field(object, key).map_or(Task::Ready(Part::Failed), |value| Task::Spline(value.place(), shaper))
+        self.report
+            .field(object, key)
+            .map_or(Task::Ready(Part::Failed), |value| Task::Spline(value.place(), shaper))
     }
 
     pub fn start_spline(&mut self, value: Value<'_>, shaper: Option<Shaper>) -> Option<Step> {
@@ -48,7 +52,9 @@ impl Loader<'_> {
         };
         for point in points {
             let point = self.report.object(point);
-            children.push(point.map_or(Task::Ready(Part::Failed), |point| self.spline_slot(point, "value", shaper)));
+            children.push(
+                point.map_or(Task::Ready(Part::Failed), |point| self.spline_slot(point, "value", shaper)),
+            );
         }
         Some(Step::Needs(children, Finish::Spline))
     }
@@ -57,11 +63,16 @@ impl Loader<'_> {
     pub fn finish_spline(&mut self, object: Value<'_>, parts: &[Part]) -> Option<SplineId> {
         let list = object.get("points")?;
         if parts.len() == 1 {
-            return self.report.invalid(list, "must have at least one point", "write a constant spline as a number");
+            return self.report.invalid(
+                list,
+                "must have at least one point",
+                "write a constant spline as a number",
+            );
         }
         let read = |(point, value): (Value<'_>, &Part)| {
             let point = Some(point).filter(|point| point.is_object())?;
-            let [location, derivative] = ["location", "derivative"].map(|key| self.report.single_at(point, key, ANY_NUMBER));
+            let [location, derivative] =
+                ["location", "derivative"].map(|key| self.report.single_at(point, key, ANY_NUMBER));
             Some(SplinePoint { location: location?, value: value.spline()?, derivative: derivative? })
         };
         let points: Vec<_> = list.items().zip(&parts[1..]).map(read).collect();
@@ -73,7 +84,8 @@ impl Loader<'_> {
     pub fn start_shaper(&mut self, object: Value<'_>, parts: &[Part]) -> Option<Step> {
         let name = self.report.word_at(object, "spline", &SHAPER_SPLINES);
         let limits = self.report.limits(object);
-        let splines = self.context.shaper.clone().or_else(|| self.needs_settings(object, "noise.terrain_shaper"))?;
+        let splines =
+            self.context.shaper.clone().or_else(|| self.needs_settings(object, "noise.terrain_shaper"))?;
         let [continents, erosion, weirdness] = [parts[0].node()?, parts[1].node()?, parts[2].node()?];
 
         let mut ridges = self.push(Node::Narrow(weirdness), object);
@@ -83,7 +95,8 @@ impl Loader<'_> {
         }
         let ridges = self.in_f32(BinaryKind::Mul, ridges, -3.0, object);
 
-        let shaper = Shaper { name: name?, coordinates: [continents, erosion, weirdness, ridges], limits: limits? };
+        let shaper =
+            Shaper { name: name?, coordinates: [continents, erosion, weirdness, ridges], limits: limits? };
         let spline = self.spline_slot(splines.value(), shaper.name, Some(shaper));
         Some(Step::Needs(vec![spline], Finish::Shaper(shaper)))
     }

@@ -111,7 +111,12 @@ pub(super) const TYPES: &[Type] = &[
     modern("lerp", Kind::Lerp, "write it out with `add` and `mul`"),
     always("clamp", Kind::Clamp),
     always("range_choice", Kind::RangeChoice),
-    between(GameVersion::INTERVAL_SELECT..NEVER, "interval_select", Kind::IntervalSelect, "nest `range_choice` nodes"),
+    between(
+        GameVersion::INTERVAL_SELECT..NEVER,
+        "interval_select",
+        Kind::IntervalSelect,
+        "nest `range_choice` nodes",
+    ),
     modern("cache", Kind::Cache(C::Cache), "write `cache_once`, `cache_2d` or `flat_cache`"),
     always("blend_density", Kind::BlendDensity),
     always("interpolated", Kind::Interpolated),
@@ -125,8 +130,18 @@ pub(super) const TYPES: &[Type] = &[
     old("cache_2d", Kind::Cache(C::TwoD), CACHE),
     old("cache_once", Kind::Cache(C::Once), CACHE),
     old("cache_all_in_cell", Kind::Cache(C::AllInCell), CACHE),
-    between(GameVersion::TOP_SURFACE..MODERN, "invert", Kind::Unary(U::Reciprocal), "26.3 calls it `reciprocal`"),
-    between(0..GameVersion::INTERVAL_SELECT, "weird_scaled_sampler", Kind::WeirdScaledSampler, "write an `interval_select` of scaled noises"),
+    between(
+        GameVersion::TOP_SURFACE..MODERN,
+        "invert",
+        Kind::Unary(U::Reciprocal),
+        "26.3 calls it `reciprocal`",
+    ),
+    between(
+        0..GameVersion::INTERVAL_SELECT,
+        "weird_scaled_sampler",
+        Kind::WeirdScaledSampler,
+        "write an `interval_select` of scaled noises",
+    ),
     between(ONLY_1_18_2, "slide", Kind::Slide, "blend toward the targets with gradients on y"),
     between(ONLY_1_18_2, "terrain_shaper_spline", Kind::TerrainShaperSpline, "write a `spline`"),
     always("orogen:value_noise", Kind::ValueNoise),
@@ -165,7 +180,11 @@ impl Kind {
             Self::Round(_) => return Slots { keys: &["input", "multiple"], required: 1 },
             Self::ShiftedNoise => SHIFTS,
             Self::BlendDensity | Self::Unary(_) | Self::Cache(_) | Self::Interpolated | Self::Slide => {
-                if is_old { &["argument"] } else { &["input"] }
+                if is_old {
+                    &["argument"]
+                } else {
+                    &["input"]
+                }
             }
             Self::Clamp | Self::IntervalSelect | Self::Slice | Self::WeirdScaledSampler => &["input"],
             Self::Binary(_) if is_old => &["argument1", "argument2"],

@@ -7,15 +7,15 @@ use super::types::{TYPES, Type};
 use super::walk::{Finish, Part, Step, Task};
 use crate::diagnostic::wording::{listed, nearest, quoted};
 use crate::graph::Node;
-use crate::json::Value;
+use crate::json::{SERDE_NESTING, Value};
 use crate::pack::{Registry, full_id};
 
-/// How deep the fields that a host is handed may nest.
-const HOST_NESTING: usize = 32;
-
 /// Keys that give away a file in the wrong folder, each with the folder that it belongs in.
-const OTHER_FILES: [(&str, Registry); 3] =
-    [("firstOctave", Registry::Noise), ("base_octave", Registry::Noise), ("noise_router", Registry::NoiseSettings)];
+const OTHER_FILES: [(&str, Registry); 3] = [
+    ("firstOctave", Registry::Noise),
+    ("base_octave", Registry::Noise),
+    ("noise_router", Registry::NoiseSettings),
+];
 
 impl Loader<'_> {
     pub fn type_name<'v>(&mut self, object: Value<'v>) -> Option<&'v str> {
@@ -24,14 +24,17 @@ impl Loader<'_> {
         }
         let help = match OTHER_FILES.iter().find(|(key, _)| object.get(key).is_some()) {
             Some((_, registry)) => format!("this looks like a file for the folder `{}`", registry.folder()),
-            None if object.get("points").is_some() => "wrap it: `{\"type\": \"spline\", \"spline\": ...}`".to_owned(),
+            None if object.get("points").is_some() => {
+                "wrap it: `{\"type\": \"spline\", \"spline\": ...}`".to_owned()
+            }
             None => return self.report.missing(object, "type"),
         };
-        self.report.fail(object.error("missing-field", "a density function needs the field `type`").with_help(help))
+        self.report
+            .fail(object.error("missing-field", "a density function needs the field `type`").with_help(help))
     }
 
     pub fn start_foreign(&mut self, object: Value<'_>, name: &str) -> Option<Step> {
-        let id = full_id(name).to_string();
+        let id = full_id(name);
         if let Some(registered) = self.packs.node_types().get(&id) {
             let children = registered.children().iter().map(|key| self.slot(object, key)).collect();
             return Some(Step::Needs(children, Finish::Host(id.into())));
@@ -42,13 +45,20 @@ impl Loader<'_> {
         let is_games = nearest(namespace, ["minecraft"]).is_some();
         match nearest(if is_games { path } else { &id }, known) {
             None if !is_games => {
-                let message = format!("the node type {} is not the game's, and no host has registered it", quoted(&id));
+                let message =
+                    format!("the node type {} is not the game's, and no host has registered it", quoted(&id));
                 self.report.add(object.error("unregistered-type", message));
                 self.foreign_types.insert(id);
             }
             likely => {
-                let help = likely.map_or("docs/nodes.md lists the types".to_owned(), |likely| format!("did you mean `{likely}`?"));
-                self.report.add(object.error("unknown-type", format!("unknown node type {}", quoted(name))).with_help(help));
+                let help = likely.map_or("docs/nodes.md lists the types".to_owned(), |likely| {
+                    format!("did you mean `{likely}`?")
+                });
+                self.report.add(
+                    object
+                        .error("unknown-type", format!("unknown node type {}", quoted(name)))
+                        .with_help(help),
+                );
             }
         }
         Some(Step::Needs(self.likely_children(object), Finish::Fail))
@@ -74,16 +84,20 @@ impl Loader<'_> {
         let registered = self.packs.node_types().get(&*type_id)?;
         let slots = registered.children();
         let mut fields = serde_json::Map::new();
-        for (key, value) in object.members().filter(|(key, _)| *key != "type" && !slots.iter().any(|slot| slot == key)) {
-            let rule = || format!("nests more than {HOST_NESTING} levels deep");
-            match value.to_serde(HOST_NESTING).or_else(|| self.report.invalid(value, &rule(), "flatten it"))? {
+        for (key, value) in
+            object.members().filter(|(key, _)| *key != "type" && !slots.iter().any(|slot| slot == key))
+        {
+            let rule = || format!("nests more than {SERDE_NESTING} levels deep");
+            match value.to_serde().or_else(|| self.report.invalid(value, &rule(), "flatten it"))? {
                 serde_json::Value::Null => fields.remove(key),
                 value => fields.insert(key.to_owned(), value),
             };
         }
         let function = match registered.build(&fields) {
             Ok(function) => function,
-            Err(why) => return self.report.fail(object.error("host-node", format!("{}: {why}", quoted(&type_id)))),
+            Err(why) => {
+                return self.report.fail(object.error("host-node", format!("{}: {why}", quoted(&type_id))));
+            }
         };
         let children = parts.iter().map(|part| part.node()).collect::<Option<_>>()?;
         Some(Node::Host { type_id, function, children })

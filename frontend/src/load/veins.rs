@@ -19,7 +19,9 @@ impl Loader<'_> {
             if rule.as_str().is_some() {
                 let id = self.report.id(rule).filter(|id| seen.insert((id.clone(), is_unconditional)));
                 // Rules under a condition are not applied, so their files are not read.
-                let file = id.filter(|_| is_unconditional).and_then(|id| self.open(Registry::MaterialRule, &id, Some(rule)));
+                let file = id
+                    .filter(|_| is_unconditional)
+                    .and_then(|id| self.open(Registry::MaterialRule, &id, Some(rule)));
                 work.extend(file.map(|file| (file.root().place(), true)));
                 continue;
             }
@@ -29,10 +31,13 @@ impl Loader<'_> {
                     let list = self.report.field(rule, "sequence").and_then(|list| self.report.list(list));
                     work.extend(list.iter().flatten().rev().map(|rule| (rule.place(), is_unconditional)));
                 }
-                Some("minecraft:condition") => work.extend(rule.get("then_run").map(|rule| (rule.place(), false))),
+                Some("minecraft:condition") => {
+                    work.extend(rule.get("then_run").map(|rule| (rule.place(), false)))
+                }
                 Some("minecraft:ore_vein") if is_unconditional => veins.extend(self.ore_vein(rule)),
                 Some("minecraft:ore_vein") => {
-                    let warning = rule.warning("conditional-vein", "Orogen places no ore vein that is under a `condition`");
+                    let warning = rule
+                        .warning("conditional-vein", "Orogen places no ore vein that is under a `condition`");
                     self.report.add(warning.with_help("limit the vein by its `density` instead"));
                 }
                 _ => {}
@@ -42,7 +47,8 @@ impl Loader<'_> {
     }
 
     fn ore_vein(&mut self, rule: Value<'_>) -> Option<OreVein> {
-        let [ore, raw, filler] = ["ore_block", "raw_ore_block", "filler_block"].map(|key| self.report.block_at(rule, key));
+        let [ore, raw, filler] =
+            ["ore_block", "raw_ore_block", "filler_block"].map(|key| self.report.block_at(rule, key));
         let raw_ore_chance = self.report.single_at(rule, "raw_ore_chance", 0.0..=1.0);
         let [density, richness, filler_gap] = ["density", "richness", "filler_gap"]
             .map(|key| self.report.field(rule, key).and_then(|value| self.function(value)));

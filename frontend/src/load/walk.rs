@@ -119,7 +119,11 @@ impl Loader<'_> {
                 }
                 Step::File(root) => {
                     let reference = Finish::Reference(self.report.chain.last()?.clone());
-                    tasks.extend([Task::Finish(place, 1, reference), Task::Close(root.clone()), Task::Function(root)]);
+                    tasks.extend([
+                        Task::Finish(place, 1, reference),
+                        Task::Close(root.clone()),
+                        Task::Function(root),
+                    ]);
                 }
             }
         }
@@ -185,7 +189,12 @@ impl Loader<'_> {
         let Some(id) = self.report.chain.pop() else { return };
         if let Some(node) = node {
             let (pack, file) = (root.document().pack().unwrap_or_default(), root.document().file());
-            self.functions.push(NamedFunction { id: id.to_string(), node, pack: pack.into(), file: file.into() });
+            self.functions.push(NamedFunction {
+                id: id.to_string(),
+                node,
+                pack: pack.into(),
+                file: file.into(),
+            });
         }
         self.progress.insert(id, Progress::Done(node));
     }
@@ -206,6 +215,8 @@ impl Loader<'_> {
 
     /// The task for the function in the field `key`, which must be there.
     pub fn slot(&mut self, object: Value<'_>, key: &str) -> Task {
-        self.report.field(object, key).map_or(Task::Ready(Part::Failed), |child| Task::Function(child.place()))
+        self.report
+            .field(object, key)
+            .map_or(Task::Ready(Part::Failed), |child| Task::Function(child.place()))
     }
 }

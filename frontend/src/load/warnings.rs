@@ -12,7 +12,8 @@ use crate::range::Range;
 use crate::settings::Entry;
 
 /// With every hook present, declared ranges are at their widest.
-const ALL_HOOKS: HookSet = HookSet { blend_alpha: true, blend_offset: true, blend_density: true, beardifier: true };
+const ALL_HOOKS: HookSet =
+    HookSet { blend_alpha: true, blend_offset: true, blend_density: true, beardifier: true };
 
 /// The old era's entries that are read as the game walks a chunk.
 const WALKED: [Entry; 4] = [Entry::Barrier, Entry::VeinToggle, Entry::VeinRidged, Entry::VeinGap];
@@ -22,7 +23,8 @@ impl Loader<'_> {
         let graph = &self.graph;
         let mut found = by_ranges(graph);
         if graph.era == Era::Old {
-            let walked = files.iter().flat_map(|file| WALKED.iter().filter_map(|entry| *file.entries.get(entry)?));
+            let walked =
+                files.iter().flat_map(|file| WALKED.iter().filter_map(|entry| *file.entries.get(entry)?));
             found.extend(by_traversal_order(graph, walked));
         }
         for (node, diagnostic) in found {
@@ -39,9 +41,17 @@ fn by_ranges(graph: &Graph) -> Vec<(NodeId, Diagnostic)> {
         Node::Binary(kind @ (BinaryKind::Min | BinaryKind::Max), left, right) => {
             Some((id, disjoint_sides(graph.era, kind, ranges[left], ranges[right])?))
         }
-        Node::FindTopSurface { upper_bound, .. } if graph.era == Era::Modern && ranges[upper_bound].is_none() => {
-            let error = Diagnostic::error("invalid-value", "`upper_bound` has no range, because it is never a number");
-            Some((upper_bound, error.with_help("look for a root or a logarithm of a negative value, or a division by 0")))
+        Node::FindTopSurface { upper_bound, .. }
+            if graph.era == Era::Modern && ranges[upper_bound].is_none() =>
+        {
+            let error = Diagnostic::error(
+                "invalid-value",
+                "`upper_bound` has no range, because it is never a number",
+            );
+            Some((
+                upper_bound,
+                error.with_help("look for a root or a logarithm of a negative value, or a division by 0"),
+            ))
         }
         _ => None,
     };
@@ -59,7 +69,10 @@ fn disjoint_sides(era: Era, kind: BinaryKind, left: Range, right: Range) -> Opti
     let winner = sides[usize::from(left_is_lower != (kind == BinaryKind::Min))];
     let [a, b] = [left, right].map(|range| format!("[{}, {}]", range.lo as f32, range.hi as f32));
     let message = format!("the sides of this `{name}` cannot overlap: {a} and {b}");
-    Some(Diagnostic::warning("disjoint-sides", message).with_help(format!("`{winner}` always wins: write it alone")))
+    Some(
+        Diagnostic::warning("disjoint-sides", message)
+            .with_help(format!("`{winner}` always wins: write it alone")),
+    )
 }
 
 /// What a node is inside of, on some path from a root.
@@ -73,7 +86,8 @@ fn by_traversal_order(graph: &Graph, walked: impl Iterator<Item = NodeId>) -> Ve
     let axes = graph.axes();
     let mut interpolates = SecondaryMap::<NodeId, bool>::new();
     for (id, node) in &graph.nodes {
-        interpolates[id] = matches!(node, Node::Interpolated { .. }) || graph.children(id).iter().any(|&child| interpolates[child]);
+        interpolates[id] = matches!(node, Node::Interpolated { .. })
+            || graph.children(id).iter().any(|&child| interpolates[child]);
     }
     let mut inside = SecondaryMap::<NodeId, Inside>::new();
     walked.for_each(|root| inside[root].walk = true);
@@ -82,19 +96,24 @@ fn by_traversal_order(graph: &Graph, walked: impl Iterator<Item = NodeId>) -> Ve
     for (id, node) in graph.nodes.iter().rev() {
         let here = inside[id];
         let what = match *node {
-            Node::Cache(CacheKind::TwoD, input) if axes[input].has(Axis::Y) => {
-                Some(("a `cache_2d` whose input depends on y", "write `cache_once`, or take y out of the input"))
-            }
+            Node::Cache(CacheKind::TwoD, input) if axes[input].has(Axis::Y) => Some((
+                "a `cache_2d` whose input depends on y",
+                "write `cache_once`, or take y out of the input",
+            )),
             Node::Interpolated { .. } if here.interpolated => {
                 Some(("an `interpolated` inside another", "remove the inner one"))
             }
-            Node::Cache(CacheKind::AllInCell, input) if here.interpolated || here.walk && interpolates[input] => {
+            Node::Cache(CacheKind::AllInCell, input)
+                if here.interpolated || here.walk && interpolates[input] =>
+            {
                 Some(("a `cache_all_in_cell` in this place", "remove it, or write `cache_once`"))
             }
             _ => None,
         };
         if let Some((what, help)) = what {
-            let message = format!("the value of {what} depends on the game's order of traversal; Orogen passes its input through");
+            let message = format!(
+                "the value of {what} depends on the game's order of traversal; Orogen passes its input through"
+            );
             found.push((id, Diagnostic::warning("traversal-order", message).with_help(help)));
         }
         // A flat cache reads its input on its own, outside the chunk's loop.
