@@ -136,7 +136,8 @@ impl Block {
             || (Self::Wheat0..=Self::Wheat7).contains(&self)
     }
 
-    pub fn is_foliage(self) -> bool {
-        (Self::OakLeaves..=Self::AspenLeaves).contains(&self)
+    /// Whether wood or a boulder may take its place: it is air, water, leaves or another boulder.
+    pub fn gives_way(self) -> bool {
+        matches!(self, Self::Air | Self::Water) || (Self::OakLeaves..=Self::SnowyBoulder).contains(&self)
     }
 }

@@ -20,6 +20,8 @@ mod minecraft;
 mod pack;
 mod registry;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 pub use self::biome::Biome;
 pub(crate) use self::block::Block;

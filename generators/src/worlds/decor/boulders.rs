@@ -57,19 +57,27 @@ impl Boulder {
         dice.percent(chance).then_some(Self { kind, dice: *dice })
     }
 
-    /// Half an ellipsoid, off the middle of its block, that reaches down to the ground on a slope.
-    pub fn draw(&self, canvas: &mut Canvas, at: [i32; 3]) {
-        let (mut dice, mut pen) = (self.dice, canvas.pen(at, 0));
+    /// Each column of half an ellipsoid that lies off the middle of its block, and the column's height.
+    pub fn tops(&self) -> impl Iterator<Item = ([i32; 2], i32)> + use<> {
+        let mut dice = self.dice;
         let size = dice.between(1.3, 2.3);
         let radii = [0; 2].map(|_| size * dice.between(0.85, 1.15));
         let center = [0; 2].map(|_| dice.between(-0.4, 0.4));
         let height = size * dice.between(1.1, 1.4);
-        for place in square(3) {
+        square(3).filter_map(move |place| {
             let [x, z] = [0, 1].map(|axis| (place[axis] as f32 - center[axis]) / radii[axis]);
             let top = (height * (1.0 - x * x - z * z).max(0.0).sqrt() + 0.4) as i32;
-            if let Some(ground) = pen.ground(place).filter(|&ground| top > ground.max(0)) {
-                pen.stack(place, ground..top - 1, self.kind.body);
-                pen.stack(place, top - 1..top, self.kind.cap);
+            (top > 0).then_some((place, top))
+        })
+    }
+
+    /// On a slope, it reaches down to the ground.
+    pub fn draw(&self, canvas: &mut Canvas, at: [i32; 3]) {
+        let mut pen = canvas.pen(at, 0);
+        for (place, top) in self.tops() {
+            if let Some(ground) = pen.ground(place).filter(|&ground| ground < top) {
+                pen.stack_over(place, ground..top - 1, self.kind.body, Block::gives_way);
+                pen.stack_over(place, top - 1..top, self.kind.cap, Block::gives_way);
             }
         }
     }

@@ -37,7 +37,7 @@ pub struct Castle {
 }
 
 /// The place and dice of the site whose influence reaches `chunk`.
-fn site(seed: i64, chunk: [i32; 2]) -> Option<([i32; 2], Dice)> {
+pub fn site(seed: i64, chunk: [i32; 2]) -> Option<([i32; 2], Dice)> {
     let region = chunk.map(|chunk| chunk.div_euclid(REGION));
     let mut dice = Dice::new(seed, Purpose::Castle).at(region);
     let place =

@@ -21,7 +21,7 @@ pub struct Clearing {
 }
 
 /// The dice of a chunk that is a site.
-fn site(seed: i64, chunk: [i32; 2]) -> Option<Dice> {
+pub fn site(seed: i64, chunk: [i32; 2]) -> Option<Dice> {
     let mut dice = Dice::new(seed, Purpose::Clearing).at(chunk);
     let chosen = dice.below(ONE_SITE_IN) == 0
         && chunk.iter().any(|coordinate| coordinate.abs() > PEACE_AROUND_SPAWN)

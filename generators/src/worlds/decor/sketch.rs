@@ -26,8 +26,7 @@ impl<'a> Sketch<'a> {
     }
 
     pub fn wood(&mut self, at: [i32; 2], span: Range<i32>) {
-        let yields = |old: Block| matches!(old, Block::Air | Block::Water) || old.is_foliage();
-        self.pen.stack_over(at, span, self.wood, yields);
+        self.pen.stack_over(at, span, self.wood, Block::gives_way);
     }
 
     pub fn foliage(&mut self, at: [i32; 2], span: Range<i32>) {
