@@ -143,3 +143,97 @@ impl Rewriter<'_> {
         self.rewritten_splines[spline].expect("a spline's values come before it")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::{BinaryKind, Gradient, Tiling, UnaryKind};
+
+    fn gradient(axis: Axis) -> Node {
+        let tiling = Tiling::ClampToEdge;
+        Node::Gradient(Gradient { axis, tiling, from_coordinate: 0, to_coordinate: 8, from_value: 0.0, to_value: 1.0 })
+    }
+
+    /// The listing of the last node, without its comments.
+    fn listing(parsed: &Graph) -> Vec<String> {
+        let rewritten = rewrite(parsed);
+        let text = rewritten.graph.to_text(rewritten.root(parsed.nodes.keys().next_back().unwrap()));
+        text.lines().map(|line| line.split("  ;").next().unwrap().to_owned()).collect()
+    }
+
+    #[test]
+    fn what_lacks_an_axis_of_its_parent_is_sliced_unless_it_is_a_constant_or_a_gradient() {
+        let mut graph = Graph::new(Era::Modern, false);
+        let [alpha, first, two] = [Node::BlendAlpha, gradient(Axis::Y), Node::Constant(2.0)].map(|node| graph.push(node));
+        let second = graph.push(Node::Reference { id: "t:two".into(), target: two });
+        graph.push(Node::Lerp { alpha, first, second });
+        let right = [
+            "n0 = blend_alpha",
+            "n1 = slice axis=y coordinate=0 input=n0",
+            "n2 = gradient axis=y tiling=clamp_to_edge from_coordinate=0 to_coordinate=8 from_value=0 to_value=1",
+            "n3 = constant value=2",
+            "n4 = lerp alpha=n1 first=n2 second=n3",
+        ];
+        assert_eq!(listing(&graph), right);
+    }
+
+    #[test]
+    fn caches_share_a_number_if_their_inputs_have_the_same_bits() {
+        let mut graph = Graph::new(Era::Modern, false);
+        let [alpha, first, second] = [0.0, -0.0, 0.0].map(|value| {
+            let input = graph.push(Node::Constant(value));
+            graph.push(Node::Cache(CacheKind::Cache, input))
+        });
+        graph.push(Node::Lerp { alpha, first, second });
+        let right = [
+            "n0 = constant value=0",
+            "n1 = cache number=0 input=n0",
+            "n2 = constant value=-0",
+            "n3 = cache number=1 input=n2",
+            "n4 = lerp alpha=n1 first=n3 second=n1",
+        ];
+        assert_eq!(listing(&graph)[..5], right);
+    }
+
+    #[test]
+    fn a_splines_coordinates_are_sliced_against_the_whole_spline() {
+        let mut graph = Graph::new(Era::Modern, false);
+        let mut value = graph.splines.push(Spline::Constant(0.5));
+        for coordinate in [Node::BlendAlpha, Node::Beardifier].map(|node| graph.push(node)) {
+            let points = [SplinePoint { location: 1.0, value, derivative: 2.0 }].into();
+            value = graph.splines.push(Spline::Multipoint { coordinate, points });
+        }
+        graph.push(Node::Spline { spline: value, limits: None });
+        let right = [
+            "n0 = blend_alpha",
+            "n1 = slice axis=y coordinate=0 input=n0",
+            "n2 = beardifier",
+            "s0 = over n1 (1, 0.5, 2)",
+            "s1 = over n2 (1, s0, 2)",
+            "n3 = spline spline=s1",
+        ];
+        assert_eq!(listing(&graph), right);
+    }
+
+    #[test]
+    fn the_old_era_is_inlined_and_never_sliced() {
+        let mut graph = Graph::new(Era::Old, false);
+        let target = graph.push(Node::EndIslands);
+        let input = graph.push(Node::Reference { id: "t:islands".into(), target });
+        graph.push(Node::Cache(CacheKind::Flat, input));
+        assert_eq!(listing(&graph), ["n0 = end_islands", "n1 = flat_cache input=n0"]);
+    }
+
+    #[test]
+    fn a_deep_graph_that_doubles_at_each_level_stays_small_on_a_small_stack() {
+        let work = || {
+            let mut graph = Graph::new(Era::Modern, false);
+            (0..20_000).fold(graph.push(Node::Beardifier), |below, _| {
+                let [left, right] = [(); 2].map(|()| graph.push(Node::Unary(UnaryKind::Abs, below)));
+                graph.push(Node::Binary(BinaryKind::Add, left, right))
+            });
+            listing(&graph).len()
+        };
+        assert_eq!(std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap(), 40_001);
+    }
+}

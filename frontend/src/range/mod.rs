@@ -7,6 +7,8 @@ mod modern;
 mod old;
 mod power;
 mod spline;
+#[cfg(test)]
+mod tests;
 
 use cranelift_entity::SecondaryMap;
 

@@ -5,6 +5,7 @@ mod limits;
 mod pitfalls;
 mod random;
 mod support;
+mod terrain;
 mod truth;
 mod values;
 mod work;

@@ -1,0 +1,8 @@
+//! From densities to blocks.
+
+mod beardifier;
+mod fill;
+mod game;
+mod history;
+mod plain;
+mod world;
