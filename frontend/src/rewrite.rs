@@ -104,7 +104,7 @@ impl Rewriter<'_> {
     }
 
     /// The rewritten node that equals `node`. A new one takes its place in the files from `parsed`.
-    fn share(&mut self, node: Node, _parsed: NodeId) -> NodeId {
+    fn share(&mut self, node: Node, parsed: NodeId) -> NodeId {
         let fields = node.fields();
         let alike = self.nodes.entry(FxBuildHasher.hash_one(&fields)).or_default();
         if let Some(&equal) = alike.iter().find(|&&other| self.graph.nodes[other].fields() == fields) {
@@ -112,6 +112,9 @@ impl Rewriter<'_> {
         }
         drop(fields);
         let id = self.graph.push(node);
+        if let Some(origin) = self.parsed.origin(parsed) {
+            self.graph.set_origin(id, origin.clone());
+        }
         alike.push(id);
         id
     }
