@@ -86,9 +86,7 @@ impl Job {
 
     /// Whether this machine has its packs and its instructions.
     pub fn can_run(self) -> bool {
-        let mut options = Options::default();
-        options.simd = self.simd;
-        self.world.is_at_hand() && (self.simd == Simd::Auto || World::Arithmetic.function(&options).is_ok())
+        self.world.is_at_hand() && cpu_has(self.simd)
     }
 
     /// Opens the packs, loads the function, seeds it and compiles it.
@@ -115,6 +113,17 @@ impl Job {
         let (singles, doubles, solid) = Default::default();
         Ok(Worker::Reader(Box::new(Reader { stage: self.stage, sampler, settings, singles, doubles, solid })))
     }
+}
+
+fn cpu_has(simd: Simd) -> bool {
+    let mut options = Options::default();
+    options.simd = simd;
+    simd == Simd::Auto || World::Arithmetic.function(&options).is_ok()
+}
+
+/// The vector instructions that [`Simd::Auto`] stands for on this CPU.
+pub fn widest_simd() -> Simd {
+    [Simd::Avx512, Simd::Avx2].into_iter().find(|&simd| cpu_has(simd)).unwrap_or(Simd::Scalar)
 }
 
 fn refuse_fallback(reason: Option<&str>) -> Result<()> {

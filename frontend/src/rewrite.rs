@@ -154,7 +154,14 @@ mod tests {
 
     fn gradient(axis: Axis) -> Node {
         let tiling = Tiling::ClampToEdge;
-        Node::Gradient(Gradient { axis, tiling, from_coordinate: 0, to_coordinate: 8, from_value: 0.0, to_value: 1.0 })
+        Node::Gradient(Gradient {
+            axis,
+            tiling,
+            from_coordinate: 0,
+            to_coordinate: 8,
+            from_value: 0.0,
+            to_value: 1.0,
+        })
     }
 
     /// The listing of the last node, without its comments.
@@ -167,7 +174,8 @@ mod tests {
     #[test]
     fn what_lacks_an_axis_of_its_parent_is_sliced_unless_it_is_a_constant_or_a_gradient() {
         let mut graph = Graph::new(Era::Modern, false);
-        let [alpha, first, two] = [Node::BlendAlpha, gradient(Axis::Y), Node::Constant(2.0)].map(|node| graph.push(node));
+        let [alpha, first, two] =
+            [Node::BlendAlpha, gradient(Axis::Y), Node::Constant(2.0)].map(|node| graph.push(node));
         let second = graph.push(Node::Reference { id: "t:two".into(), target: two });
         graph.push(Node::Lerp { alpha, first, second });
         let right = [
@@ -237,6 +245,9 @@ mod tests {
             });
             listing(&graph).len()
         };
-        assert_eq!(std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap(), 40_001);
+        assert_eq!(
+            std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap(),
+            40_001
+        );
     }
 }

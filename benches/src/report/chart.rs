@@ -1,7 +1,7 @@
 //! The chart of rates against SteelMC's.
 
 use super::peers::{PUMPKIN_BLOCKS, PUMPKIN_DENSITY, STEEL_BLOCKS, STEEL_DENSITY};
-use super::times;
+use super::{times, vectors};
 use crate::job::{Job, Stage};
 use crate::timings::Timings;
 use crate::world::World;
@@ -32,8 +32,8 @@ pub fn chart(timings: &Timings) -> Option<String> {
         format!("<text x=\"{x:.0}\" y=\"{y}\"{style}>{words}</text>\n")
     };
 
-    let title = "Overworld chunks a second on one thread, as a multiple of SteelMC's";
-    let (mut body, mut y) = (text(20.0, 32.0, " font-size=\"17\" font-weight=\"bold\"", title), 32.0);
+    let title = format!("Overworld chunks a second, as a multiple of SteelMC's (one thread, {})", vectors());
+    let (mut body, mut y) = (text(20.0, 32.0, " font-size=\"15\" font-weight=\"bold\"", &title), 32.0);
     for (title, bars) in groups {
         y += 1.5 * LINE;
         body += &text(20.0, y, " font-weight=\"bold\"", title);

@@ -81,8 +81,11 @@ pub(super) fn sources() -> Table {
             Job { prune: false, ..job },
         ];
         Row::new(job.name(), world, [&without[..], &[job]].concat(), move |timings| {
-            let ratios = without.map(|other| times(timings.ratio(other, job)));
-            Ok([label(job), microseconds(timings, job)].into_iter().chain(ratios).collect())
+            let [cranelift, vectors, pruning] = without.map(|other| timings.ratio(other, job));
+            let least = if world == Arithmetic { 3.0 } else { 1.0 };
+            let met = verdict(cranelift.map(|gain| gain >= least));
+            let [vectors, pruning, cranelift, least] = [vectors, pruning, cranelift, Some(least)].map(times);
+            Ok(vec![label(job), vectors, pruning, cranelift, least, met])
         })
     };
     let jobs = [
@@ -92,12 +95,14 @@ pub(super) fn sources() -> Table {
         (Overworld, Blocks),
         (End, Density),
         (OldOverworld, Blocks),
+        (Tectonic, Solid),
         (Embedded, Density),
+        (Overworld, Points),
         (Arithmetic, Points),
     ];
     Table {
         name: "sources",
-        header: &["Job", "µs a chunk", "Without Cranelift", "Without wide vectors", "Without pruning"],
+        header: &["Job", "Without wide vectors", "Without pruning", "Without Cranelift", "At least", "Met"],
         rows: jobs.map(row).into(),
     }
 }

@@ -9,9 +9,10 @@ mod setup;
 use std::fmt::Write;
 
 use anyhow::{Context, Result};
+use orogen::Simd;
 
 pub use self::chart::chart;
-use crate::job::Job;
+use crate::job::{Job, widest_simd};
 use crate::timings::Timings;
 use crate::world::World;
 
@@ -104,22 +105,38 @@ impl Table {
     }
 }
 
-/// The processor, and the time of a unit on it.
+/// The processor, the vector instructions that ran, and the time of a unit on it.
 pub fn machine(timings: &Timings) -> String {
     let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let field =
-        |name: &str| Some(info.lines().find(|line| line.starts_with(name))?.split_once(':')?.1.trim());
-    let model = field("model name").unwrap_or(std::env::consts::ARCH);
+    let fields = || info.lines().filter_map(|line| line.split_once(':'));
+    let field = |name: &str| Some(fields().find(|(key, _)| key.trim() == name)?.1.trim());
+    let mut model = field("model name").unwrap_or(std::env::consts::ARCH).to_owned();
+    if let Some((family, number)) = field("cpu family").zip(field("model")) {
+        model += &format!(" (family {family}, model {number})");
+    }
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let sharing = match (field("siblings"), field("cpu cores")) {
         (Some(siblings), Some(cores)) if siblings != cores => " that share cores",
         _ => "",
     };
-    let has = |flag| field("flags").is_some_and(|flags| flags.split(' ').any(|other| other == flag));
-    let vectors =
-        [("avx512vbmi", ", AVX-512 with VBMI"), ("avx2", ", AVX2")].into_iter().find(|(flag, _)| has(*flag));
-    let (vectors, unit) = (vectors.map_or("", |(_, name)| name), timings.unit * 1e9);
-    format!("{model}, {threads} hardware threads{sharing}{vectors}. One unit took {unit:.1} ns.\n")
+    let caveat = match widest_simd() {
+        Simd::Avx512 => "",
+        _ => "\nThis CPU lacks AVX-512, for which the budgets in units are set unless a row says AVX2.",
+    };
+    let (vectors, unit) = (vectors(), timings.unit * 1e9);
+    format!(
+        "{model}, {threads} hardware threads{sharing}. Orogen ran with **{vectors}**. One unit took {unit:.1} ns.\
+         {caveat}\n"
+    )
+}
+
+/// The vector instructions that jobs use by default.
+fn vectors() -> &'static str {
+    match widest_simd() {
+        Simd::Avx512 => "AVX-512",
+        Simd::Avx2 => "AVX2",
+        _ => "portable code",
+    }
 }
 
 /// `document` with `text` between the comments `<!-- name -->` and `<!-- /name -->`.

@@ -11,7 +11,13 @@ fn range_of(era: Era, inputs: &[[f64; 2]], make: impl FnOnce(&mut Graph, &[NodeI
     let input = |ends: &[f64; 2]| {
         let [when_in_range, when_out_of_range] = ends.map(|end| graph.push(Node::Constant(end)));
         let (input, min_inclusive, max_exclusive) = (when_in_range, 0.0, 1.0);
-        graph.push(Node::RangeChoice { input, min_inclusive, max_exclusive, when_in_range, when_out_of_range })
+        graph.push(Node::RangeChoice {
+            input,
+            min_inclusive,
+            max_exclusive,
+            when_in_range,
+            when_out_of_range,
+        })
     };
     let inputs: Vec<_> = inputs.iter().map(input).collect();
     let node = make(&mut graph, &inputs);
@@ -35,7 +41,8 @@ fn the_games_interval_arithmetic() {
     for line in text.lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let number = |end: &Value| end.as_f64().unwrap_or_else(|| end.as_str().unwrap().parse().unwrap());
-        let args: Vec<_> = case["args"].as_array().unwrap().iter().map(|arg| [number(&arg[0]), number(&arg[1])]).collect();
+        let args: Vec<_> =
+            case["args"].as_array().unwrap().iter().map(|arg| [number(&arg[0]), number(&arg[1])]).collect();
         let range = range_of(Era::Modern, &args, |_, inputs| match (case["op"].as_str().unwrap(), inputs) {
             ("add", &[a, b]) => Node::Binary(BinaryKind::Add, a, b),
             ("sub", &[a, b]) => Node::Binary(BinaryKind::Sub, a, b),
@@ -51,7 +58,9 @@ fn the_games_interval_arithmetic() {
             ("clamp", &[input, _]) => Node::Clamp { input, min: args[1][0], max: args[1][1] },
             ("pow", &[base, exponent]) => Node::Pow { base, exponent },
             ("lerp", &[alpha, first, second]) => Node::Lerp { alpha, first, second },
-            ("union", &[input, _]) => Node::IntervalSelect { input, thresholds: [0.0].into(), functions: inputs.into() },
+            ("union", &[input, _]) => {
+                Node::IntervalSelect { input, thresholds: [0.0].into(), functions: inputs.into() }
+            }
             _ => panic!("unknown operation in {line}"),
         });
         for (end, bits) in range.into_iter().zip(case["range"].as_array().unwrap()) {
@@ -99,8 +108,13 @@ fn a_spline_reaches_along_its_end_slopes_and_swings_between_its_points() {
     let spline = |coordinate, derivatives: [f32; 2]| {
         range_of(Era::Modern, &[coordinate], |graph, inputs| {
             let value = graph.splines.push(Spline::Constant(1.0));
-            let points = [0, 1].map(|at| SplinePoint { location: 2.0 * at as f32, value, derivative: derivatives[at] });
-            let spline = graph.splines.push(Spline::Multipoint { coordinate: inputs[0], points: points.into() });
+            let points = [0, 1].map(|at| SplinePoint {
+                location: 2.0 * at as f32,
+                value,
+                derivative: derivatives[at],
+            });
+            let spline =
+                graph.splines.push(Spline::Multipoint { coordinate: inputs[0], points: points.into() });
             Node::Spline { spline, limits: None }
         })
     };

@@ -40,7 +40,8 @@ fn single(bits: &Value) -> f64 {
 #[test]
 fn the_games_beardifier_to_the_bit() {
     let Some(data) = test_data() else { return };
-    let truth: Value = serde_json::from_slice(&fs::read(data.join("truth/26.3/beardifier.json")).unwrap()).unwrap();
+    let truth: Value =
+        serde_json::from_slice(&fs::read(data.join("truth/26.3/beardifier.json")).unwrap()).unwrap();
     let list = |key: &str| truth[key].as_array().unwrap().iter();
     let pieces = list("pieces").map(|piece| {
         let (_, kind) = KINDS.into_iter().find(|(name, _)| piece["adjustment"] == *name).unwrap();
@@ -64,7 +65,11 @@ fn the_games_beardifier_to_the_bit() {
             let volume = Volume::new(triple(&record["min"], 0), size, step).unwrap();
             let mut values = vec![0.0; volume.samples()];
             sampler.fill(&mut context, &volume, &mut values).unwrap();
-            assert_bits(&values, &record["bits"].as_array().unwrap().iter().map(single).collect::<Vec<_>>(), setup);
+            assert_bits(
+                &values,
+                &record["bits"].as_array().unwrap().iter().map(single).collect::<Vec<_>>(),
+                setup,
+            );
         }
     }
 }
@@ -80,16 +85,25 @@ fn structures(era: Era, first: usize, heights: &[i32]) -> Beardifier {
 
 #[test]
 fn every_value_of_the_beardifier_lies_within_its_bounds() {
-    for (era, first) in [Era::Old, Era::Modern].into_iter().flat_map(|era| (0..5).map(move |first| (era, first))) {
+    for (era, first) in
+        [Era::Old, Era::Modern].into_iter().flat_map(|era| (0..5).map(move |first| (era, first)))
+    {
         let (field, mut nonzero) = (structures(era, first, &[0, 4][..1 + first % 2]), 0);
         for number in 0..1500 {
             let min = [number * 7 % 43 - 22, number * 11 % 47 - 20, number * 13 % 41 - 22];
             let size = [1 + number % 4, 1 + number % 9, 1 + number % 5];
             let [low, high] = field.bounds(min, [0, 1, 2].map(|axis| min[axis] + size[axis] - 1)).unwrap();
             for index in 0..size.iter().product() {
-                let block = [min[0] + index % size[0], min[1] + index / size[0] % size[1], min[2] + index / size[0] / size[1]];
+                let block = [
+                    min[0] + index % size[0],
+                    min[1] + index / size[0] % size[1],
+                    min[2] + index / size[0] / size[1],
+                ];
                 let value = field.sample(block);
-                assert!(low <= value && value <= high, "{era:?} {first}, {block:?}: {value} is outside {low}..{high}");
+                assert!(
+                    low <= value && value <= high,
+                    "{era:?} {first}, {block:?}: {value} is outside {low}..{high}"
+                );
                 nonzero += usize::from(value != 0.0);
             }
         }
@@ -102,7 +116,13 @@ fn every_value_of_the_beardifier_lies_within_its_bounds() {
 fn assert_pruning_sees_structures(world: &World, heights: &[i32]) {
     let (settings, mut filler) = (world.settings(), world.terrain(quickest()).filler(1));
     let hooks = hooks(structures(settings.game.era(), 1, heights));
-    assert_plain(world, 1, &hooks, &[[0, 0], [-1, 0], [1, 1]], settings.min_y..settings.min_y + settings.height);
+    assert_plain(
+        world,
+        1,
+        &hooks,
+        &[[0, 0], [-1, 0], [1, 1]],
+        settings.min_y..settings.min_y + settings.height,
+    );
     let bare = filler.blocks([0, 0], None).unwrap();
     filler.set_hooks(hooks);
     assert!(filler.blocks([0, 0], None).unwrap() != bare);
@@ -111,7 +131,10 @@ fn assert_pruning_sees_structures(world: &World, heights: &[i32]) {
 #[test]
 fn pruning_keeps_structures() {
     for game in &VERSIONS[..2] {
-        assert_pruning_sees_structures(&World::wild(*game, 20, "minecraft:water"), &[60, -70, -30, 70, 0, 20]);
+        assert_pruning_sees_structures(
+            &World::wild(*game, 20, "minecraft:water"),
+            &[60, -70, -30, 70, 0, 20],
+        );
     }
 }
 

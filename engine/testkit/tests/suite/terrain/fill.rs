@@ -36,7 +36,10 @@ pub fn assert_plain(
     for &position in chunks {
         let chunk = filler.blocks(position, Some((heights.start, heights.len() as u32))).unwrap();
         let (right, settings) = (plain.blocks(position, heights.clone()), world.settings());
-        let what = format!("{}, sea {} of {}, {position:?}", settings.game, settings.sea_level, settings.default_fluid);
+        let what = format!(
+            "{}, sea {} of {}, {position:?}",
+            settings.game, settings.sea_level, settings.default_fluid
+        );
         assert_blocks(&states(&chunk).map(BlockState::id).collect::<Vec<_>>(), &right, &what);
         let afresh = Chunk::from_sections(position, chunk.min_y(), chunk.sections().to_vec()).unwrap();
         assert_eq!(chunk.ocean_floor(), afresh.ocean_floor(), "{what}");
@@ -50,7 +53,8 @@ pub fn assert_plain(
 fn aquifers_and_veins_follow_the_games_rules_in_every_version() {
     for game in VERSIONS {
         let chunks = [[0, 0], [1, 0], [-1, -1], [0, 1], [-700, 311], [1_800_000, -1_800_000]];
-        let seen = assert_plain(&World::wild(game, 20, "minecraft:water"), 7, &Hooks::default(), &chunks, -80..80);
+        let seen =
+            assert_plain(&World::wild(game, 20, "minecraft:water"), 7, &Hooks::default(), &chunks, -80..80);
         // Air, stone, both fluids, and three blocks of each of two veins.
         assert_eq!(seen.len(), 10, "{game}: {seen:?}");
     }
@@ -69,7 +73,13 @@ fn aquifers_follow_the_games_rules_for_any_sea() {
     ];
     for (seed, (level, fluid)) in (0..).zip(seas) {
         for game in [VERSIONS[0], VERSIONS[1 + seed as usize % 3]] {
-            assert_plain(&World::wild(game, level, fluid), seed, &Hooks::default(), &[[3, -2], [50, 9]], -80..80);
+            assert_plain(
+                &World::wild(game, level, fluid),
+                seed,
+                &Hooks::default(),
+                &[[3, -2], [50, 9]],
+                -80..80,
+            );
         }
     }
 }
@@ -77,7 +87,13 @@ fn aquifers_follow_the_games_rules_for_any_sea() {
 #[test]
 fn aquifers_follow_the_games_rules_in_a_shorter_dimension() {
     for game in VERSIONS {
-        assert_plain(&World::wild(game, 20, "minecraft:water"), 3, &Hooks::default(), &[[2, 2], [-9, 4]], -32..16);
+        assert_plain(
+            &World::wild(game, 20, "minecraft:water"),
+            3,
+            &Hooks::default(),
+            &[[2, 2], [-9, 4]],
+            -32..16,
+        );
     }
 }
 
@@ -88,7 +104,9 @@ fn vanillas_aquifers_and_veins_follow_the_games_rules() {
     for pack in ["vanilla-26.3", "vanilla-26.2"] {
         let world = World::vanilla(&data, pack, "minecraft:overworld");
         let seen = assert_plain(&world, 13579, &Hooks::default(), &chunks, -64..320);
-        assert!(["water", "lava", "tuff", "granite"].iter().all(|id| seen.contains(&format!("minecraft:{id}"))));
+        assert!(
+            ["water", "lava", "tuff", "granite"].iter().all(|id| seen.contains(&format!("minecraft:{id}")))
+        );
     }
 }
 
@@ -107,7 +125,8 @@ fn heights_and_substances_are_those_of_the_blocks_at_any_stride() {
         });
         for column in 0..42 {
             let [x, _, z] = grid.position([column % 7, 0, column / 7]);
-            let (chunk, within) = (filler.blocks([x >> 4, z >> 4], None).unwrap(), ((x & 15) + 16 * (z & 15)) as usize);
+            let (chunk, within) =
+                (filler.blocks([x >> 4, z >> 4], None).unwrap(), ((x & 15) + 16 * (z & 15)) as usize);
             let heights = (chunk.ocean_floor()[within], chunk.world_surface()[within]);
             assert_eq!((floors[column], surfaces[column]), heights, "{game}, step {step}, {x},{z}");
             let at = |y: i32| chunk.get([x & 15, y, z & 15]).map_or(Substance::Air, Substance::of);
@@ -132,7 +151,8 @@ fn a_heightmap_finds_a_thin_shelf() {
 
 #[test]
 fn empty_height_changes_no_block() {
-    let density = modern::op("add", modern::op("sub", 64, modern::axis("y")), clamp(noise(1.0, 1.0), -1.0, 1.0));
+    let density =
+        modern::op("add", modern::op("sub", 64, modern::axis("y")), clamp(noise(1.0, 1.0), -1.0, 1.0));
     let [usual, tall] = [384, 2032].map(|height| {
         let shape = json!({"min_y": -64, "height": height});
         let world = World::new(MODERN, density.clone(), |settings| settings["noise"] = shape);
@@ -151,7 +171,9 @@ fn a_chunk_has_the_dimensions_heights_and_ground_only_where_the_noise_reaches() 
         ((0, 32), (16, 64), 16..32),
         ((0, 32), (32, 16), 0..0),
     ];
-    for (game, ((min_y, height), dimension, solid)) in [MODERN, VERSIONS[1]].into_iter().flat_map(|game| cases.clone().map(|case| (game, case))) {
+    for (game, ((min_y, height), dimension, solid)) in
+        [MODERN, VERSIONS[1]].into_iter().flat_map(|game| cases.clone().map(|case| (game, case)))
+    {
         let world = World::new(game, json!(1), |settings| {
             (settings["noise"]["min_y"], settings["noise"]["height"]) = (min_y.into(), height.into());
         });
@@ -159,7 +181,9 @@ fn a_chunk_has_the_dimensions_heights_and_ground_only_where_the_noise_reaches() 
             let chunk = world.terrain(setup).filler(0).blocks([0, 0], Some(dimension)).unwrap();
             assert_eq!((chunk.min_y(), chunk.height()), dimension);
             let heights = dimension.0..dimension.0 + dimension.1 as i32;
-            assert!(states(&chunk).zip(heights.cycle()).all(|(state, y)| state.is_solid() == solid.contains(&y)));
+            assert!(
+                states(&chunk).zip(heights.cycle()).all(|(state, y)| state.is_solid() == solid.contains(&y))
+            );
             assert_eq!(chunk.world_surface(), &[if solid.is_empty() { dimension.0 } else { solid.end }; 256]);
         }
     }
@@ -168,8 +192,15 @@ fn a_chunk_has_the_dimensions_heights_and_ground_only_where_the_noise_reaches() 
 #[test]
 fn zero_and_nan_are_open() {
     let nan = modern::of("sqrt", modern::op("sub", -100, modern::axis("y")));
-    for (density, setup) in [json!(0), nan].iter().flat_map(|density| Setup::defaults().into_iter().map(move |setup| (density, setup))) {
-        let chunk = World::new(MODERN, density.clone(), |_| ()).terrain(setup).filler(0).blocks([0, 0], None).unwrap();
+    for (density, setup) in [json!(0), nan]
+        .iter()
+        .flat_map(|density| Setup::defaults().into_iter().map(move |setup| (density, setup)))
+    {
+        let chunk = World::new(MODERN, density.clone(), |_| ())
+            .terrain(setup)
+            .filler(0)
+            .blocks([0, 0], None)
+            .unwrap();
         let ids = [-80, -55, -54, 62, 63].map(|y| chunk.get([3, y, 3]).unwrap().id());
         assert_eq!(ids.map(|id| &id["minecraft:".len()..]), ["lava", "lava", "water", "water", "air"]);
         assert_eq!(chunk.ocean_floor(), &[-80; 256]);

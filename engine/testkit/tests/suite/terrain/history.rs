@@ -22,7 +22,9 @@ fn positions() -> Vec<[i32; 2]> {
 fn disturb(filler: &mut Filler, [x, z]: [i32; 2], turn: usize) {
     match turn % 4 {
         0 => drop(filler.blocks([x + 1, z], Some((-32, 48))).unwrap()),
-        1 => filler.heights(HeightKind::WorldSurface, [16 * x - 7, 16 * z + 2], [9, 9], 3, &mut [0; 81]).unwrap(),
+        1 => filler
+            .heights(HeightKind::WorldSurface, [16 * x - 7, 16 * z + 2], [9, 9], 3, &mut [0; 81])
+            .unwrap(),
         2 => {
             let mut hooks = Hooks::default();
             hooks.blend_offset = Some(Arc::new(|_: [i32; 3]| 0.4));
@@ -47,7 +49,8 @@ fn assert_no_history(world: &World, setups: Vec<Setup>) {
         filler
     };
     let first = fresh(quickest());
-    let alone: Vec<Chunk> = positions().into_iter().map(|at| first.clone().blocks(at, None).unwrap()).collect();
+    let alone: Vec<Chunk> =
+        positions().into_iter().map(|at| first.clone().blocks(at, None).unwrap()).collect();
     for setup in setups {
         let (shared, alone) = (fresh(setup), &alone);
         thread::scope(|scope| {
@@ -60,7 +63,12 @@ fn assert_no_history(world: &World, setups: Vec<Setup>) {
                             disturb(&mut filler, right.position(), turn);
                         }
                         let same = filler.blocks(right.position(), None).unwrap() == *right;
-                        assert!(same, "{}, {setup}, stride {stride}, {:?}", world.settings().game, right.position());
+                        assert!(
+                            same,
+                            "{}, {setup}, stride {stride}, {:?}",
+                            world.settings().game,
+                            right.position()
+                        );
                     }
                 });
             }

@@ -69,15 +69,30 @@ impl<'a> Plain<'a> {
         context.set_hooks(hooks);
         let (random, density) = (Factory::root(seed, settings.legacy_random_source), world.0.roots[0]);
         let (samplers, chunk, heights, levels, sites, pools) = Default::default();
-        Self { settings, program, samplers, context, density, ground, random, chunk, heights, levels, sites, pools }
+        Self {
+            settings,
+            program,
+            samplers,
+            context,
+            density,
+            ground,
+            random,
+            chunk,
+            heights,
+            levels,
+            sites,
+            pools,
+        }
     }
 
     /// The ids of a chunk's blocks at `heights`, with veins, y fastest, then x, then z.
     pub fn blocks(&mut self, chunk: [i32; 2], heights: Range<i32>) -> Vec<&'a str> {
         let volume = Volume::chunk(chunk, heights.start, heights.len() as u32).unwrap();
         let height = heights.len();
-        let block = |index: usize| volume.position([index / height % 16, index % height, index / height / 16]);
-        (self.chunk, self.heights, self.levels, self.pools) = (chunk, heights, HashMap::new(), HashMap::new());
+        let block =
+            |index: usize| volume.position([index / height % 16, index % height, index / height / 16]);
+        (self.chunk, self.heights, self.levels, self.pools) =
+            (chunk, heights, HashMap::new(), HashMap::new());
         let ceiling = self.settings.aquifers_enabled.then(|| self.ceiling());
         let densities = self.fill(self.density, Mode::Cell, &volume);
         let vein_inputs: Vec<[Vec<f64>; 2]> = (self.vein_functions().into_iter())
@@ -225,7 +240,12 @@ impl<'a> Plain<'a> {
     }
 
     /// What an open block holds, or `None` for a barrier. There is a `ceiling` if there are aquifers.
-    fn substance(&mut self, block @ [x, y, z]: [i32; 3], density: f64, ceiling: Option<i32>) -> Option<&'a str> {
+    fn substance(
+        &mut self,
+        block @ [x, y, z]: [i32; 3],
+        density: f64,
+        ceiling: Option<i32>,
+    ) -> Option<&'a str> {
         let default = yields(self.base(y), y);
         if ceiling.is_none_or(|ceiling| y > ceiling) || default == LAVA {
             return Some(default);
@@ -290,14 +310,17 @@ impl<'a> Plain<'a> {
         let [toggle, ridged] = inputs;
         let ([low, high], [ore, raw, filler]) = match toggle > 0.0 {
             true => ([0, 50], ["minecraft:copper_ore", "minecraft:raw_copper_block", "minecraft:granite"]),
-            false => ([-60, -8], ["minecraft:deepslate_iron_ore", "minecraft:raw_iron_block", "minecraft:tuff"]),
+            false => {
+                ([-60, -8], ["minecraft:deepslate_iron_ore", "minecraft:raw_iron_block", "minecraft:tuff"])
+            }
         };
         let edge = (block[1] - low).min(high - block[1]);
         let strength = toggle.abs() + remap_clamped(edge.into(), [0.0, 20.0], [-0.2, 0.0]);
         if edge < 0 || strength < 0.4_f32.into() || draw() > 0.7_f32.into() || ridged >= 0.0 {
             return None;
         }
-        let richness = remap_clamped(toggle.abs(), [0.4_f32, 0.6].map(f64::from), [0.1_f32, 0.3].map(f64::from));
+        let richness =
+            remap_clamped(toggle.abs(), [0.4_f32, 0.6].map(f64::from), [0.1_f32, 0.3].map(f64::from));
         let rich = draw() < richness && self.walk(self.entry(Entry::VeinGap), block) > (-0.3_f32).into();
         let ore = if draw() < 0.02_f32.into() { raw } else { ore };
         Some(if rich { ore } else { filler })

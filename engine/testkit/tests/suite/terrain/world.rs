@@ -25,7 +25,8 @@ pub struct World(pub Loaded);
 
 impl World {
     pub fn vanilla(data: &Path, pack: &str, settings: &str) -> Self {
-        let packs = Packs::open(vec![PackSource::Path(data.join("packs").join(pack))], PackOptions::default());
+        let packs =
+            Packs::open(vec![PackSource::Path(data.join("packs").join(pack))], PackOptions::default());
         Self(packs.unwrap().load(&Request::terrain(settings)).unwrap())
     }
 
@@ -38,7 +39,8 @@ impl World {
         let mut settings = serde_json::from_slice(file).unwrap();
         edit(&mut settings);
         *file = settings.to_string().into_bytes();
-        let loaded = Packs::open(vec![in_memory(files)], pack.options()).unwrap().load(&Request::terrain(SETTINGS));
+        let loaded =
+            Packs::open(vec![in_memory(files)], pack.options()).unwrap().load(&Request::terrain(SETTINGS));
         Self(loaded.unwrap_or_else(|error| panic!("{error}")))
     }
 
@@ -53,10 +55,15 @@ impl World {
             settings["default_fluid"] = json!({if game.era() == Era::Old { "Name" } else { "id" }: fluid});
             let section = if game.era() == Era::Old { "noise_router" } else { "aquifers" };
             settings[section]["barrier"] = words.interpolated(words.noise(3.0, 3.0, 2.0));
-            settings[section]["fluid_level_floodedness"] = words.op("add", 0.3, words.flat(words.noise(2.1, 2.0, 1.5)));
+            settings[section]["fluid_level_floodedness"] =
+                words.op("add", 0.3, words.flat(words.noise(2.1, 2.0, 1.5)));
             settings[section]["fluid_level_spread"] = words.noise(9.0, 9.0, 3.0);
             settings[section]["lava"] = words.noise(7.0, 7.0, 1.0);
-            if game.era() == Era::Old { words.old_extras(game, settings) } else { words.modern_extras(settings) }
+            if game.era() == Era::Old {
+                words.old_extras(game, settings)
+            } else {
+                words.modern_extras(settings)
+            }
         })
     }
 
@@ -80,7 +87,9 @@ impl Words {
 
     pub fn ramp(&self, [from, to]: [i32; 2], [a, b]: [f64; 2]) -> Value {
         match self.0 {
-            Era::Old => json!({"type": "y_clamped_gradient", "from_y": from, "to_y": to, "from_value": a, "to_value": b}),
+            Era::Old => {
+                json!({"type": "y_clamped_gradient", "from_y": from, "to_y": to, "from_value": a, "to_value": b})
+            }
             Era::Modern => modern::gradient("y", (from, a), (to, b)),
         }
     }
@@ -126,14 +135,17 @@ impl Words {
                 "filler_gap": self.noise(5.0, 5.0, 1.0),
             })
         };
-        settings["material_rule"] = json!({"type": "sequence", "sequence": [vein("tin", 1.5), vein("lead", 2.3)]});
+        settings["material_rule"] =
+            json!({"type": "sequence", "sequence": [vein("tin", 1.5), vein("lead", 2.3)]});
     }
 }
 
 /// The chunk's blocks, y fastest, then x, then z.
 pub fn states(chunk: &Chunk) -> impl Iterator<Item = &BlockState> {
     let heights = chunk.min_y()..chunk.min_y() + chunk.height() as i32;
-    (0..256).flat_map(move |column| heights.clone().map(move |y| chunk.get([column % 16, y, column / 16]).unwrap()))
+    (0..256).flat_map(move |column| {
+        heights.clone().map(move |y| chunk.get([column % 16, y, column / 16]).unwrap())
+    })
 }
 
 pub fn substances(chunk: &Chunk) -> Vec<u8> {
