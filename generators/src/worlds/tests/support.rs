@@ -9,7 +9,7 @@ use orogen_runtime::{Backend, Interpreter, Options, Simd};
 pub use crate::picture::Area;
 use crate::worlds::fields::Graphs;
 use crate::worlds::land::{Smooth, Terraces, Wilderness};
-pub use crate::worlds::{Biome, Block, GeneratedChunk, GeneratorId, MarkerKind};
+pub(crate) use crate::worlds::{Biome, Block, GeneratedChunk, GeneratorId, MarkerKind};
 use crate::worlds::{Registry, Worker};
 
 pub const DECORATED: [GeneratorId; 2] = [GeneratorId::BiomeV1, GeneratorId::BiomeV2];
