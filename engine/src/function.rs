@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use orogen_frontend::graph::{Era, Mode, NodeId};
-use orogen_frontend::load::{Request, Root};
+use orogen_frontend::load::{NamedFunction, Request, Root};
 use orogen_frontend::settings::Entry;
 use orogen_runtime::{self as runtime, Program};
 
@@ -39,6 +39,9 @@ pub(crate) struct Parts {
     pub program: Program,
     /// The function as written.
     pub root: NodeId,
+    /// What a volume of it reads.
+    pub in_chunk: NodeId,
+    pub named: Vec<NamedFunction>,
     pub points: runtime::Sampler,
     /// Before 26.3 this is the function as a chunk sees it.
     pub volumes: runtime::Sampler,
@@ -54,6 +57,8 @@ impl Function {
         let (root, in_chunk) = (loaded.roots[0], loaded.roots[loaded.roots.len() - 1]);
         Ok(Self(Arc::new(Parts {
             root,
+            in_chunk,
+            named: loaded.functions,
             points: program.sampler(root, Mode::Bare),
             volumes: program.sampler(in_chunk, Mode::Cell),
             program,

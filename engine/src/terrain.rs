@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use orogen_frontend::graph::Era;
-use orogen_frontend::load::Request;
+use orogen_frontend::load::{NamedFunction, Request};
 use orogen_generators::minecraft::{self, HeightKind, Piece, Substance};
 use rayon::prelude::*;
 
@@ -29,10 +29,11 @@ use crate::{Chunk, Diagnostic, Error, Field, Hooks, Options, Packs, Precision, S
 /// # Ok::<(), orogen::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Terrain(Arc<Parts>);
+pub struct Terrain(pub(crate) Arc<Parts>);
 
-struct Parts {
-    terrain: minecraft::Terrain,
+pub(crate) struct Parts {
+    pub terrain: minecraft::Terrain,
+    pub named: Vec<NamedFunction>,
     settings: Settings,
     files: BTreeMap<String, Vec<u8>>,
     warnings: Vec<Diagnostic>,
@@ -46,6 +47,7 @@ impl Terrain {
         Ok(Self(Arc::new(Parts {
             terrain: minecraft::Terrain::new(loaded.graph, &settings, runtime_options)?,
             settings: Settings::new(&settings)?,
+            named: loaded.functions,
             files: loaded.files,
             warnings: Diagnostic::all(loaded.warnings),
         })))

@@ -18,6 +18,7 @@ pub use bits::{BlockBits, LayerBits};
 pub use error::Error;
 pub use hooks::{BlendDensity, Field, Hooks};
 pub use real::{LANES, Lanes, Real};
+pub use reference::Trace;
 pub use sampler::{
     Backend, Compiler, Context, Interpreter, Listing, Options, Program, Query, Sampler, Seeded,
 };

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fmt::Display;
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::num::NonZeroU32;
 use std::str::FromStr;
 
@@ -66,4 +67,11 @@ impl Threads {
         let builder = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         builder.build_global().context("cannot start the threads")
     }
+}
+
+/// Reads `HOST:PORT`, where the host is an IP address or a name such as `localhost`.
+pub fn socket_address(text: &str) -> Result<SocketAddr, String> {
+    let mut addresses =
+        text.to_socket_addrs().map_err(|error| format!("{error}; write it like 127.0.0.1:8080"))?;
+    addresses.next().ok_or_else(|| "the name has no address".into())
 }

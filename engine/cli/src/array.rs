@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use orogen::Precision;
 
 use crate::output;
 
@@ -53,6 +54,20 @@ fn shortest<T: Copy + Display + LowerExp + Into<f64>>(value: T) -> impl Display 
             write!(f, "{value:e}")
         }
     })
+}
+
+/// A density as the shortest decimal that reads back exactly in its precision.
+pub fn decimal(value: f64, precision: Precision) -> String {
+    match precision {
+        Precision::Single => shortest(value as f32).to_string(),
+        Precision::Double => shortest(value).to_string(),
+    }
+}
+
+/// The same decimal in JSON, which can hold NaN and the infinities only as strings.
+pub fn json_number(value: f64, precision: Precision) -> serde_json::Value {
+    let text = decimal(value, precision);
+    text.parse().ok().filter(|number: &f64| number.is_finite()).map_or(text.into(), Into::into)
 }
 
 /// The options that say where an array goes.

@@ -22,6 +22,9 @@ pub struct GraphArgs {
     /// A folder, zip, client jar or server jar. Repeatable; a later one wins [default: the embedded pack]
     #[arg(long = "pack", value_name = "PATH")]
     pub packs: Vec<PathBuf>,
+    /// Packs above those, or above the embedded pack if there are none.
+    #[arg(skip)]
+    pub on_top: Vec<PathBuf>,
     /// Whose rules apply: a release such as 1.21.5, or a pack format number [default: what the packs say]
     #[arg(long, value_name = "VERSION")]
     pub game: Option<String>,
@@ -126,9 +129,19 @@ impl GraphArgs {
 
     /// The packs, not yet opened.
     pub fn builder(&self) -> PacksBuilder {
-        let builder = self.packs.iter().fold(Packs::builder().limits(self.limits()), PacksBuilder::path);
+        let mut builder = Packs::builder().limits(self.limits());
+        if self.packs.is_empty() && !self.on_top.is_empty() {
+            builder = builder.embedded();
+        }
+        let builder = self.packs.iter().chain(&self.on_top).fold(builder, PacksBuilder::path);
         let builder = self.overlays.iter().fold(builder, PacksBuilder::overlay);
         self.game.iter().fold(builder, PacksBuilder::game)
+    }
+
+    /// The files and folders that the options name.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let loose = self.function.ends_with(".json").then(|| PathBuf::from(&self.function));
+        self.packs.iter().chain(&self.on_top).cloned().chain(loose).collect()
     }
 
     /// Opens the packs, and shows their warnings.

@@ -2,12 +2,15 @@
 
 mod args;
 mod array;
+mod changes;
 mod commands;
 mod draw;
+mod explanation;
 mod graph;
 mod output;
 mod points;
 mod progress;
+mod view;
 
 use std::io;
 use std::process::ExitCode;

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result, bail};
@@ -17,6 +18,11 @@ pub fn write_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Res
 /// Writes one line to standard output.
 pub fn print(line: impl Display) -> Result<()> {
     write_stdout(|out| writeln!(out, "{line}"))
+}
+
+/// The exit status of a check whose report was `printed`. A closed pipe must not turn a failure into a success.
+pub fn verdict(passed: bool, printed: Result<()>) -> Result<ExitCode> {
+    if passed { printed.map(|()| ExitCode::SUCCESS) } else { Ok(ExitCode::FAILURE) }
 }
 
 /// Writes one line to standard error, without its colours unless that is a terminal that wants them.

@@ -1,7 +1,41 @@
 //! What the command line shows of the compiler's insides. This is not part of the crate's public interface,
 //! and may change in any release.
 
+mod compare;
+mod explain;
 mod listing;
+mod outline;
 
+use std::sync::Arc;
+
+pub use compare::{Origin, changed_files, origins};
+pub use explain::{Branch, Explanation, FirstNan, Row, explain};
 pub use listing::{Stage, listing};
+use orogen_frontend::graph::{Graph, NodeId};
+use orogen_frontend::settings::Entry;
 pub use orogen_frontend::text::decode;
+use orogen_runtime::Program;
+
+use crate::{Backend, Error, Limits, Options, Packs};
+
+/// The paths of the functions that noise settings can have under the packs' game version.
+pub fn entries(packs: &Packs) -> Vec<String> {
+    let era = packs.0.game().era();
+    Entry::all(era).filter_map(|entry| entry.path(era)).collect()
+}
+
+/// For reading many functions at a few blocks each, which is not worth compiling them for.
+fn reference_program(graph: Arc<Graph>, limits: &Limits) -> Result<Program, Error> {
+    let options = Options { backend: Backend::Reference, ..Options::default() };
+    Ok(Program::new(graph, options.for_runtime(limits)?)?)
+}
+
+/// The pack and the file that `node` is written in.
+fn file_of(graph: &Graph, node: NodeId) -> (Option<String>, Option<String>) {
+    graph.location(node).map_or((None, None), |at| (at.pack, Some(at.file)))
+}
+
+/// The JSON path of `node` in its file.
+fn path_of(graph: &Graph, node: NodeId) -> String {
+    graph.location(node).map_or_else(|| "$".into(), |at| at.json_path)
+}

@@ -13,6 +13,7 @@ mod noise;
 mod old;
 mod place;
 mod spline;
+mod trace;
 mod walk;
 
 use std::sync::atomic::AtomicBool;
@@ -28,6 +29,7 @@ use orogen_frontend::range::Range;
 use rustc_hash::FxHashMap;
 
 use self::place::{Path, Place};
+pub use self::trace::Trace;
 use self::walk::Walk;
 use crate::noise::Tables;
 use crate::{Error, Hooks, Volume};

@@ -15,6 +15,7 @@ use orogen_frontend::range::Range;
 use rustc_hash::FxHashMap;
 
 use super::place::Place;
+use super::trace::Trace;
 use super::{Env, Reference};
 use crate::Error;
 
@@ -75,6 +76,8 @@ pub(super) struct Walk<'a> {
     pub reference: &'a Reference,
     pub graph: &'a Graph,
     pub env: &'a Env<'a>,
+    /// Is told what the read does, if anyone wants to know.
+    pub trace: Option<Box<Trace>>,
     ranges: &'a SecondaryMap<NodeId, Range>,
     stack: Vec<Frame>,
     answers: Vec<f64>,
@@ -93,6 +96,7 @@ impl<'a> Walk<'a> {
             reference,
             graph: &reference.graph,
             env,
+            trace: None,
             ranges: reference.ranges(env.hooks.present()),
             stack: Vec::new(),
             answers: Vec::new(),
@@ -120,6 +124,7 @@ impl<'a> Walk<'a> {
         if let Some(answer) = self.replay() {
             return Ok(answer);
         }
+        self.trace.iter_mut().for_each(|trace| trace.ask(parent.node, child));
         if let Some(value) = self.constant(child) {
             return Ok(self.record(value));
         }
@@ -143,6 +148,7 @@ impl<'a> Walk<'a> {
     /// As `child_at`, for a rule that has no other question left and may repeat this one without end. It
     /// recurses, once for each level of `Limits::region_nesting`.
     pub fn child_now(&mut self, parent: &Visit, child: NodeId, at: Place) -> Result<f64, Error> {
+        self.trace.iter_mut().for_each(|trace| trace.ask(parent.node, child));
         self.run(self.enter(self.axes_above(parent.node), child, at))
     }
 
@@ -225,6 +231,9 @@ impl<'a> Walk<'a> {
             self.charge(visit.node, 1)?;
             if let Goal::Value(Some(reach)) = goal {
                 self.remember(reach, visit, value);
+            }
+            if let (Some(trace), Goal::Value(_)) = (&mut self.trace, goal) {
+                trace.finish(self.graph, &visit, &self.answers[answers..], value);
             }
             self.stack.pop();
             self.answers.truncate(answers);

@@ -44,8 +44,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         output::diagnostics(&diagnostics);
         output::print(format_args!("{}, {}", counted(errors, "error"), counted(warnings, "warning")))
     };
-    // A closed pipe must not turn a failed check into a success.
-    if passed { printed.map(|()| ExitCode::SUCCESS) } else { Ok(ExitCode::FAILURE) }
+    output::verdict(passed, printed)
 }
 
 fn gather(graph: &GraphArgs) -> Result<Vec<Diagnostic>> {

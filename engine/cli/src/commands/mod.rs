@@ -4,12 +4,15 @@ mod bench;
 mod blocks;
 mod check;
 mod completions;
+mod diff;
+mod explain;
 mod fill;
 mod generators;
 mod heights;
 mod ir;
 mod render;
 mod sample;
+mod view;
 
 use std::process::ExitCode;
 
@@ -18,11 +21,14 @@ use anyhow::Result;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Render(render::Args),
+    View(view::Args),
     Sample(sample::Args),
     Fill(fill::Args),
     Blocks(blocks::Args),
     Heights(heights::Args),
     Check(check::Args),
+    Explain(explain::Args),
+    Diff(diff::Args),
     Ir(ir::Args),
     Bench(bench::Args),
     Generators(generators::Args),
@@ -33,11 +39,14 @@ impl Command {
     pub fn run(self) -> Result<ExitCode> {
         match self {
             Self::Render(args) => render::run(&args)?,
+            Self::View(args) => view::run(&args)?,
             Self::Sample(args) => sample::run(&args)?,
             Self::Fill(args) => fill::run(&args)?,
             Self::Blocks(args) => blocks::run(&args)?,
             Self::Heights(args) => heights::run(&args)?,
             Self::Check(args) => return check::run(&args),
+            Self::Explain(args) => explain::run(&args)?,
+            Self::Diff(args) => return diff::run(&args),
             Self::Ir(args) => ir::run(&args)?,
             Self::Bench(args) => bench::run(&args)?,
             Self::Generators(args) => generators::run(&args)?,

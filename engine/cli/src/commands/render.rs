@@ -80,11 +80,7 @@ impl Args {
 
 fn draw_map(args: &Args) -> Result<Picture> {
     let function = args.graph.function()?;
-    let mut world = World::new(settings_of(&function)?);
-    if let Some(y) = args.y {
-        ensure!(y >= world.min_y, "--y is below the bottom of the world, which is at {}", world.min_y);
-        world.height = world.height.min(y.abs_diff(world.min_y).saturating_add(1));
-    }
+    let world = World::new(settings_of(&function)?).up_to(args.y)?;
     let (sampler, window) = (function.sampler(args.graph.seed()), args.window()?);
     let columns = window.grown(map::MARGIN)?.area();
     let picture = timed(columns, |progress| map::draw(sampler, &world, &window, progress))?;
@@ -116,8 +112,9 @@ fn draw_section(args: &Args) -> Result<Picture> {
 fn draw_field(args: &Args) -> Result<Picture> {
     let function = args.graph.function()?;
     let (sampler, window) = (function.sampler(args.graph.seed()), args.window()?);
-    let values =
-        timed(window.area(), |progress| field::values(sampler, &window, args.y.unwrap_or(64), progress))?;
+    let values = timed(window.area(), |progress| {
+        field::values(sampler, &window, args.y.unwrap_or(field::DEFAULT_Y), progress)
+    })?;
     report_fallback(function.fallback());
     let range = field::finite_range(&values);
     match range {

@@ -1,5 +1,7 @@
 //! Colours and ramps of them.
 
+use std::fmt;
+
 /// Red, green and blue, from 0 to 255.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Colour([f32; 3]);
@@ -24,6 +26,14 @@ impl Colour {
 
     pub fn bytes(self) -> [u8; 3] {
         self.0.map(|channel| (channel + 0.5) as u8)
+    }
+}
+
+/// As CSS has it: `#rrggbb`.
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [red, green, blue] = self.bytes();
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
     }
 }
 

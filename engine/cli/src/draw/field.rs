@@ -6,8 +6,11 @@ use orogen::Sampler;
 use super::colour::{Colour, Ramp};
 use super::{Picture, Progress, Window};
 
+/// The height of the plane, unless the user chooses.
+pub const DEFAULT_Y: i32 = 64;
+
 /// By a value's share of the greatest magnitude.
-pub const SCALE: Ramp =
+const SCALE: Ramp =
     Ramp(&[(-1.0, 0x14306b), (-0.4, 0x5b9bd0), (0.0, 0xf6f4f0), (0.4, 0xe8875f), (1.0, 0x730d20)]);
 
 const NAN: Colour = Colour::hex(0x19d34a);
@@ -25,11 +28,22 @@ pub fn finite_range(values: &[f64]) -> Option<[f64; 2]> {
     finite.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
-/// Zero is white, and the end of `range` that is further from it has the deepest colour.
+/// Draws `values` in colours that are fitted to `range`.
 pub fn draw(values: &[f64], size: [u32; 2], range: [f64; 2]) -> Picture {
-    let magnitude = range[0].abs().max(range[1].abs()).max(f64::MIN_POSITIVE);
-    Picture::from_fn(size, |[x, z]| match values[x + size[0] as usize * z] {
-        value if value.is_nan() => NAN,
-        value => SCALE.at((value / magnitude) as f32),
-    })
+    Picture::from_fn(size, |[x, z]| colour(values[x + size[0] as usize * z], range))
+}
+
+/// Evenly spaced values from one end of `range` to the other, with their colours.
+pub fn legend(range: [f64; 2]) -> Vec<(f64, Colour)> {
+    let values = (0..=32).map(|step| f64::from(step) / 32.0).map(|t| (1.0 - t) * range[0] + t * range[1]);
+    values.map(|value| (value, colour(value, range))).collect()
+}
+
+/// The point of the range that is nearest to zero is white, and the end furthest from it has the deepest colour.
+fn colour(value: f64, [least, greatest]: [f64; 2]) -> Colour {
+    let white = if least < greatest { 0.0_f64.clamp(least, greatest) } else { 0.0 };
+    let magnitude = (white - least).max(greatest - white).max(f64::MIN_POSITIVE);
+    // Past the white end of a range on one side of zero, a value must not look as if it had the other sign.
+    let offset = if (value - white) * white < 0.0 && value * white > 0.0 { 0.0 } else { value - white };
+    if value.is_nan() { NAN } else { SCALE.at((offset / magnitude) as f32) }
 }

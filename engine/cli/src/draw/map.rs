@@ -52,6 +52,20 @@ pub fn draw(sampler: Sampler, world: &World, window: &Window, progress: Progress
     }))
 }
 
+/// Evenly spaced heights around the sea level, with the colours of level ground there.
+pub fn legend(world: &World) -> Vec<(f64, Colour)> {
+    let sea_level = world.sea_level.max(world.min_y);
+    let lowest = if world.sea == Substance::Air { 0 } else { world.min_y.saturating_sub(sea_level).max(-64) };
+    let colour = |altitude: f32| match world.sea {
+        Substance::Water if altitude < 0.0 => WATER.at(-altitude),
+        Substance::Lava if altitude < 0.0 => LAVA.at(-altitude),
+        _ => LAND.at(altitude),
+    };
+    (lowest..=160)
+        .map(|altitude| (f64::from(sea_level) + f64::from(altitude), colour(altitude as f32)))
+        .collect()
+}
+
 /// One pixel among its neighbours.
 struct Spot<'a> {
     heights: &'a [i32],

@@ -1,7 +1,8 @@
-//! Pictures of terrain. Nothing here knows of options, files or terminals, so a tile server can use it too.
+//! Pictures of terrain. Nothing here knows of options, files or terminals, so `view` uses it too.
 //!
 //! The work is spread over the current rayon pool. Neighbouring windows join without a seam.
 
+pub mod changes;
 mod colour;
 pub mod field;
 pub mod map;

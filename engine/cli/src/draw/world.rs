@@ -1,5 +1,6 @@
 //! What a picture needs to know about the noise settings.
 
+use anyhow::{Result, ensure};
 use orogen::{Settings, Substance};
 
 /// The heights to draw, and the sea.
@@ -14,11 +15,17 @@ pub struct World {
 
 impl World {
     pub fn new(settings: &Settings) -> Self {
-        let sea = match settings.default_fluid.id() {
-            _ if settings.default_fluid.is_air() => Substance::Air,
-            "minecraft:lava" => Substance::Lava,
-            _ => Substance::Water,
+        let sea = match Substance::of(&settings.default_fluid) {
+            Substance::Solid => Substance::Water,
+            fluid => fluid,
         };
         Self { min_y: settings.min_y, height: settings.height, sea_level: settings.sea_level, sea }
+    }
+
+    /// The same without the blocks above `top`.
+    pub fn up_to(self, top: Option<i32>) -> Result<Self> {
+        let Some(top) = top else { return Ok(self) };
+        ensure!(top >= self.min_y, "y = {top} is below the bottom of the world, which is at {}", self.min_y);
+        Ok(Self { height: self.height.min(top.abs_diff(self.min_y).saturating_add(1)), ..self })
     }
 }

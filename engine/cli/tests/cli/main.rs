@@ -2,6 +2,8 @@
 
 mod arrays;
 mod bench;
+mod diff;
+mod explain;
 mod game;
 mod loading;
 mod manual;

@@ -1,49 +1,143 @@
-//! The commands in the manual work.
+//! The commands in the manual work, and its links lead somewhere. `docs/contributing.md` has the conventions.
 #![cfg(unix)]
 
+use std::fs;
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::symlink;
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use orogen_testkit::test_data;
 
 use crate::support::*;
 
 /// The names that the manual gives to a user's files, and the packs of the test data that stand in for them.
-const STAND_INS: [(&str, &str); 3] =
-    [("26.3.jar", "vanilla-26.3"), ("1.21.11.jar", "vanilla-1.21.11"), ("tectonic.zip", "tectonic-3-fork")];
+const STAND_INS: [(&str, &str); 4] = [
+    ("26.3.jar", "vanilla-26.3"),
+    ("26.2.jar", "vanilla-26.2"),
+    ("1.21.11.jar", "vanilla-1.21.11"),
+    ("tectonic.zip", "tectonic-3-fork"),
+];
 
-/// Runs each `$ ` line of the `console` blocks of a page, in order and in one folder. Where lines follow a
-/// command, they must be its standard output.
-pub fn run_page(page: &str) {
-    let text =
-        std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page)).unwrap();
-    let (folder, data) = (Folder::new(), test_data());
-    for (data, (name, pack)) in data.iter().flat_map(|data| STAND_INS.map(|names| (data, names))) {
-        symlink(data.join("packs").join(pack), folder.path(name)).unwrap();
+/// Each page's path and text.
+fn pages() -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let files = [root.join("docs"), root].into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    let paths = files.map(|file| file.unwrap().path()).filter(|path| path.extension() == Some("md".as_ref()));
+    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+/// The info string and the text of each fenced block.
+fn fenced(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("\n```").skip(1).step_by(2).map(|block| block.split_at(block.find('\n').unwrap()))
+}
+
+/// Runs one page's commands, in order and in one folder.
+struct Reader {
+    folder: Folder,
+    has_data: bool,
+}
+
+impl Reader {
+    fn new() -> Self {
+        let (folder, data) = (Folder::new(), test_data());
+        for (data, (name, pack)) in data.iter().flat_map(|data| STAND_INS.map(|names| (data, names))) {
+            symlink(data.join("packs").join(pack), folder.path(name)).unwrap();
+        }
+        Self { folder, has_data: data.is_some() }
     }
-    let path =
-        format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
 
-    let blocks = text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
-    let steps: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
-    assert!(!steps.is_empty(), "{page} has no commands");
-    for step in steps {
-        let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
-        if data.is_none() && STAND_INS.iter().any(|(name, _)| line.contains(name)) {
-            continue;
-        }
+    fn shell(&self, line: &str) -> Command {
+        let folder = Path::new(BINARY).parent().unwrap();
+        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
         let mut shell = Command::new("sh");
-        let ran =
-            Ran(shell.args(["-c", line]).current_dir(folder.path("")).env("PATH", &path).output().unwrap());
-        assert!(ran.0.status.success(), "{line}\n{}", ran.stderr());
-        if !expected.trim().is_empty() {
-            assert_eq!(ran.stdout().trim_end(), expected.trim_end(), "{line}");
+        shell.args(["-c", line]).current_dir(self.folder.path("")).env("PATH", path).env("NO_COLOR", "1");
+        shell
+    }
+
+    /// `step` is a command, and then the output that the page shows for it.
+    fn follow(&self, step: &str) {
+        let step = step.replace("\\\n", "");
+        let (line, shown) = step.split_once('\n').unwrap_or((&step, ""));
+        if !self.has_data && STAND_INS.iter().any(|(name, _)| line.contains(name)) {
+            return;
         }
+        if ["orogen view", "orogen serve"].iter().any(|start| line.starts_with(start)) {
+            return self.start_server(line);
+        }
+        let ran = Ran(self.shell(line).output().unwrap());
+        let status = i32::from(line.ends_with("# fails"));
+        assert_eq!(ran.0.status.code(), Some(status), "{line}\n{}", ran.stderr());
+        let outputs = [ran.stdout(), ran.stderr() + &ran.stdout()];
+        let is_shown = shown.trim().is_empty() || outputs.iter().any(|output| matches(output, shown));
+        assert!(is_shown, "{line}\n{}", outputs[1]);
+    }
+
+    /// It takes any free port, whichever the page names, and is stopped once it has printed its URL.
+    fn start_server(&self, line: &str) {
+        let mut words: Vec<_> =
+            line.split_whitespace().take_while(|word| !["#", "&"].contains(word)).collect();
+        if let Some(option) = words.iter().position(|&word| word == "--listen") {
+            words.drain(option..option + 2);
+        }
+        let mut command = self.shell(&format!("exec {} --listen 127.0.0.1:0", words.join(" ")));
+        let mut server = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let started = lines.any(|line| line.contains("http://127.0.0.1:"));
+        server.kill().unwrap();
+        server.wait().unwrap();
+        assert!(started, "{line}");
     }
 }
 
+/// Whether `output` is `shown`, in which `…` stands for any text.
+fn matches(output: &str, shown: &str) -> bool {
+    let mut parts = shown.trim_end().split('…');
+    let Some(rest) = output.trim_end().strip_prefix(parts.next().unwrap()) else { return false };
+    let Some(last) = parts.next_back() else { return rest.is_empty() };
+    parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)).is_some_and(|rest| rest.ends_with(last))
+}
+
 #[test]
-fn the_command_line_page() {
-    run_page("docs/cli.md");
+fn every_command_does_what_its_page_shows() {
+    let mut steps = 0;
+    for (path, page) in pages() {
+        let reader = Reader::new();
+        for (info, text) in fenced(&page) {
+            if let Some((_, file)) = info.split_once(" file=") {
+                reader.folder.write(file, format!("{}\n", &text[1..]));
+            } else if info == "console" {
+                println!("{}", path.display());
+                steps += text.split("\n$ ").skip(1).map(|step| reader.follow(step)).count();
+            } else {
+                let untested = text.lines().find(|line| line.trim_start_matches("$ ").starts_with("orogen "));
+                assert_eq!(untested, None, "{}: a command belongs in a console block", path.display());
+            }
+        }
+    }
+    assert!(steps > 30, "only {steps} commands were found");
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+    };
+    let mut broken = Vec::new();
+    for (path, page) in pages() {
+        let prose: String = page.split("\n```").step_by(2).collect();
+        let links = prose.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, fragment) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_heading =
+                |text: String| text.lines().any(|l| l.starts_with('#') && anchor(l) == fragment);
+            if !target.exists() || !(fragment.is_empty() || fs::read_to_string(target).is_ok_and(has_heading))
+            {
+                broken.push(format!("{}: {link}", path.file_name().unwrap().display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
 }

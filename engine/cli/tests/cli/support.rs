@@ -1,6 +1,7 @@
 //! A scratch folder to run the binary in.
 
 use std::fs;
+use std::io::Cursor;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
@@ -112,6 +113,24 @@ impl Ran {
 
     pub fn stderr(&self) -> String {
         String::from_utf8_lossy(&self.0.stderr).into_owned()
+    }
+}
+
+pub struct Png {
+    pub size: [u32; 2],
+    pub pixels: Vec<[u8; 3]>,
+}
+
+impl Png {
+    pub fn read(folder: &Folder, name: &str) -> Self {
+        let mut reader = png::Decoder::new(Cursor::new(folder.read(name))).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut bytes).unwrap();
+        Self { size: [info.width, info.height], pixels: bytes.as_chunks().0.to_vec() }
+    }
+
+    pub fn at(&self, x: u32, y: u32) -> [u8; 3] {
+        self.pixels[(x + y * self.size[0]) as usize]
     }
 }
 

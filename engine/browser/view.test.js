@@ -1,0 +1,97 @@
+// `orogen view`, as a pack's author uses it.
+
+import assert from "node:assert/strict";
+import { cpSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { ROOT, openPage, scratch, screenshot, serve } from "./harness.js";
+import { nextTile, settled, shown } from "./view.js";
+
+test("the live map", async (t) => {
+  const pack = join(scratch(), "pack");
+  cpSync(join(ROOT, "engine/pack"), pack, { recursive: true });
+  const file = join(pack, "data/orogen/worldgen/density_function/overworld/continents.json");
+  const original = readFileSync(file, "utf8");
+  const url = await serve(t, ["view", "--pack", pack, "--seed", "3"]);
+  const page = await openPage(t, url);
+
+  /** @type {(change: () => unknown) => Promise<string>} */
+  const redrawn = async (change) => {
+    await nextTile(page, change);
+    await settled(page);
+    return shown(page);
+  };
+  await settled(page);
+  const first = await shown(page);
+
+  await t.test("loads, with its place in the URL", async () => {
+    await screenshot(page, "view-map");
+    assert.match(page.url(), /#seed=3&settings=orogen:overworld&x=0&z=0&zoom=-2$/);
+    assert.equal(await page.locator("#legend-title").textContent(), "Height of the ground");
+    assert.ok(await page.locator("#error").isHidden());
+  });
+
+  await t.test("a saved edit changes it, and undoing that restores it", async () => {
+    assert.notEqual(await redrawn(() => writeFileSync(file, "-0.3")), first);
+    await screenshot(page, "view-edited");
+    // Many editors save by renaming a draft.
+    writeFileSync(`${file}~`, original);
+    assert.equal(await redrawn(() => renameSync(`${file}~`, file)), first);
+  });
+
+  await t.test("a broken edit shows its message as text, and keeps the terrain", async () => {
+    writeFileSync(file, '{"type": "abs", "input": {"type": "<img src=x onerror=alert(1)>"}}');
+    const message = page.locator("#error-text", { hasText: "continents.json" });
+    assert.match(await message.innerText(), /<img src=x onerror=alert\(1\)>/);
+    assert.equal(await page.locator("#error img").count(), 0);
+    assert.equal(await shown(page), first);
+    await screenshot(page, "view-broken");
+    assert.equal(await redrawn(() => writeFileSync(file, original)), first);
+    assert.ok(await page.locator("#error").isHidden());
+  });
+
+  await t.test("a click explains the block at the surface", async () => {
+    await page.locator("#map").click({ position: { x: 300, y: 200 } });
+    await page.locator("#explain-rows button", { hasText: "orogen:overworld/continents" }).first().waitFor();
+    const [x, z] = new URLSearchParams(page.url().split("#")[1]).get("explain")?.split(",") ?? [];
+    assert.match(await page.locator("#explain-title").innerText(), new RegExp(`^Block ${x}, -?\\d+, ${z}$`));
+    assert.ok(Number(await page.locator("#explain-rows td").nth(1).innerText()) > 0, "the block is solid");
+  });
+
+  await t.test("two clicks draw a cross-section of the whole height", async () => {
+    await page.locator("#draw").click();
+    await page.locator("#map").click({ position: { x: 200, y: 150 } });
+    await page.locator("#map").click({ position: { x: 450, y: 150 } });
+    await page.locator("#section-title", { hasText: "1000 blocks" }).waitFor();
+    const picture = page.locator("#section-picture");
+    assert.deepEqual([await picture.getAttribute("width"), await picture.getAttribute("height")], ["1001", "384"]);
+    await settled(page);
+    await screenshot(page, "view-explained");
+  });
+
+  await t.test("a named function is a layer with a legend, also after a reload", async () => {
+    const name = page.locator("#explain-rows button", { hasText: "orogen:overworld/uplift" }).first();
+    const layer = await redrawn(() => name.click());
+    assert.match(await page.locator("#legend-title").innerText(), /^orogen:overworld\/uplift at y = /);
+    assert.notEqual(layer, first);
+    await screenshot(page, "view-layer");
+    await page.reload();
+    await page.locator("#section-title", { hasText: "1000 blocks" }).waitFor();
+    assert.equal(await page.locator("#layer").inputValue(), "orogen:overworld/uplift");
+  });
+
+  await t.test("tiles that scroll away are cancelled", async () => {
+    // No tile gets an answer, so each request lasts until the page gives it up.
+    await page.route("**/tile.png*", () => {});
+    const moveTo = (/** @type {number} */ x) => page.evaluate((hash) => (location.hash = hash), `x=${x}`);
+    const [request] = await Promise.all([page.waitForRequest(/tile\.png.*&x=\d{3}&/), moveTo(100_000)]);
+    await Promise.all([page.waitForEvent("requestfailed", (failed) => failed === request), moveTo(-100_000)]);
+  });
+
+  await t.test("another site's page is refused, and so is a layer that names a file", async () => {
+    assert.equal((await fetch(`${url}state`, { headers: { origin: "http://example.com" } })).status, 403);
+    const answer = await fetch(`${url}explain?x=0&y=0&z=0&layer=${file}`);
+    assert.match(await answer.text(), /^the packs have no function/);
+  });
+});

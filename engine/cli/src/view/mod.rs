@@ -1,0 +1,76 @@
+//! The server behind `orogen view`. Its routes serve its own page, and may change in any release.
+
+mod assets;
+mod guard;
+mod pictures;
+mod request;
+mod state;
+mod watch;
+mod workbench;
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use axum::middleware;
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+
+use self::workbench::Workbench;
+use crate::graph::GraphArgs;
+use crate::output;
+
+const DEFAULT_PORT: u16 = 7676;
+
+/// The threads that one tile can keep busy.
+const THREADS_PER_PICTURE: usize = 4;
+
+struct App {
+    workbench: Workbench,
+    /// The seed of a page whose URL names none.
+    seed: i64,
+    /// Pictures take turns, so that the first one asked for is the first one done.
+    turns: Arc<Semaphore>,
+}
+
+/// Runs until the process is ended.
+pub fn serve(graph: &GraphArgs, address: Option<SocketAddr>) -> Result<()> {
+    // A mistake inside a pack is for the page to show, but one on the command line is not.
+    graph.open()?;
+    let turns = Arc::new(Semaphore::new(rayon::current_num_threads().div_ceil(THREADS_PER_PICTURE)));
+    let app = Arc::new(App { workbench: Workbench::new(graph.clone()), seed: graph.seed(), turns });
+    let watched = Arc::clone(&app);
+    watch::start(&graph.paths(), move || watched.workbench.invalidate())?;
+
+    let router = assets::routes()
+        .route("/state", get(state::state))
+        .route("/changes", get(state::changes))
+        .route("/explain", get(state::explain))
+        .route("/legend", get(pictures::legend))
+        .route("/tile.png", get(pictures::tile))
+        .route("/section.png", get(pictures::section))
+        .layer(middleware::from_fn(guard::own_page_only))
+        .with_state(app);
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let listener = bind(address).await?;
+        let address = listener.local_addr()?;
+        if !address.ip().is_loopback() {
+            output::warn("anyone who can reach this address can see the packs' terrain and text");
+        }
+        output::print(format_args!("http://{address}/"))?;
+        output::note("Open that in a browser. Saving a file of a pack redraws the map, and Ctrl-C ends it.");
+        Ok(axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), router).await?)
+    })
+}
+
+async fn bind(address: Option<SocketAddr>) -> Result<TcpListener> {
+    if let Some(address) = address {
+        return TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"));
+    }
+    match TcpListener::bind((Ipv4Addr::LOCALHOST, DEFAULT_PORT)).await {
+        Ok(listener) => Ok(listener),
+        Err(_) => TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.context("cannot listen on 127.0.0.1"),
+    }
+}

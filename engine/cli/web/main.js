@@ -1,0 +1,182 @@
+// Keeps the page in step with the URL, the controls and the packs on disk.
+
+import { Newest, Refusal, get } from "./api.js";
+import { byId } from "./dom.js";
+import { Explanation } from "./explain.js";
+import { showLegend } from "./legend.js";
+import { BORDER, readPlace, toColumn, toMap, writePlace } from "./place.js";
+import { Section } from "./section.js";
+import { Tiles } from "./tiles.js";
+
+/** @typedef {import("./api.js").State} State */
+/** @typedef {import("./place.js").Place} Place */
+
+/** The plane of a layer, unless the user chooses. */
+const DEFAULT_Y = 64;
+/** The samples across the grid that the server fits a layer's colours to. */
+const FIT = 48;
+const RETRY_MS = 1000;
+
+const seed = byId("seed", HTMLInputElement);
+const settings = byId("settings", HTMLSelectElement);
+const layer = byId("layer", HTMLSelectElement);
+const height = byId("y", HTMLInputElement);
+
+let place = readPlace();
+/** Until the first answer, a bare URL stands for what the command line asked for. */
+let bare = !location.hash;
+
+const zooms = { minZoom: -8, maxZoom: 3 };
+const bounds = L.latLngBounds(toMap(-BORDER, -BORDER), toMap(BORDER, BORDER));
+const map = L.map("map", { ...zooms, crs: L.CRS.Simple, maxBounds: bounds, doubleClickZoom: false });
+map.attributionControl.setPrefix('<a href="vendor/LICENSE-leaflet">Leaflet</a>');
+map.setView(toMap(place.x, place.z), place.zoom);
+const showProgress = (/** @type {number} */ left) => showStatus(left ? `Drawing, ${left} to go` : "Up to date");
+const tiles = new Tiles({ ...zooms, bounds }, showProgress, fail).addTo(map);
+const section = new Section(map, go, fail);
+const explanation = new Explanation(map, go, fail);
+const legend = new Newest(fail);
+const following = new Newest(lost);
+/** @type {State | undefined} */
+let state;
+
+/**
+ * Changes what the user is looking at.
+ * @param {Partial<Place>} change
+ */
+function go(change) {
+  place = { ...place, ...change };
+  writePlace(place);
+  follow();
+  if (state) draw(state);
+}
+
+/** Asks for the packs' state now, and again after every save. A hidden page holds no connection. */
+function follow() {
+  if (document.hidden) return following.stop();
+  const choice = { settings: place.settings, layer: place.layer };
+  following.run(choice, async (signal) => {
+    for (state = undefined; ; await get("changes", { revision: state.revision }, signal)) {
+      state = /** @type {State} */ (await (await get("state", choice, signal)).json());
+      if (bare && state.layer) {
+        bare = false;
+        return go({ layer: state.layer });
+      }
+      bare = false;
+      place.seed ??= state.seed;
+      place.settings ??= state.world?.id ?? null;
+      writePlace(place);
+      draw(state);
+    }
+  });
+}
+
+/** @param {State} state */
+function draw(state) {
+  showControls(state);
+  showError(state.version ? "This does not load, so the map is of the last good save." : "This does not load.", state.error);
+  byId("warnings").hidden = !state.warnings.length;
+  byId("warnings-title").textContent = `${state.warnings.length} warning${state.warnings.length === 1 ? "" : "s"}`;
+  byId("warnings-text").textContent = state.warnings.join("\n\n");
+
+  const world = { seed: place.seed, settings: place.settings };
+  const scene = { ...world, layer: place.layer, version: state.version };
+  const y = place.layer ? (place.y ?? DEFAULT_Y) : place.y;
+  drawMap(state.version ? { ...scene, y } : null);
+  section.show(place.line, state.terrain_version ? state.world : null, { ...world, version: state.terrain_version });
+  explanation.show(state.version ? place.explain : null, { ...scene, [place.layer ? "y" : "top"]: y });
+}
+
+/** @param {import("./api.js").Parameters | null} scene */
+function drawMap(scene) {
+  if (!scene) {
+    byId("legend").hidden = true;
+    legend.stop();
+    return tiles.show(null);
+  }
+  if (!scene.layer) tiles.show(scene);
+  legend.run(scene, async (signal) => {
+    const scale = Math.ceil((map.getSize().x * 2 ** -map.getZoom()) / FIT);
+    /** @type {[number, string][]} */
+    const stops = await (await get("legend", { ...scene, x: place.x, z: place.z, scale }, signal)).json();
+    showLegend(scene.layer ? `${scene.layer} at y = ${scene.y}` : "Height of the ground", stops, Boolean(scene.layer));
+    if (scene.layer) tiles.show({ ...scene, least: stops[0][0], greatest: stops[stops.length - 1][0] });
+  });
+}
+
+/** @param {State} state */
+function showControls(state) {
+  document.title = ["Orogen", place.settings, state.game].filter(Boolean).join(" · ");
+  offer(settings, state.all_settings, place.settings ?? "", "");
+  offer(layer, ["", ...state.layers], place.layer ?? "", "Terrain");
+  // A save must not undo what the user is typing.
+  if (document.activeElement !== seed) seed.value = place.seed ?? "";
+  if (document.activeElement !== height) height.value = String(place.y ?? "");
+  height.placeholder = place.layer ? String(DEFAULT_Y) : "top";
+  byId("y-label").textContent = place.layer ? "At y" : "Up to y";
+}
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {string[]} values
+ * @param {string} chosen
+ * @param {string} blank The label of the empty value.
+ */
+function offer(select, values, chosen, blank) {
+  select.replaceChildren();
+  new Set([...values, chosen]).forEach((value) => select.add(new Option(value || blank, value)));
+  select.value = chosen;
+}
+
+/** @param {string} text */
+function showStatus(text) {
+  byId("status").textContent = text;
+}
+
+/**
+ * @param {string} title
+ * @param {string | null} text
+ */
+function showError(title, text) {
+  byId("error").hidden = text === null;
+  byId("error-title").textContent = title;
+  byId("error-text").textContent = text;
+}
+
+/** @param {unknown} error */
+function fail(error) {
+  // A lost connection also ends the wait for changes, which reports it.
+  if (error instanceof Refusal && !state?.error) showError("This cannot be drawn.", error.message);
+}
+
+/** @param {unknown} error */
+function lost(error) {
+  showError("The server does not answer. Is orogen view still running?", error instanceof Refusal ? error.message : "");
+  setTimeout(follow, RETRY_MS);
+}
+
+seed.onchange = () => go({ seed: seed.value.trim() || (state?.seed ?? null) });
+settings.onchange = () => go({ settings: settings.value || null });
+layer.onchange = () => go({ layer: layer.value || null, y: layer.value ? place.y : null });
+height.onchange = () => go({ y: height.value === "" ? null : Math.floor(height.valueAsNumber) });
+byId("fit").onclick = () => {
+  legend.stop();
+  go({});
+};
+
+map.on("click", (event) => section.takeClick(toColumn(event.latlng)) || go({ explain: toColumn(event.latlng) }));
+map.on("mousemove", (event) => (byId("cursor").textContent = toColumn(event.latlng).join(", ")));
+map.on("mouseout", () => (byId("cursor").textContent = ""));
+map.on("moveend", () => {
+  const [x, z] = toColumn(map.getCenter());
+  place = { ...place, x, z, zoom: map.getZoom() };
+  writePlace(place);
+});
+new ResizeObserver(() => map.invalidateSize({ pan: false })).observe(byId("map"));
+document.addEventListener("visibilitychange", follow);
+addEventListener("hashchange", () => {
+  const typed = readPlace();
+  map.setView(toMap(typed.x, typed.z), typed.zoom, { animate: false });
+  go(typed);
+});
+follow();

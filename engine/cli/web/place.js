@@ -1,0 +1,64 @@
+// What the user is looking at, which lives in the URL.
+
+import { query } from "./api.js";
+
+/** The game's world border. */
+export const BORDER = 30_000_000;
+
+/**
+ * @typedef {object} Place
+ * @property {string | null} seed
+ * @property {string | null} settings
+ * @property {string | null} layer A function, or null for the terrain.
+ * @property {number | null} y The plane of a layer, or the top of the terrain.
+ * @property {number} x
+ * @property {number} z
+ * @property {number} zoom A pixel is 2 to the power of minus this many blocks.
+ * @property {number[] | null} line The x and z of both ends of the cross-section.
+ * @property {number[] | null} explain A block's x, y and z, or a column's x and z.
+ */
+
+/** @returns {Place} */
+export function readPlace() {
+  const parameters = new URLSearchParams(location.hash.slice(1));
+  /** @type {(name: string, ...lengths: number[]) => number[] | null} */
+  const numbers = (name, ...lengths) => {
+    const list = (parameters.get(name) || undefined)?.split(",").map(Number) ?? [];
+    return lengths.includes(list.length) && list.every((n) => Math.abs(n) <= BORDER) ? list.map(Math.floor) : null;
+  };
+  return {
+    seed: parameters.get("seed") || null,
+    settings: parameters.get("settings") || null,
+    layer: parameters.get("layer") || null,
+    y: numbers("y", 1)?.[0] ?? null,
+    x: numbers("x", 1)?.[0] ?? 0,
+    z: numbers("z", 1)?.[0] ?? 0,
+    zoom: numbers("zoom", 1)?.[0] ?? -2,
+    line: numbers("line", 4),
+    explain: numbers("explain", 2, 3),
+  };
+}
+
+/** @param {Place} place */
+export function writePlace(place) {
+  history.replaceState(null, "", `#${query(place)}`);
+}
+
+/**
+ * The middle of a column on the map, whose latitude grows to the north, where z falls.
+ * @param {number} x
+ * @param {number} z
+ * @returns {L.LatLng}
+ */
+export function toMap(x, z) {
+  return L.latLng(-(z + 0.5), x + 0.5);
+}
+
+/**
+ * The x and z of the column at a point of the map.
+ * @param {L.LatLng} point
+ * @returns {number[]}
+ */
+export function toColumn(point) {
+  return [Math.floor(point.lng), Math.floor(-point.lat)];
+}

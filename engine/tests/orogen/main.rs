@@ -1,0 +1,4 @@
+//! The public crate, used as a host uses it.
+
+mod hosting;
+mod overworld;
