@@ -9,10 +9,34 @@ pub const LANES: usize = 16;
 /// One vector. Bit `i` of a `u16` mask stands for lane `i`.
 pub type Lanes<T> = [T; LANES];
 
+pub(crate) use self::sealed::Vectors;
+
 mod sealed {
-    pub trait Sealed {}
-    impl Sealed for f32 {}
-    impl Sealed for f64 {}
+    use super::Lanes;
+
+    /// Vectors of either type. A routine that takes these is compiled here, not in each crate that calls it.
+    pub enum Vectors<'a> {
+        F32(&'a mut [Lanes<f32>]),
+        F64(&'a mut [Lanes<f64>]),
+    }
+
+    pub trait Sealed: Sized {
+        fn vectors(vectors: &mut [Lanes<Self>]) -> Vectors<'_>;
+    }
+
+    impl Sealed for f32 {
+        #[inline(always)]
+        fn vectors(vectors: &mut [Lanes<Self>]) -> Vectors<'_> {
+            Vectors::F32(vectors)
+        }
+    }
+
+    impl Sealed for f64 {
+        #[inline(always)]
+        fn vectors(vectors: &mut [Lanes<Self>]) -> Vectors<'_> {
+            Vectors::F64(vectors)
+        }
+    }
 }
 
 /// `f32` or `f64`.

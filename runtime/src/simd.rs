@@ -5,7 +5,10 @@ use std::fmt;
 /// A set of vector instructions that this CPU has. Holding one is the proof: there is no other way to
 /// make it than through the checked constructors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Simd(Level);
+pub struct Simd {
+    level: Level,
+    vbmi: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Level {
@@ -13,14 +16,14 @@ pub(crate) enum Level {
     /// AVX2, BMI1, BMI2, LZCNT and POPCNT.
     #[cfg(target_arch = "x86_64")]
     Avx2,
-    /// Those, and AVX-512 F, BW, DQ and VL. A routine that wants VBMI tests for it.
+    /// Those, and AVX-512 F, BW, DQ and VL. A routine that wants VBMI asks [`Simd::has_vbmi`].
     #[cfg(target_arch = "x86_64")]
     Avx512,
 }
 
 impl Simd {
     /// The portable path, which every CPU has.
-    pub const SCALAR: Self = Self(Level::Scalar);
+    pub const SCALAR: Self = Self { level: Level::Scalar, vbmi: false };
 
     /// AVX2, if this CPU has it.
     pub fn avx2() -> Option<Self> {
@@ -31,7 +34,7 @@ impl Simd {
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt")
         {
-            return Some(Self(Level::Avx2));
+            return Some(Self { level: Level::Avx2, vbmi: false });
         }
         None
     }
@@ -45,7 +48,7 @@ impl Simd {
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
         {
-            return Some(Self(Level::Avx512));
+            return Some(Self { level: Level::Avx512, vbmi: is_x86_feature_detected!("avx512vbmi") });
         }
         None
     }
@@ -61,7 +64,20 @@ impl Simd {
     }
 
     pub(crate) fn level(self) -> Level {
-        self.0
+        self.level
+    }
+
+    /// Whether AVX-512's byte permutes are in the set.
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn has_vbmi(self) -> bool {
+        self.vbmi
+    }
+
+    /// [`available`](Self::available), and AVX-512 as the CPUs without VBMI have it.
+    #[cfg(test)]
+    pub(crate) fn variants() -> impl Iterator<Item = Self> {
+        Self::available()
+            .chain(Self::avx512().filter(|simd| simd.vbmi).map(|simd| Self { vbmi: false, ..simd }))
     }
 }
 

@@ -1,13 +1,18 @@
 //! The End's islands.
 
-use super::octave::{GRADIENTS, floor_to_int};
-use super::{Octave, fill_lanes};
+use super::Octave;
+use super::octave::{CODES, GRADIENTS, floor_to_int};
+use super::wide::{self, ByteTable, IslandSearch};
 use crate::random::{Lcg, Source};
-use crate::{Lanes, Real, Simd};
+use crate::real::Vectors;
+use crate::{LANES, Lanes, Real, Simd};
 
 const SQRT_3: f64 = 1.7320508075688772;
-const SKEW: f64 = 0.5 * (SQRT_3 - 1.0);
-const UNSKEW: f64 = (3.0 - SQRT_3) / 6.0;
+pub(super) const SKEW: f64 = 0.5 * (SQRT_3 - 1.0);
+pub(super) const UNSKEW: f64 = (3.0 - SQRT_3) / 6.0;
+
+/// No island lies within this many chunks of the origin.
+pub(super) const VOID_RADIUS: i64 = 64;
 
 /// How many chunks away an island still counts.
 const REACH: i32 = 12;
@@ -16,7 +21,9 @@ const REACH: i32 = 12;
 /// includes the central one.
 #[derive(Clone, Debug)]
 pub struct Islands {
-    table: Octave,
+    pub(super) table: Octave,
+    /// The code of the gradient that each entry of the permutation chooses.
+    pub(super) gradients: ByteTable,
 }
 
 impl Islands {
@@ -24,7 +31,9 @@ impl Islands {
     pub fn new(seed: i64) -> Self {
         let mut source = Lcg::new(seed);
         source.skip(17_292);
-        Self { table: Octave::new(&mut Source::Lcg(source)) }
+        let table = Octave::new(&mut Source::Lcg(source));
+        let gradients = ByteTable(table.permutation.0.map(|entry| CODES[usize::from(entry % 12)]));
+        Self { table, gradients }
     }
 
     /// The density at a block, computed in the plainest way.
@@ -44,8 +53,10 @@ impl Islands {
     }
 
     /// The density at a block.
-    pub fn value<T: Real>(&self, _simd: Simd, x: i32, z: i32) -> T {
-        self.reference(x, z)
+    pub fn value<T: Real>(&self, simd: Simd, x: i32, z: i32) -> T {
+        let mut out = [[T::default(); LANES]];
+        self.values(simd, &[[x; LANES]], &[[z; LANES]], &[1], &mut out);
+        out[0][0]
     }
 
     /// The densities at any blocks.
@@ -57,17 +68,25 @@ impl Islands {
         mask: &[u16],
         out: &mut [Lanes<T>],
     ) {
-        fill_lanes(mask, out, |i, lane| self.value(simd, x[i][lane], z[i][lane]));
+        self.search(simd, x, z, mask, T::vectors(out));
     }
 
-    fn has_island<T: Real>(&self, cx: i32, cz: i32) -> bool {
-        i64::from(cx).pow(2) + i64::from(cz).pow(2) > 4096
+    fn search(&self, simd: Simd, x: &[Lanes<i32>], z: &[Lanes<i32>], mask: &[u16], out: Vectors<'_>) {
+        match out {
+            Vectors::F32(out) => wide::run(simd, IslandSearch { islands: self, x, z, mask, out }),
+            Vectors::F64(out) => wide::run(simd, IslandSearch { islands: self, x, z, mask, out }),
+        }
+    }
+
+    pub(super) fn has_island<T: Real>(&self, cx: i32, cz: i32) -> bool {
+        i64::from(cx).pow(2) + i64::from(cz).pow(2) > VOID_RADIUS * VOID_RADIUS
             && T::from_f64(simplex(&self.table, cx.into(), cz.into())) < T::from_f64((-0.9f32).into())
     }
 }
 
 /// In the old era this is the central island, and NaN in the rings where the game's sum overflows.
-fn starting_height<T: Real>(p: i32, q: i32) -> f32 {
+#[inline(always)]
+pub(super) fn starting_height<T: Real>(p: i32, q: i32) -> f32 {
     if !T::DOUBLE {
         return -100.0;
     }
@@ -75,21 +94,24 @@ fn starting_height<T: Real>(p: i32, q: i32) -> f32 {
     (100.0 - (square as f32).sqrt() * 8.0).clamp(-100.0, 80.0)
 }
 
-fn steepness(cx: i32, cz: i32) -> f32 {
+#[inline(always)]
+pub(super) fn steepness(cx: i32, cz: i32) -> f32 {
     ((cx as f32).abs() * 3439.0 + (cz as f32).abs() * 147.0) % 13.0 + 9.0
 }
 
 /// The height of an island `u` and `v` half chunks from its centre.
-fn island_height(steepness: f32, u: i32, v: i32) -> f32 {
+#[inline(always)]
+pub(super) fn island_height(steepness: f32, u: i32, v: i32) -> f32 {
     let (u, v) = (u as f32, v as f32);
     (100.0 - (u * u + v * v).sqrt() * steepness).clamp(-100.0, 80.0)
 }
 
-fn density<T: Real>(height: f32) -> T {
+#[inline(always)]
+pub(super) fn density<T: Real>(height: f32) -> T {
     (T::from_f64(height.into()) - T::from_f64(8.0)) / T::from_f64(128.0)
 }
 
-fn simplex(table: &Octave, x: f64, y: f64) -> f64 {
+pub(super) fn simplex(table: &Octave, x: f64, y: f64) -> f64 {
     let skew = (x + y) * SKEW;
     let (i, j) = (floor_to_int(x + skew), floor_to_int(y + skew));
     let unskew = f64::from(i.wrapping_add(j)) * UNSKEW;

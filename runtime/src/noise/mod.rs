@@ -10,7 +10,10 @@ mod islands;
 mod octave;
 mod stack;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod value;
+mod wide;
 
 pub use self::islands::Islands;
 pub use self::octave::Octave;
@@ -23,7 +26,7 @@ pub const MAX_VECTORS: usize = 32;
 
 /// The positions of the bits that are set, rising.
 #[inline(always)]
-fn set_bits(mask: impl Into<u32>) -> impl Iterator<Item = usize> {
+fn set_bits(mask: impl Into<u64>) -> impl Iterator<Item = usize> {
     let mut rest = mask.into();
     std::iter::from_fn(move || {
         let bit = (rest != 0).then(|| rest.trailing_zeros() as usize);

@@ -1,5 +1,6 @@
 //! One octave of gradient noise, in its plainest form.
 
+use super::wide::{ByteTable, gradient_code};
 use crate::Real;
 use crate::random::Source;
 
@@ -22,6 +23,17 @@ pub(super) const GRADIENTS: [[i8; 3]; 16] = [
     [0, -1, -1],
 ];
 
+/// The wide noise's code for each of [`GRADIENTS`].
+pub(super) const CODES: [u8; 16] = {
+    let mut codes = [0; 16];
+    let mut index = 0;
+    while index < 16 {
+        codes[index] = gradient_code(GRADIENTS[index]);
+        index += 1;
+    }
+    codes
+};
+
 /// Coordinates are wrapped to within half of this from zero.
 pub(super) const PERIOD: f64 = (1 << 25) as f64;
 
@@ -31,7 +43,9 @@ pub(super) const SMEAR_SLACK: f64 = 1e-7f32 as f64;
 /// The tables of one octave.
 #[derive(Clone, Debug)]
 pub struct Octave {
-    pub(super) permutation: [u8; 256],
+    pub(super) permutation: ByteTable,
+    /// For each `n`, the codes of the gradients that entries `n` and `n + 1` choose, low nibble first.
+    pub(super) gradients: ByteTable,
     pub(super) offset: [f64; 3],
 }
 
@@ -39,11 +53,13 @@ impl Octave {
     /// Draws an octave from `source`.
     pub fn new(source: &mut Source) -> Self {
         let offset = [(); 3].map(|()| source.double() * 256.0);
-        let mut permutation = std::array::from_fn(|i| i as u8);
+        let mut permutation: [u8; 256] = std::array::from_fn(|i| i as u8);
         for i in 0..256 {
             permutation.swap(i, i + source.below(256 - i as i32) as usize);
         }
-        Self { permutation, offset }
+        let code = |n: usize| CODES[usize::from(permutation[n % 256] & 15)];
+        let gradients = ByteTable(std::array::from_fn(|n| code(n) | code(n + 1) << 4));
+        Self { permutation: ByteTable(permutation), gradients, offset }
     }
 
     /// The octave's value at `position`, with the y of its gradient products lowered to a multiple of `smear`.
@@ -78,7 +94,23 @@ impl Octave {
     /// The permutation's entry for `a + b`.
     #[inline(always)]
     pub(super) fn permute(&self, a: i32, b: i32) -> i32 {
-        self.permutation[usize::from(a.wrapping_add(b) as u8)].into()
+        self.permutation.0[usize::from(a.wrapping_add(b) as u8)].into()
+    }
+
+    /// The hashes of a cell's two sides along x, twice over, as the bytes of a word.
+    #[inline(always)]
+    pub(super) fn hash_sides(&self, x: u8) -> u32 {
+        (self.permute(x.into(), 0) | self.permute(x.into(), 1) << 8) as u32 * 0x1_0001
+    }
+
+    /// The codes of the gradients at a cell's corners, as the wide noise lays them out.
+    #[inline(always)]
+    pub(super) fn codes(&self, [x, y, z]: [u8; 3]) -> u32 {
+        let edge = |a: i32, b: i32| {
+            let hash = self.permute(self.permute(x.into(), a), i32::from(y) + b);
+            self.gradients.0[usize::from(z.wrapping_add(hash as u8))]
+        };
+        u32::from_le_bytes([edge(0, 0), edge(1, 0), edge(0, 1), edge(1, 1)])
     }
 }
 

@@ -1,8 +1,12 @@
 //! Weighted sums of octaves.
 
+use std::marker::PhantomData;
+
 use orogen_frontend::noise::Layer;
 
-use super::{Octave, fill_lanes};
+use super::wide::{self, Columns, Heights, Point, Points, Sample};
+use super::{MAX_VECTORS, Octave, fill_lanes};
+use crate::real::Vectors;
 use crate::{Lanes, Real, Simd};
 
 /// A sum of octaves, each sampled at the coordinates times its layer's frequencies.
@@ -16,15 +20,19 @@ pub struct Stack<'a> {
     pub layers: &'a [Layer],
 }
 
-impl Stack<'_> {
-    /// The sum at one point.
-    pub fn point<T: Real>(self, _simd: Simd, [x, y, z]: [f64; 3]) -> T {
+impl<'a> Stack<'a> {
+    /// The sum at one point, computed in the plainest way.
+    pub fn reference<T: Real>(self, [x, y, z]: [f64; 3]) -> T {
         self.layers.iter().fold(T::default(), |sum, layer| {
             let position = [x * layer.xz_frequency, y * layer.y_frequency, z * layer.xz_frequency];
-            let octave: T = self.octaves[layer.octave as usize].sample(position, layer.smear);
-            let term = T::from_f64(layer.weight) * octave;
-            sum + if T::DOUBLE { term * T::from_f64(layer.falloff) } else { term }
+            sum + term(layer, self.octave(layer).sample(position, layer.smear))
         })
+    }
+
+    /// The sum at one point.
+    #[inline]
+    pub fn point<T: Real>(self, simd: Simd, at: [f64; 3]) -> T {
+        T::from_f64(if T::DOUBLE { self.point_f64(simd, at) } else { self.point_f32(simd, at).into() })
     }
 
     /// The sums at any points.
@@ -37,7 +45,7 @@ impl Stack<'_> {
         mask: &[u16],
         out: &mut [Lanes<T>],
     ) {
-        fill_lanes(mask, out, |i, lane| self.point(simd, [x[i][lane], y[i][lane], z[i][lane]]));
+        self.fill(simd, Shape::Points(x, Heights::Each(y), z), mask, T::vectors(out));
     }
 
     /// The sums at any points of one height.
@@ -50,10 +58,12 @@ impl Stack<'_> {
         mask: &[u16],
         out: &mut [Lanes<T>],
     ) {
-        fill_lanes(mask, out, |i, lane| self.point(simd, [x[i][lane], y, z[i][lane]]));
+        self.fill(simd, Shape::Points(x, Heights::Level(y), z), mask, T::vectors(out));
     }
 
     /// The sums at the same heights `y` of several columns, one vector for each column.
+    ///
+    /// It is fastest when the columns are a grid, listed in rows of one z.
     pub fn columns<T: Real>(
         self,
         simd: Simd,
@@ -63,6 +73,66 @@ impl Stack<'_> {
         mask: &[u16],
         out: &mut [Lanes<T>],
     ) {
-        fill_lanes(mask, out, |i, lane| self.point(simd, [x[i], y[lane], z[i]]));
+        self.fill(simd, Shape::Columns(x, y, z), mask, T::vectors(out));
     }
+
+    #[inline(always)]
+    pub(super) fn octave(self, layer: &Layer) -> &'a Octave {
+        &self.octaves[layer.octave as usize]
+    }
+
+    fn point_f32(self, simd: Simd, at: [f64; 3]) -> f32 {
+        self.point_as(simd, at)
+    }
+
+    fn point_f64(self, simd: Simd, at: [f64; 3]) -> f64 {
+        self.point_as(simd, at)
+    }
+
+    #[inline(always)]
+    fn point_as<T: Sample>(self, simd: Simd, at: [f64; 3]) -> T {
+        wide::run(simd, Point { stack: self, at, sample: PhantomData }).unwrap_or_else(|_| self.reference(at))
+    }
+
+    fn fill(self, simd: Simd, shape: Shape<'_>, mask: &[u16], out: Vectors<'_>) {
+        assert!(mask.len() <= MAX_VECTORS, "too many vectors for one call");
+        match out {
+            Vectors::F32(out) => self.fill_as(simd, shape, mask, out),
+            Vectors::F64(out) => self.fill_as(simd, shape, mask, out),
+        }
+    }
+
+    #[inline(always)]
+    fn fill_as<T: Sample>(self, simd: Simd, shape: Shape<'_>, mask: &[u16], out: &mut [Lanes<T>]) {
+        let filled = match shape {
+            Shape::Points(x, y, z) => wide::run(simd, Points { stack: self, x, y, z, mask, out }),
+            Shape::Columns(x, y, z) => wide::run(simd, Columns { stack: self, x, z, y, mask, out }),
+        };
+        if filled.is_err() {
+            fill_lanes(mask, out, |vector, lane| self.point_as(simd, shape.at(vector, lane)));
+        }
+    }
+}
+
+/// The x, y and z coordinates of a call.
+#[derive(Clone, Copy)]
+enum Shape<'a> {
+    Points(&'a [Lanes<f64>], Heights<'a>, &'a [Lanes<f64>]),
+    Columns(&'a [f64], &'a Lanes<f64>, &'a [f64]),
+}
+
+impl Shape<'_> {
+    fn at(self, vector: usize, lane: usize) -> [f64; 3] {
+        match self {
+            Self::Points(x, y, z) => [x[vector][lane], y.at(vector, lane), z[vector][lane]],
+            Self::Columns(x, y, z) => [x[vector], y[lane], z[vector]],
+        }
+    }
+}
+
+/// What a layer adds to the sum, given its octave's value.
+#[inline(always)]
+pub(super) fn term<T: Real>(layer: &Layer, octave: T) -> T {
+    let term = T::from_f64(layer.weight) * octave;
+    if T::DOUBLE { term * T::from_f64(layer.falloff) } else { term }
 }

@@ -1,9 +1,9 @@
 //! Orogen's own 2D value noise. Stored worlds depend on it, so its values must never change.
 
-use super::fill_lanes;
 use super::octave::{fade, lerp};
+use super::wide::{self, Isa, Job};
 use crate::random::mix;
-use crate::{Lanes, Simd};
+use crate::{LANES, Lanes, Simd};
 
 /// Random heights at the integer points of the plane, smoothly interpolated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,13 +39,39 @@ impl ValueNoise {
     /// The values at any points.
     pub fn samples(
         &self,
-        _simd: Simd,
+        simd: Simd,
         x: &[Lanes<f64>],
         z: &[Lanes<f64>],
         mask: &[u16],
         out: &mut [Lanes<f32>],
     ) {
-        fill_lanes(mask, out, |i, lane| self.sample(x[i][lane], z[i][lane]));
+        wide::run(simd, Samples { noise: *self, x, z, mask, out });
+    }
+}
+
+struct Samples<'a> {
+    noise: ValueNoise,
+    x: &'a [Lanes<f64>],
+    z: &'a [Lanes<f64>],
+    mask: &'a [u16],
+    out: &'a mut [Lanes<f32>],
+}
+
+impl Job for Samples<'_> {
+    type Output = ();
+
+    /// A sample has no branch and no table, so the compiler widens the loop itself.
+    #[inline(always)]
+    fn run<I: Isa>(self, _: I) {
+        for (vector, &lanes) in self.mask.iter().enumerate() {
+            if lanes != 0 {
+                let (x, z, mut values) = (&self.x[vector], &self.z[vector], [0.0; LANES]);
+                for lane in 0..LANES {
+                    values[lane] = self.noise.sample(x[lane], z[lane]);
+                }
+                self.out[vector] = values;
+            }
+        }
     }
 }
 

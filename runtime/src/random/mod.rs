@@ -1,5 +1,8 @@
 //! The game's two random sources, and the factories that derive sources from names and positions.
 
+#[cfg(test)]
+mod tests;
+
 use md5::{Digest, Md5};
 
 /// The legacy source: a 48-bit linear congruential generator.

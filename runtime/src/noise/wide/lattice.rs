@@ -1,0 +1,235 @@
+//! The steps of an octave that every shape of call shares.
+//!
+//! A corner's three products are summed in whatever order suits. One of them is zero, so that can only
+//! change the sign of a zero, which a stack's sum erases.
+
+use orogen_frontend::noise::Layer;
+
+use super::OutOfRange;
+use super::vector::{Doubles, Floats, Isa, Vector};
+use crate::noise::Octave;
+use crate::noise::octave::{PERIOD, SMEAR_SLACK};
+use crate::{LANES, Real};
+
+pub(super) type Coordinates<V> = <<V as Floats>::Isa as Isa>::Coordinates;
+pub(super) type Words<V> = <<V as Floats>::Isa as Isa>::Words;
+
+/// Byte `a + 2b` of a word belongs to the cell's edge at x + a and y + b. These are the `a` and `b` of each.
+pub(super) const X_STEPS: u32 = u32::from_le_bytes([0, 1, 0, 1]);
+pub(super) const Y_STEPS: u32 = u32::from_le_bytes([0, 0, 1, 1]);
+
+/// An array with `$value` for each corner of a cell, in the order of the nibbles of a word of codes.
+macro_rules! corners {
+    (|$nibble:ident, $a:pat_param, $b:pat_param, $c:pat_param| $value:expr) => {
+        corners!(@each [0 1 2 3 4 5 6 7] $nibble, $a, $b, $c, $value)
+    };
+    (@each [$($n:literal)*] $nibble:ident, $a:pat_param, $b:pat_param, $c:pat_param, $value:expr) => {
+        [$({
+            let $nibble: usize = $n;
+            let ($a, $b, $c) = ($nibble >> 1 & 1, $nibble >> 2, $nibble & 1);
+            $value
+        }),*]
+    };
+}
+
+pub(super) use corners;
+
+/// How many registers make a vector.
+pub(super) const fn parts<V: Vector>() -> usize {
+    LANES / V::WIDTH
+}
+
+/// The lanes of one part.
+#[inline(always)]
+pub(super) fn part_lanes<V: Vector>(part: usize) -> u16 {
+    u16::MAX >> (LANES - V::WIDTH) << (part * V::WIDTH)
+}
+
+/// Finds out how far from the origin a call goes.
+pub(super) struct Reach {
+    /// The greatest magnitude among the layers' frequencies.
+    frequency: f64,
+    /// Whether some coordinate may need wrapping.
+    pub wraps: bool,
+}
+
+impl Reach {
+    /// Up to here nothing saturates, and [`Doubles::floor`] can count the periods.
+    pub(super) const FAR: f64 = (1u128 << 70) as f64;
+    /// Up to here wrapping changes nothing.
+    pub(super) const NEAR: f64 = PERIOD / 4.0;
+
+    #[inline(always)]
+    pub(super) fn new(layers: &[Layer]) -> Result<Self, OutOfRange> {
+        // Magnitudes are ordered like their bits, with NaN last.
+        let mut greatest = 0;
+        for layer in layers {
+            greatest =
+                greatest.max(layer.xz_frequency.abs().to_bits()).max(layer.y_frequency.abs().to_bits());
+            // With a smaller step, the number of steps in a cell could saturate.
+            if layer.smear.is_some_and(|step| !(1e-9..Self::FAR).contains(&step)) {
+                return Err(OutOfRange);
+            }
+        }
+        Ok(Self { frequency: f64::from_bits(greatest), wraps: false })
+    }
+
+    #[inline(always)]
+    pub(super) fn include<D: Doubles>(
+        &mut self,
+        isa: D::Isa,
+        values: D,
+        lanes: u16,
+    ) -> Result<(), OutOfRange> {
+        let scaled = values * D::splat(isa, self.frequency);
+        let square = scaled * scaled;
+        if lanes & !square.less(D::splat(isa, Self::NEAR * Self::NEAR)) != 0 {
+            self.wraps = true;
+            if lanes & !square.less(D::splat(isa, Self::FAR * Self::FAR)) != 0 {
+                return Err(OutOfRange);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Sixteen coordinates, placed in the lattice.
+#[derive(Clone, Copy)]
+pub(super) struct Axis<V: Vector> {
+    /// The cell, modulo 256, in each byte.
+    pub cell: Words<V>,
+    /// The distance from the cell's low side that gradients are multiplied by.
+    pub distance: V::Whole,
+    /// The weight of the cell's high side.
+    pub weight: V::Whole,
+}
+
+impl<V: Vector> Axis<V> {
+    #[inline(always)]
+    pub(super) fn new(isa: V::Isa, position: Coordinates<V>, offset: Coordinates<V>, wraps: bool) -> Self {
+        let (cell, fraction) = split(isa, position, offset, wraps);
+        let distance = V::narrow(fraction);
+        Self { cell, distance, weight: fade(isa, distance) }
+    }
+
+    /// Like `new`, with the distance lowered by a whole number of `step`s.
+    #[inline(always)]
+    pub(super) fn smeared(
+        isa: V::Isa,
+        position: Coordinates<V>,
+        offset: Coordinates<V>,
+        step: Coordinates<V>,
+        wraps: bool,
+    ) -> Self {
+        let (cell, fraction) = split(isa, position, offset, wraps);
+        let least = position.if_less(fraction, position, fraction);
+        let height = position.if_less(Floats::splat(isa, 0.0), fraction, least);
+        let steps = (height / step + Floats::splat(isa, SMEAR_SLACK)).floor();
+        Self { cell, distance: V::narrow(fraction - steps * step), weight: fade(isa, V::narrow(fraction)) }
+    }
+
+    /// The heights `y` of a stack in one of its layers. Each byte of `cell` has its step along y added.
+    #[inline(always)]
+    pub(super) fn heights(
+        isa: V::Isa,
+        y: Coordinates<V>,
+        layer: &Layer,
+        octave: &Octave,
+        wraps: bool,
+    ) -> Self {
+        let position = y * Floats::splat(isa, layer.y_frequency);
+        let offset = Floats::splat(isa, octave.offset[1]);
+        let axis = match smear_step(layer) {
+            Some(step) => Self::smeared(isa, position, offset, Floats::splat(isa, step), wraps),
+            None => Self::new(isa, position, offset, wraps),
+        };
+        Self { cell: isa.add_bytes(axis.cell, isa.splat_word(Y_STEPS)), ..axis }
+    }
+
+    /// The distances of one part from the cell's two sides.
+    #[inline(always)]
+    pub(super) fn distances(&self, isa: V::Isa, part: usize) -> [V; 2] {
+        [self.distance[part], self.distance[part] - V::constant(isa, 1.0)]
+    }
+}
+
+/// A step this long does not fit into a cell even once, so it smears nothing.
+pub(super) const NO_SMEAR: f64 = 1.001;
+
+#[inline(always)]
+pub(super) fn smear_step(layer: &Layer) -> Option<f64> {
+    layer.smear.filter(|&step| step < NO_SMEAR)
+}
+
+#[inline(always)]
+fn split<I: Isa>(
+    isa: I,
+    mut position: I::Coordinates,
+    offset: I::Coordinates,
+    wraps: bool,
+) -> (I::Words, I::Coordinates) {
+    if wraps {
+        let periods = (position * Floats::splat(isa, 1.0 / PERIOD) + Floats::splat(isa, 0.5)).floor();
+        position = position - periods * Floats::splat(isa, PERIOD);
+    }
+    let shifted = position + offset;
+    let cell = shifted.floor();
+    (isa.low_bytes(cell), shifted - cell)
+}
+
+#[inline(always)]
+fn fade<F: Floats>(isa: F::Isa, t: F) -> F {
+    t * t * t * (t * (t * F::constant(isa, 6.0) - F::constant(isa, 15.0)) + F::constant(isa, 10.0))
+}
+
+#[inline(always)]
+fn lerp<F: Floats>(t: F, a: F, b: F) -> F {
+    a + t * (b - a)
+}
+
+/// Blends the values at a cell's [`corners`].
+#[inline(always)]
+pub(super) fn interpolate<F: Floats>([tx, ty, tz]: [F; 3], c: [F; 8]) -> F {
+    let near = lerp(ty, lerp(tx, c[0], c[2]), lerp(tx, c[4], c[6]));
+    let far = lerp(ty, lerp(tx, c[1], c[3]), lerp(tx, c[5], c[7]));
+    lerp(tz, near, far)
+}
+
+/// An octave's values at one part of sixteen unrelated points, given the codes of their corners.
+#[inline(always)]
+pub(super) fn sample<V: Vector>(isa: V::Isa, codes: Words<V>, [x, y, z]: [&Axis<V>; 3], part: usize) -> V {
+    let codes = V::codes(codes, part);
+    let (u, v, w) = (x.distances(isa, part), y.distances(isa, part), z.distances(isa, part));
+    let values = corners!(|nibble, a, b, c| {
+        let gradient = V::gradient(codes, nibble as u32);
+        V::component(gradient, 0) * u[a] + V::component(gradient, 1) * v[b] + V::component(gradient, 2) * w[c]
+    });
+    interpolate([x.weight[part], y.weight[part], z.weight[part]], values)
+}
+
+/// What a layer multiplies its octave by.
+#[derive(Clone, Copy)]
+pub(super) struct Gain<V> {
+    pub weight: V,
+    pub falloff: V,
+}
+
+impl<V: Vector> Gain<V> {
+    #[inline(always)]
+    pub(super) fn new(isa: V::Isa, layer: &Layer) -> Self {
+        Self { weight: V::constant(isa, layer.weight), falloff: V::constant(isa, layer.falloff) }
+    }
+
+    #[inline(always)]
+    pub(super) fn apply(self, octave: V) -> V {
+        let term = self.weight * octave;
+        if V::Scalar::DOUBLE { term * self.falloff } else { term }
+    }
+
+    /// Adds the layer's term to one part of `sums`.
+    #[inline(always)]
+    pub(super) fn add(self, isa: V::Isa, octave: V, sums: &mut [V::Scalar; LANES], part: usize) {
+        let sums = &mut sums[part * V::WIDTH..];
+        (V::load(isa, sums) + self.apply(octave)).store(sums);
+    }
+}

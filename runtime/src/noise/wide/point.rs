@@ -1,0 +1,69 @@
+//! A stack at one point, with a layer in each lane.
+
+use std::marker::PhantomData;
+
+use super::lattice::{Axis, Coordinates, NO_SMEAR, Reach, sample, smear_step};
+use super::vector::{Floats, Isa, Sample, Vector};
+use super::{Job, OutOfRange};
+use crate::noise::Stack;
+use crate::{LANES, Real};
+
+/// The arguments of [`Stack::point`].
+pub(in crate::noise) struct Point<'a, T> {
+    pub stack: Stack<'a>,
+    pub at: [f64; 3],
+    pub sample: PhantomData<T>,
+}
+
+impl<T: Sample> Job for Point<'_, T> {
+    type Output = Result<T, OutOfRange>;
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) -> Self::Output {
+        sum::<T::Vector<I>>(isa, self.stack, self.at)
+    }
+}
+
+#[inline(always)]
+fn sum<V: Vector>(isa: V::Isa, stack: Stack<'_>, [x, y, z]: [f64; 3]) -> Result<V::Scalar, OutOfRange> {
+    let mut reach = Reach::new(stack.layers)?;
+    reach.include(super::portable::Portable, x.abs() + y.abs() + z.abs(), 1)?;
+    let mut sum = V::Scalar::default();
+    for layers in stack.layers.chunks(LANES) {
+        let [mut xz_frequency, mut y_frequency, mut x_offset, mut y_offset, mut z_offset] = [[0.0; LANES]; 5];
+        let (mut steps, mut smears) = ([NO_SMEAR; LANES], false);
+        for (lane, layer) in layers.iter().enumerate() {
+            (xz_frequency[lane], y_frequency[lane]) = (layer.xz_frequency, layer.y_frequency);
+            [x_offset[lane], y_offset[lane], z_offset[lane]] = stack.octave(layer).offset;
+            if let Some(step) = smear_step(layer) {
+                (steps[lane], smears) = (step, true);
+            }
+        }
+        let frequency = Coordinates::<V>::load(isa, &xz_frequency);
+        let x =
+            Axis::<V>::new(isa, frequency * Floats::splat(isa, x), Floats::load(isa, &x_offset), reach.wraps);
+        let z =
+            Axis::<V>::new(isa, frequency * Floats::splat(isa, z), Floats::load(isa, &z_offset), reach.wraps);
+        let y = Coordinates::<V>::load(isa, &y_frequency) * Floats::splat(isa, y);
+        let y = if smears {
+            Axis::<V>::smeared(isa, y, Floats::load(isa, &y_offset), Floats::load(isa, &steps), reach.wraps)
+        } else {
+            Axis::<V>::new(isa, y, Floats::load(isa, &y_offset), reach.wraps)
+        };
+
+        let cells = [isa.store_words(x.cell), isa.store_words(y.cell), isa.store_words(z.cell)];
+        let mut codes = [0; LANES];
+        for (lane, layer) in layers.iter().enumerate() {
+            codes[lane] =
+                stack.octave(layer).codes([cells[0][lane] as u8, cells[1][lane] as u8, cells[2][lane] as u8]);
+        }
+        let mut values = [Real::from_f64(0.0); LANES];
+        for part in 0..layers.len().div_ceil(V::WIDTH) {
+            sample(isa, isa.load_words(&codes), [&x, &y, &z], part).store(&mut values[part * V::WIDTH..]);
+        }
+        for (layer, value) in layers.iter().zip(values) {
+            sum = sum + crate::noise::stack::term(layer, value);
+        }
+    }
+    Ok(sum)
+}
