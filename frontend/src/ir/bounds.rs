@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::dag::{Dag, Expr, Term, WORTH_A_BRANCH};
-use super::interval::{Algebra, Rules, UNKNOWN};
+use super::interval::{Rules, UNKNOWN};
 use super::split::Layout;
 use super::{BinaryOp, CompareOp, Op, Type};
 

@@ -53,6 +53,15 @@ pub struct Request {
     pub prune: bool,
 }
 
+/// The passes that pruning adds, in the order in which they run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Pass {
+    DropDead,
+    PushSign,
+    Decide,
+    SkipLosers,
+}
+
 /// A graph that is ready to be lowered.
 pub struct Source {
     rewritten: Rewritten,
@@ -86,6 +95,31 @@ impl Source {
         request: &Request,
         limits: &Limits,
     ) -> Result<Kernel, LimitExceeded> {
+        self.kernel_until(request.prune.then_some(Pass::SkipLosers), parsed, request, limits)
+    }
+
+    /// Verifies the IR as lowering leaves it, and again after each pass. A kernel that is over a limit passes.
+    ///
+    /// # Errors
+    /// The first pass after which an invariant is broken. That is a bug in the compiler, never in a pack.
+    pub fn verify_passes(&self, parsed: NodeId, request: &Request, limits: &Limits) -> Result<(), String> {
+        let passes = [Pass::DropDead, Pass::PushSign, Pass::Decide, Pass::SkipLosers].map(Some);
+        [None].into_iter().chain(passes.into_iter().filter(|_| request.prune)).try_for_each(|last| {
+            let Ok(kernel) = self.kernel_until(last, parsed, request, limits) else { return Ok(()) };
+            kernel.verify().map_err(|fault| match last {
+                Some(pass) => format!("after {pass:?}: {fault}"),
+                None => format!("after lowering: {fault}"),
+            })
+        })
+    }
+
+    fn kernel_until(
+        &self,
+        last_pass: Option<Pass>,
+        parsed: NodeId,
+        request: &Request,
+        limits: &Limits,
+    ) -> Result<Kernel, LimitExceeded> {
         let (graph, root) = (self.graph(), self.rewritten.root(parsed));
         if u64::from(self.facts[root].nesting) > limits.region_nesting {
             return Err(LimitExceeded::new("region_nesting", limits.region_nesting, graph.describe(root)));
@@ -99,7 +133,8 @@ impl Source {
 
         let mut builder = Builder {
             dag,
-            request: *request,
+            target: request.target,
+            last_pass,
             budget: limits.instruction_count,
             layout: Layout::default(),
             scratch: Bump::new(),
@@ -117,7 +152,8 @@ impl Source {
 /// Its methods give `None` once the instruction budget is spent.
 struct Builder {
     dag: Dag,
-    request: Request,
+    target: Target,
+    last_pass: Option<Pass>,
     budget: u64,
     layout: Layout,
     scratch: Bump,
@@ -128,6 +164,10 @@ struct Builder {
 }
 
 impl Builder {
+    fn runs(&self, pass: Pass) -> bool {
+        self.last_pass >= Some(pass)
+    }
+
     fn build(
         &mut self,
         mut value: Expr,
@@ -135,10 +175,10 @@ impl Builder {
         float: Type,
         columns_independent: bool,
     ) -> Option<Kernel> {
-        if self.request.prune {
+        if self.runs(Pass::DropDead) {
             value = prune::drop_dead(&mut self.dag, value);
         }
-        let role = match self.request.target {
+        let role = match self.target {
             Target::Point => Role::Point,
             Target::Points => Role::Points,
             Target::Fill | Target::Solid | Target::Bounds => {
@@ -183,10 +223,11 @@ impl Builder {
 
     /// The entry stage's result, and the ends of its estimate.
     fn answer(&mut self, mut value: Expr) -> (Expr, Option<[Expr; 2]>) {
-        let (dag, Request { target, prune, .. }) = (&mut self.dag, self.request);
+        let (push, prune) = (self.runs(Pass::PushSign), self.runs(Pass::Decide));
+        let (dag, target) = (&mut self.dag, self.target);
         if target == Target::Solid {
             value =
-                if prune { prune::push_sign(dag, value) } else { dag.test_from(CompareOp::Lt, 0.0, value) };
+                if push { prune::push_sign(dag, value) } else { dag.test_from(CompareOp::Lt, 0.0, value) };
         }
         let wants_estimate = target == Target::Bounds || (target == Target::Solid && prune);
         let estimate = (wants_estimate && self.layout.visited_blocks <= MAX_ESTIMATED)
@@ -227,9 +268,9 @@ impl Builder {
     fn tables(&mut self) -> Option<PrimaryMap<TableId, Table>> {
         let drafts = std::mem::take(&mut self.layout.tables);
         let finish = |draft: &TableDraft| {
-            let (dag, region) = (&mut self.dag, draft.region);
+            let (skip, dag, region) = (self.runs(Pass::SkipLosers), &mut self.dag, draft.region);
             let mut value =
-                if self.request.prune { prune::skip_losers(dag, region.input) } else { region.input };
+                if skip { prune::skip_losers(dag, region.input) } else { region.input };
             if let Some(cell) = region.cell {
                 let load = dag.opaque(Op::CacheLoad(cell), dag[value].ty, &[], UNKNOWN);
                 let store = dag.opaque(Op::CacheStore(cell), dag[value].ty, &[value], UNKNOWN);

@@ -2,10 +2,9 @@
 
 use orogen_frontend::graph::{Graph, Node, NodeId};
 use orogen_frontend::host::HookSet;
-use orogen_runtime::Query;
+use orogen_frontend::ir::{Request, Source, Target};
+use orogen_frontend::limits::Limits;
 
-#[allow(unused_imports)]
-use super::pending::Pending;
 use super::{Seen, load};
 use crate::case::Case;
 use crate::hosts::Hook;
@@ -39,17 +38,15 @@ pub fn round_trip(case: &Case) -> Result<Seen, String> {
 /// The IR's verifier accepts each kernel of each function that is read, after every pass.
 pub fn verify(case: &Case) -> Result<Seen, String> {
     let graph = load(case)?;
-    // The back end comes after the passes, so one setup is as good as all.
-    let Some(setup) = case.setups.first() else { return Ok(Seen::default()) };
-    let program = setup.program(&graph.graph);
+    let source = Source::new(&graph.graph);
     for read in &case.reads {
-        let sampler = program.sampler(graph.roots[read.function], read.mode);
         let [blend_alpha, blend_offset, blend_density, beardifier] =
             read.hooks.map(|hook| hook != Hook::Absent);
         let hooks = HookSet { blend_alpha, blend_offset, blend_density, beardifier };
-        for query in [Query::Point, Query::Points, Query::Fill, Query::Solid] {
-            let id = TestPack::id(read.function);
-            sampler.verify(query, hooks).map_err(|fault| format!("{query:?} of {id}: {fault}"))?;
+        for target in [Target::Point, Target::Points, Target::Fill, Target::Solid, Target::Bounds] {
+            let request = Request { target, mode: read.mode, hooks, caches: read.caches, prune: true };
+            let result = source.verify_passes(graph.roots[read.function], &request, &Limits::default());
+            result.map_err(|fault| format!("{target:?} of {}, {fault}", TestPack::id(read.function)))?;
         }
     }
     Ok(Seen { variety: graph.graph.nodes.len() >= 8, ..Seen::default() })

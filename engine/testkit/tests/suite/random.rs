@@ -90,8 +90,8 @@ fn the_verifier_accepts_every_pass() {
 #[test]
 fn the_usual_cases_hold_every_node_type() {
     let others = ["t:leaf", "t:pair", "orogen:value_noise"];
-    // 26.3 has 44 types. The old era has 35 over its versions.
-    for (games, count, types) in [(&GAMES[..1], 500, 44), (&GAMES[1..], 300, 35)] {
+    // 26.3 has 44 types. The old era has 37 over its versions.
+    for (games, count, types) in [(&GAMES[..1], 500, 44), (&GAMES[1..], 300, 37)] {
         let mut found = BTreeSet::new();
         for number in 0..count {
             let game = games[number as usize % games.len()];
