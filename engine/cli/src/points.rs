@@ -1,26 +1,9 @@
 //! Files of block positions, as editors and spreadsheets save them.
 
-use std::io::Read;
-use std::path::Path;
-
 use anyhow::{Context, Result, anyhow, bail};
-use orogen::inspect::decode;
 
-use crate::output;
-
-/// Reads the positions in the file `path`, or on standard input for `-`.
-pub fn read(path: &Path) -> Result<Vec<[i32; 3]>> {
-    let (name, bytes) = if output::is_standard_stream(path) {
-        let mut bytes = Vec::new();
-        ("standard input".into(), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
-    } else {
-        (path.display().to_string(), std::fs::read(path))
-    };
-    let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
-    parse(&decode(&bytes).0).context(name)
-}
-
-fn parse(text: &str) -> Result<Vec<[i32; 3]>> {
+/// The positions in a file's text.
+pub fn parse(text: &str) -> Result<Vec<[i32; 3]>> {
     let text = text.replace("\r\n", "\n").replace('\u{2212}', "-");
     let rows = (1..).zip(text.split(['\n', '\r'])).filter_map(|(number, line)| Row::new(number, line));
     // Whatever stands above a header is a title, unless it is a position.

@@ -1,15 +1,17 @@
 //! `orogen sample`.
 
-use std::path::PathBuf;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use orogen::inspect::decode;
 use orogen::{Precision, Sampler};
 use rayon::prelude::*;
 
 use crate::args::Coords;
 use crate::array::ArrayArgs;
 use crate::graph::{GraphArgs, report_fallback};
-use crate::{points, progress};
+use crate::{output, points, progress};
 
 /// Points in one parallel job.
 const BATCH: usize = 4096;
@@ -45,7 +47,7 @@ pub fn run(args: &Args) -> Result<()> {
     let function = args.graph.function()?;
     let mut blocks: Vec<[i32; 3]> = args.blocks.iter().map(|block| block.0).collect();
     if let Some(path) = &args.points {
-        blocks.extend(points::read(path)?);
+        blocks.extend(read_points(path)?);
     }
 
     let mut sampler = function.sampler(args.graph.seed());
@@ -58,6 +60,18 @@ pub fn run(args: &Args) -> Result<()> {
         Precision::Single => args.array.write(&values.iter().map(|&v| v as f32).collect::<Vec<_>>(), &shape),
         Precision::Double => args.array.write(&values, &shape),
     }
+}
+
+/// Reads the positions in the file `path`, or on standard input for `-`.
+fn read_points(path: &Path) -> Result<Vec<[i32; 3]>> {
+    let (name, bytes) = if output::is_standard_stream(path) {
+        let mut bytes = Vec::new();
+        ("standard input".into(), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+    } else {
+        (path.display().to_string(), std::fs::read(path))
+    };
+    let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
+    points::parse(&decode(&bytes).0).context(name)
 }
 
 fn sample(mut sampler: Sampler, blocks: &[[i32; 3]]) -> Result<Vec<f64>, orogen::Error> {

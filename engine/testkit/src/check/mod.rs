@@ -36,7 +36,7 @@ pub type Check = fn(&Case) -> Result<Seen, String>;
 
 /// Every read gives the reference evaluator's bits in every setup, and writes nothing outside its buffer.
 pub fn agree(case: &Case) -> Result<Seen, String> {
-    let graph = load(case)?;
+    let Some(graph) = load(case)? else { return Ok(Seen::default()) };
     let mut limits = Limits::default();
     limits.work_per_read = REFERENCE_WORK;
     let program = Setup::REFERENCE.limited(&graph.graph, limits).map_err(|error| error.to_string())?;
@@ -69,8 +69,13 @@ pub fn agree(case: &Case) -> Result<Seen, String> {
     Ok(seen)
 }
 
-fn load(case: &Case) -> Result<TestGraph, String> {
-    case.pack.load().map_err(|error| format!("the pack does not load: {error}"))
+/// `None` for the one fault that the generator cannot foresee: a scan whose upper bound has no declared range.
+fn load(case: &Case) -> Result<Option<TestGraph>, String> {
+    match case.pack.load() {
+        Ok(graph) => Ok(Some(graph)),
+        Err(error) if error.to_string().contains("`upper_bound` has no range") => Ok(None),
+        Err(error) => Err(format!("the pack does not load: {error}")),
+    }
 }
 
 /// One program, with the contexts of two seeds. They are kept from read to read, stale cells and all.

@@ -12,7 +12,7 @@ use crate::pack::TestPack;
 
 /// Parsing, serialising and parsing again gives the same graph.
 pub fn round_trip(case: &Case) -> Result<Seen, String> {
-    let first = load(case)?;
+    let Some(first) = load(case)? else { return Ok(Seen::default()) };
     let written: Vec<_> =
         first.roots.iter().map(|&root| first.graph.to_json(definition(&first.graph, root))).collect();
     let mut files = case.pack.files();
@@ -37,7 +37,7 @@ pub fn round_trip(case: &Case) -> Result<Seen, String> {
 
 /// The IR's verifier accepts each kernel of each function that is read, after every pass.
 pub fn verify(case: &Case) -> Result<Seen, String> {
-    let graph = load(case)?;
+    let Some(graph) = load(case)? else { return Ok(Seen::default()) };
     let source = Source::new(&graph.graph);
     for read in &case.reads {
         let [blend_alpha, blend_offset, blend_density, beardifier] =

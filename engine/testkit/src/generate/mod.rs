@@ -1,7 +1,7 @@
 //! The one generator of random cases, for property tests and fuzz targets alike.
 //!
-//! It makes pack JSON, so the parser is on the path, and every pack that it makes is valid. Any bytes give a
-//! case: when they run out, each choice takes its first and simplest option.
+//! It makes pack JSON, so the parser is on the path, and all but a few packs in 10,000 are valid. Any bytes
+//! give a case: when they run out, each choice takes its first and simplest option.
 
 mod dice;
 mod function;

@@ -149,6 +149,7 @@ pub fn assert_values(game: GameVersion, mode: Mode, function: &Value, values: &[
 /// These reads agree with the reference evaluator in every setup.
 #[track_caller]
 pub fn assert_reads(pack: TestPack, reads: Vec<Read>) {
+    load(&pack);
     let case = Case { pack, seed: 1, reads, setups: Setup::compiled() };
     if let Err(report) = shrink::run(check::agree, &case) {
         panic!("{report}");
