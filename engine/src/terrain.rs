@@ -10,7 +10,7 @@ use orogen_frontend::load::{NamedFunction, Request};
 use orogen_generators::minecraft::{self, HeightKind, Piece, Substance};
 use rayon::prelude::*;
 
-use crate::{Chunk, Diagnostic, Error, Field, Hooks, Options, Packs, Precision, Settings, Volume};
+use crate::{BlockState, Chunk, Diagnostic, Error, Field, Hooks, Options, Packs, Precision, Settings, Volume};
 
 /// Noise settings with everything that their blocks need, for every seed and thread. [`Packs::terrain`] loads
 /// them.
@@ -65,6 +65,11 @@ impl Terrain {
     /// The noise settings.
     pub fn settings(&self) -> &Settings {
         &self.0.settings
+    }
+
+    /// Every state that its chunks can have, each once, and air first. A host can map them to its own once.
+    pub fn block_states(&self) -> Vec<BlockState> {
+        self.0.terrain.block_states()
     }
 
     /// The type that its densities are computed in.

@@ -43,6 +43,40 @@ impl Default for Limits {
     }
 }
 
+type Field = fn(&mut Limits) -> &mut u64;
+
+macro_rules! fields {
+    ($($name:ident),*) => { &[$((stringify!($name), |limits| &mut limits.$name)),*] };
+}
+
+const FIELDS: &[(&str, Field)] = fields![
+    file_size,
+    inflated_size,
+    entry_count,
+    json_nesting,
+    node_count,
+    instruction_count,
+    region_nesting,
+    volume_size,
+    work_per_read,
+    work_per_sample
+];
+
+impl Limits {
+    /// Sets the field called `name`, as read from a host's configuration. `-` may stand for `_`.
+    ///
+    /// # Errors
+    /// If there is no such field. The message lists them.
+    pub fn set(&mut self, name: &str, value: u64) -> Result<(), String> {
+        let (_, field) = FIELDS.iter().find(|field| field.0 == name.replace('-', "_")).ok_or_else(|| {
+            let names: Vec<&str> = FIELDS.iter().map(|field| field.0).collect();
+            format!("there is no limit `{name}`: the limits are {}", names.join(", "))
+        })?;
+        *field(self) = value;
+        Ok(())
+    }
+}
+
 /// A limit was passed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{place} exceeds the limit `{limit}` of {value}")]
@@ -60,5 +94,19 @@ impl LimitExceeded {
     /// Says that `place` went past the field `limit`, whose value is `value`.
     pub fn new(limit: &'static str, value: u64, place: impl Into<String>) -> Self {
         Self { limit, value, place: place.into() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_limit_can_be_set_by_name() {
+        assert_eq!(FIELDS.len(), size_of::<Limits>() / size_of::<u64>());
+        let mut limits = Limits::default();
+        limits.set("node-count", 7).unwrap();
+        assert!(limits.set("nodes", 8).unwrap_err().contains("node_count"));
+        assert_eq!(limits, Limits { node_count: 7, ..Limits::default() });
     }
 }

@@ -27,7 +27,7 @@ use self::fluids::Sea;
 use self::planes::Materials;
 use self::surface::SurfaceFunction;
 use self::veins::Veins;
-use crate::chunk::BlockState;
+use crate::chunk::{BlockState, intern};
 
 /// One dimension's noise settings, ready to fill chunks for any seed. Cheap to clone.
 #[derive(Clone)]
@@ -87,6 +87,15 @@ impl Terrain {
     /// The noise settings.
     pub fn settings(&self) -> &Settings {
         &self.0.settings
+    }
+
+    /// Every state that a chunk can have, each once, and air first.
+    pub fn block_states(&self) -> Vec<BlockState> {
+        let mut states = Vec::new();
+        for state in self.0.materials.states().iter().chain(self.0.veins.states()) {
+            intern(&mut states, state);
+        }
+        states
     }
 
     /// The program that holds the settings' functions.

@@ -136,6 +136,15 @@ pub(super) struct VeinScratch {
 }
 
 impl Veins {
+    /// The states that veins are made of.
+    pub fn states(&self) -> impl Iterator<Item = &BlockState> {
+        let ores = self.0.iter().flat_map(|rule| match &rule.kind {
+            Kind::Table { .. } => vec![&COPPER, &IRON],
+            Kind::Material { ores, .. } => vec![ores],
+        });
+        ores.flat_map(|ores| [&ores.ore, &ores.raw, &ores.filler])
+    }
+
     /// `barren` is from [`derive_barren`].
     pub fn new(program: &Program, settings: &Settings, barren: &[NodeId]) -> Result<Self, Error> {
         let sampler = |root| program.sampler(root, Mode::Walk);
