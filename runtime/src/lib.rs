@@ -5,10 +5,10 @@
 mod bits;
 mod error;
 mod hooks;
+pub mod kernel;
 pub mod noise;
 pub mod random;
 mod real;
-#[allow(dead_code)]
 mod reference;
 mod sampler;
 mod simd;
@@ -17,10 +17,9 @@ mod volume;
 pub use bits::{BlockBits, LayerBits};
 pub use error::Error;
 pub use hooks::{BlendDensity, Field, Hooks};
+pub use kernel::{Compiler, Interpreter};
 pub use real::{LANES, Lanes, Real};
 pub use reference::Trace;
-pub use sampler::{
-    Backend, Compiler, Context, Interpreter, Listing, Options, Program, Query, Sampler, Seeded,
-};
+pub use sampler::{Backend, Context, Listing, Options, Program, Query, Sampler, Seeded};
 pub use simd::Simd;
 pub use volume::Volume;

@@ -63,6 +63,23 @@ impl Simd {
         [Some(Self::SCALAR), Self::avx2(), Self::avx512()].into_iter().flatten()
     }
 
+    /// The proof, for code that is itself compiled for AVX2.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+    #[inline]
+    pub(crate) fn within_avx2() -> Self {
+        Self { level: Level::Avx2, vbmi: false }
+    }
+
+    /// The proof, for code that is itself compiled for AVX-512.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
+    #[inline]
+    pub(crate) fn within_avx512() -> Self {
+        Self { level: Level::Avx512, vbmi: false }
+    }
+
+    #[inline(always)]
     pub(crate) fn level(self) -> Level {
         self.level
     }

@@ -269,8 +269,7 @@ impl Builder {
         let drafts = std::mem::take(&mut self.layout.tables);
         let finish = |draft: &TableDraft| {
             let (skip, dag, region) = (self.runs(Pass::SkipLosers), &mut self.dag, draft.region);
-            let mut value =
-                if skip { prune::skip_losers(dag, region.input) } else { region.input };
+            let mut value = if skip { prune::skip_losers(dag, region.input) } else { region.input };
             if let Some(cell) = region.cell {
                 let load = dag.opaque(Op::CacheLoad(cell), dag[value].ty, &[], UNKNOWN);
                 let store = dag.opaque(Op::CacheStore(cell), dag[value].ty, &[value], UNKNOWN);

@@ -1,7 +1,6 @@
 //! What must hold for every [`Case`].
 
 mod guard;
-mod pending;
 mod reads;
 mod structure;
 

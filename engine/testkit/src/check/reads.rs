@@ -6,7 +6,6 @@ use orogen_runtime::{BlockBits, Context, Error, Real, Sampler, Volume};
 use super::Seen;
 use super::guard::guarded;
 #[allow(unused_imports)]
-use super::pending::Pending;
 use crate::case::{Ask, blocks, mask};
 use crate::same_bits;
 

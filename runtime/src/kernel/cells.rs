@@ -1,0 +1,132 @@
+//! The cache cells of a context. They are direct-mapped, and NaN stands for a miss.
+
+use orogen_frontend::host::HookSet;
+use orogen_frontend::ir::Cell;
+use rustc_hash::FxHashMap;
+
+use super::routines::Number;
+use crate::{LANES, Lanes};
+
+/// How many cells of each kind a context keeps, which bounds its memory. Further ones always miss.
+const MAX_POSITION_CELLS: usize = 64;
+const MAX_COLUMN_CELLS: usize = 12;
+
+/// The entries of a column cell along x, z and y: the corners of seven chunks by one, 512 blocks tall.
+const COLUMN_ENTRIES: [usize; 3] = [32, 8, 4];
+
+#[derive(Default)]
+pub(crate) struct Cells {
+    places: FxHashMap<Cell, Option<usize>>,
+    pub(super) positions: Vec<PositionCell>,
+    pub(super) columns: Vec<ColumnCell>,
+}
+
+impl Cells {
+    /// The index of a cell among those of its kind.
+    pub(super) fn place(&mut self, cell: &Cell) -> Option<usize> {
+        fn add<T: Default>(cells: &mut Vec<T>, most: usize) -> Option<usize> {
+            (cells.len() < most).then(|| {
+                cells.push(T::default());
+                cells.len() - 1
+            })
+        }
+        *self.places.entry(*cell).or_insert_with(|| match cell.columns {
+            true => add(&mut self.columns, MAX_COLUMN_CELLS),
+            false => add(&mut self.positions, MAX_POSITION_CELLS),
+        })
+    }
+
+    /// Empties the cells whose values depend on a hook.
+    pub fn forget_hooked(&mut self) {
+        for (cell, place) in self.places.iter().filter(|(cell, _)| cell.hooks != HookSet::default()) {
+            match *place {
+                Some(place) if cell.columns => self.columns[place].keys.fill(Window::NONE),
+                Some(place) => self.positions[place].0.fill(([0; 3], f64::NAN)),
+                None => {}
+            }
+        }
+    }
+}
+
+/// Values at single positions.
+pub(super) struct PositionCell(Box<[([i32; 3], f64); 256]>);
+
+impl Default for PositionCell {
+    fn default() -> Self {
+        Self(Box::new([([0; 3], f64::NAN); 256]))
+    }
+}
+
+impl PositionCell {
+    /// 16 by 16 neighbouring columns never collide, whether they are 1, 4 or 16 blocks apart.
+    #[inline(always)]
+    fn index([x, y, z]: [i32; 3]) -> usize {
+        let fold = |coordinate: i32| (coordinate.wrapping_add(coordinate >> 4) & 15) as usize;
+        (fold(x) + 16 * fold(z) + 37 * fold(y)) % 256
+    }
+
+    #[inline(always)]
+    pub fn load(&self, position: [i32; 3]) -> f64 {
+        let (key, value) = self.0[Self::index(position)];
+        if key == position { value } else { f64::NAN }
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, position: [i32; 3], value: f64) {
+        self.0[Self::index(position)] = (position, value);
+    }
+}
+
+/// 16 evenly spaced heights of a column.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Window {
+    /// The lowest block.
+    pub block: [i32; 3],
+    /// The distance between heights, which is positive.
+    pub step: i32,
+}
+
+impl Window {
+    const NONE: Self = Self { block: [0; 3], step: 0 };
+
+    /// Which of a column's entries the window takes.
+    #[inline(always)]
+    pub fn level(y: i32, step: i32) -> usize {
+        (i64::from(y) >> (step.ilog2() + 4)) as usize % COLUMN_ENTRIES[2]
+    }
+
+    /// Its entry, among corners that are `1 << shift` blocks apart.
+    #[inline(always)]
+    pub fn index(self, shift: u32, level: usize) -> usize {
+        let [nx, nz, _] = COLUMN_ENTRIES;
+        (self.block[0] >> shift) as usize % nx + nx * ((self.block[2] >> shift) as usize % nz + nz * level)
+    }
+}
+
+/// Values in windows of corner columns, which neighbouring chunks share. Empty until the first store.
+#[derive(Default)]
+pub(super) struct ColumnCell {
+    keys: Vec<Window>,
+    singles: Vec<Lanes<f32>>,
+    doubles: Vec<Lanes<f64>>,
+}
+
+impl ColumnCell {
+    #[inline(always)]
+    pub fn load<T: Number>(&mut self, index: usize, window: Window) -> Lanes<T> {
+        match self.keys.get(index) {
+            Some(&key) if key == window => T::pick(&mut self.singles, &mut self.doubles)[index],
+            _ => [T::of(f64::NAN); LANES],
+        }
+    }
+
+    #[inline(always)]
+    pub fn store<T: Number>(&mut self, index: usize, window: Window, values: Lanes<T>) {
+        let entries = T::pick(&mut self.singles, &mut self.doubles);
+        if self.keys.is_empty() {
+            self.keys.resize(COLUMN_ENTRIES.iter().product(), Window::NONE);
+            entries.resize(self.keys.len(), [T::default(); LANES]);
+        }
+        (self.keys[index], entries[index]) = (window, values);
+    }
+}

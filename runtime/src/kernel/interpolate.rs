@@ -1,0 +1,223 @@
+//! The arithmetic of interpolation.
+//!
+//! 26.3 adds a step again and again up a cell, so lanes run across 16 columns here, and the result is
+//! transposed to the vectors along y that everything else uses.
+
+use std::ops::Range;
+
+use orogen_frontend::ir::{Cells, Rule};
+
+use super::isa::{lanewise, transpose};
+use super::line::{Line, Link};
+use super::routines::Number;
+use super::spaces::{Part, Table, columns};
+use crate::noise::MAX_VECTORS;
+use crate::{LANES, Lanes, Simd};
+
+/// Where `N` columns lie among the corner columns of a table.
+#[derive(Clone, Copy)]
+struct Group<const N: usize> {
+    /// The columns at the corners of each one's cell, indexed by `x + 2 * z`.
+    corners: [[u32; N]; 4],
+    /// The fractions on x and on z.
+    fractions: [[f64; N]; 2],
+    /// Whether all are in one cell.
+    one_cell: bool,
+    /// Whether the volume of any is nothing but corners on both axes.
+    any_on_corners: bool,
+}
+
+impl<const N: usize> Default for Group<N> {
+    fn default() -> Self {
+        Self { corners: [[0; N]; 4], fractions: [[0.0; N]; 2], one_cell: true, any_on_corners: false }
+    }
+}
+
+impl<const N: usize> Group<N> {
+    #[inline(always)]
+    fn set(&mut self, lane: usize, x: &Link, z: &Link, nx: u32) {
+        let (near, far) = (nx * z.near, nx * z.far);
+        let corners = [x.near + near, x.far + near, x.near + far, x.far + far];
+        for (lanes, corner) in self.corners.iter_mut().zip(corners) {
+            lanes[lane] = corner;
+            self.one_cell &= corner == lanes[0];
+        }
+        (self.fractions[0][lane], self.fractions[1][lane]) = (x.fraction, z.fraction);
+        self.any_on_corners |= x.on_corners && z.on_corners;
+    }
+}
+
+/// The groups of a batch's columns, which the layers of those columns share.
+#[derive(Default)]
+pub(super) struct Footprint {
+    columns: [Range<usize>; 2],
+    groups: [Group<LANES>; MAX_VECTORS / LANES],
+}
+
+impl Footprint {
+    pub fn forget(&mut self) {
+        self.columns = [0..0, 0..0];
+    }
+
+    fn cover(&mut self, lines: &[Line; 3], [xs, _, zs]: &Part) {
+        self.columns = [xs.clone(), zs.clone()];
+        self.groups = Default::default();
+        for (vector, [x, z]) in columns(xs, zs).enumerate() {
+            let nx = lines[0].positions.len() as u32;
+            self.groups[vector / LANES].set(vector % LANES, &lines[0].links[x], &lines[2].links[z], nx);
+        }
+    }
+}
+
+/// A table that is computed at the heights which will be read.
+#[derive(Clone, Copy)]
+pub(super) struct Corners<'a> {
+    values: &'a [f64],
+    stride: usize,
+    /// The table's columns on x.
+    width: u32,
+    rule: Rule,
+    cell_height: i32,
+}
+
+#[inline(always)]
+fn lerp<T: Number, const N: usize>(t: [T; N], a: [T; N], b: [T; N]) -> [T; N] {
+    lanewise(|lane| a[lane] + t[lane] * (b[lane] - a[lane]))
+}
+
+impl<'a> Corners<'a> {
+    #[inline(always)]
+    pub fn new(table: &'a Table, cells: Cells, width: usize) -> Self {
+        let (values, stride) = (&table.values[..], table.stride);
+        Self { values, stride, width: width as u32, rule: cells.rule, cell_height: cells.size[1] }
+    }
+
+    #[inline(always)]
+    fn value<T: Number>(self, column: u32, height: u32) -> T {
+        T::narrow(self.values[column as usize * self.stride + height as usize])
+    }
+
+    /// The value at one position.
+    pub fn sample<T: Number>(self, [x, y, z]: [Link; 3]) -> T {
+        if x.on_corners && y.on_corners && z.on_corners {
+            return self.value(x.near + self.width * z.near, y.near);
+        }
+        let (mut group, mut row) = (Group::<1>::default(), [[T::default()]]);
+        group.set(0, &x, &z, self.width);
+        self.rows::<T, 1, true>(&group, &[y], &mut row);
+        row[0][0]
+    }
+
+    /// The values in a box of the parent space, one vector for each column.
+    #[inline(always)]
+    pub fn fill<T: Number>(
+        self,
+        simd: Simd,
+        lines: &[Line; 3],
+        footprint: &mut Footprint,
+        part: &Part,
+        out: &mut [Lanes<T>],
+    ) {
+        if footprint.columns[0] != part[0] || footprint.columns[1] != part[2] {
+            footprint.cover(lines, part);
+        }
+        let heights = &lines[1].links[part[1].clone()];
+        if heights[0].on_corners && footprint.groups.iter().any(|group| group.any_on_corners) {
+            return self.fill_singly(lines, part, out);
+        }
+        let mut rows = [[T::default(); LANES]; LANES];
+        for (group, out) in footprint.groups.iter().zip(out.chunks_mut(LANES)) {
+            match group.one_cell {
+                true => self.rows::<T, LANES, true>(group, heights, &mut rows),
+                false => self.rows::<T, LANES, false>(group, heights, &mut rows),
+            }
+            if let Ok(out) = out.try_into() {
+                transpose(simd, &rows, out);
+            } else {
+                let mut whole = [[T::default(); LANES]; LANES];
+                transpose(simd, &rows, &mut whole);
+                out.copy_from_slice(&whole[..out.len()]);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn fill_singly<T: Number>(self, lines: &[Line; 3], [xs, ys, zs]: &Part, out: &mut [Lanes<T>]) {
+        for (out, [x, z]) in out.iter_mut().zip(columns(xs, zs)) {
+            for (out, &y) in out.iter_mut().zip(&lines[1].links[ys.clone()]) {
+                *out = self.sample([lines[0].links[x], y, lines[2].links[z]]);
+            }
+        }
+    }
+
+    /// The four corners of each column's cell at one height, indexed by `x + 2 * z`.
+    #[inline(always)]
+    fn level<T: Number, const N: usize, const ONE_CELL: bool>(
+        self,
+        group: &Group<N>,
+        height: u32,
+    ) -> [[T; N]; 4] {
+        let mut level = [[T::default(); N]; 4];
+        for (values, columns) in level.iter_mut().zip(&group.corners) {
+            *values = match ONE_CELL {
+                true => [self.value(columns[0], height); N],
+                false => lanewise(|lane| self.value(columns[lane], height)),
+            };
+        }
+        level
+    }
+
+    /// One row across a group's columns for each height.
+    #[inline(always)]
+    fn rows<T: Number, const N: usize, const ONE_CELL: bool>(
+        self,
+        group: &Group<N>,
+        heights: &[Link],
+        rows: &mut [[T; N]],
+    ) {
+        let tx: [T; N] = lanewise(|lane| T::narrow(group.fractions[0][lane]));
+        let tz: [T; N] = lanewise(|lane| T::narrow(group.fractions[1][lane]));
+        let mut rest = rows;
+        for heights in heights.chunk_by(|a, b| a.near == b.near) {
+            let rows;
+            (rows, rest) = rest.split_at_mut(heights.len());
+            let low = self.level::<T, N, ONE_CELL>(group, heights[0].near);
+            let high = self.level::<T, N, ONE_CELL>(group, heights[0].far);
+            match self.rule {
+                Rule::Accumulate => {
+                    let bottom = lerp(tx, lerp(tz, low[0], low[2]), lerp(tz, low[1], low[3]));
+                    let top = lerp(tx, lerp(tz, high[0], high[2]), lerp(tz, high[1], high[3]));
+                    let (scale, mut offset) =
+                        (T::narrow(1.0) / T::narrow(self.cell_height.into()), heights[0].start);
+                    let step: [T; N] = lanewise(|lane| (top[lane] - bottom[lane]) * scale);
+                    let mut sum: [T; N] =
+                        lanewise(|lane| bottom[lane] + step[lane] * T::narrow(offset.into()));
+                    for (row, height) in rows.iter_mut().zip(heights) {
+                        while offset < height.offset {
+                            sum = lanewise(|lane| sum[lane] + step[lane]);
+                            offset += 1;
+                        }
+                        *row = sum;
+                    }
+                }
+                Rule::Xyz => {
+                    let near = [lerp(tx, low[0], low[1]), lerp(tx, high[0], high[1])];
+                    let far = [lerp(tx, low[2], low[3]), lerp(tx, high[2], high[3])];
+                    for (row, height) in rows.iter_mut().zip(heights) {
+                        let ty = [T::narrow(height.fraction); N];
+                        *row = lerp(tz, lerp(ty, near[0], near[1]), lerp(ty, far[0], far[1]));
+                    }
+                }
+                Rule::Yxz => {
+                    for (row, height) in rows.iter_mut().zip(heights) {
+                        let ty = [T::narrow(height.fraction); N];
+                        let near = lerp(tx, lerp(ty, low[0], high[0]), lerp(ty, low[1], high[1]));
+                        let far = lerp(tx, lerp(ty, low[2], high[2]), lerp(ty, low[3], high[3]));
+                        *row = lerp(tz, near, far);
+                    }
+                }
+                Rule::Lowest => rows.fill(low[0]),
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! What belongs to one seed, and what to one worker.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use orogen_frontend::host::HookSet;
+use orogen_frontend::ir::Target;
+
+use super::program::Compiled;
+use super::{Program, Sampler};
+use crate::kernel::{Cells, Frame, Scratch};
+use crate::noise::Tables;
+use crate::reference::Env;
+use crate::{Error, Hooks};
+
+/// A program's noise tables for one seed. `Send + Sync` and cheap to clone.
+#[derive(Clone)]
+pub struct Seeded {
+    program: Program,
+    tables: Arc<Tables>,
+}
+
+/// One worker's seed, hooks, cache cells and scratch, good for every sampler of its program. `Send`.
+pub struct Context {
+    seeded: Seeded,
+    hooks: Hooks,
+    /// What kernels are chosen by.
+    variant: Variant,
+    cancel: Option<Arc<AtomicBool>>,
+    cells: Cells,
+    /// The kernels that this context has run, for each function.
+    bindings: Vec<Vec<Binding>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Variant {
+    hooks: HookSet,
+    caches: bool,
+}
+
+struct Binding {
+    target: Target,
+    /// The last variant that it served. Several can share a kernel, if it reads few hooks.
+    variant: Variant,
+    compiled: Arc<Compiled>,
+    scratch: Scratch,
+}
+
+impl Seeded {
+    pub(super) fn new(program: Program, seed: i64) -> Self {
+        Self { tables: Arc::new(Tables::new(program.graph(), seed)), program }
+    }
+
+    /// The world's seed.
+    pub fn seed(&self) -> i64 {
+        self.tables.seed()
+    }
+
+    /// A context with caches on and no hooks.
+    pub fn context(&self) -> Context {
+        Context {
+            seeded: self.clone(),
+            hooks: Hooks::default(),
+            variant: Variant { hooks: HookSet::default(), caches: true },
+            cancel: None,
+            cells: Cells::default(),
+            bindings: Vec::new(),
+        }
+    }
+}
+
+impl Context {
+    /// The world's seed.
+    pub fn seed(&self) -> i64 {
+        self.seeded.seed()
+    }
+
+    /// Turns cache cells on or off. No value depends on it.
+    pub fn set_caches(&mut self, enabled: bool) {
+        self.variant.caches = enabled;
+    }
+
+    /// Its hooks.
+    pub fn hooks(&self) -> &Hooks {
+        &self.hooks
+    }
+
+    /// Replaces the hooks, and forgets whatever was computed from the old ones.
+    pub fn set_hooks(&mut self, hooks: Hooks) {
+        self.variant.hooks = hooks.present();
+        self.hooks = hooks;
+        self.cells.forget_hooked();
+        let hooked = self.bindings.iter_mut().flatten().filter(|binding| binding.compiled.hooked);
+        hooked.for_each(|binding| binding.scratch.forget());
+    }
+
+    /// Reads fail with [`Error::Cancelled`] soon after the flag is raised, and for as long as it stays so.
+    pub fn set_cancel_flag(&mut self, flag: Option<Arc<AtomicBool>>) {
+        self.cancel = flag;
+    }
+
+    #[inline]
+    pub(crate) fn env(&self) -> Env<'_> {
+        env(&self.seeded, &self.hooks, &self.cancel)
+    }
+
+    #[inline]
+    pub(super) fn check(&self, sampler: &Sampler) -> Result<(), Error> {
+        match Arc::ptr_eq(&self.seeded.program.0, &sampler.program.0) {
+            true => Ok(()),
+            false => {
+                Err(Error::Request("the context was made for another program than the function".to_owned()))
+            }
+        }
+    }
+
+    /// Runs `driver` in a frame of the sampler's kernel for `target`.
+    #[inline]
+    pub(super) fn read<R>(
+        &mut self,
+        sampler: &Sampler,
+        target: Target,
+        driver: impl FnOnce(&mut Frame<'_>) -> Option<R>,
+    ) -> Result<R, Error> {
+        let function = sampler.function.index;
+        let serves = |binding: &Binding| binding.target == target && binding.variant == self.variant;
+        let index = match self.bindings.get(function).and_then(|bindings| bindings.iter().position(serves)) {
+            Some(index) => index,
+            None => self.bind(sampler, target)?,
+        };
+        let Binding { compiled, scratch, .. } = &mut self.bindings[function][index];
+        let (graph, env) =
+            (self.seeded.program.source().graph(), env(&self.seeded, &self.hooks, &self.cancel));
+        let mut frame = Frame::new(&compiled.plan, &*compiled.code, graph, env, scratch, &mut self.cells);
+        let result = driver(&mut frame);
+        frame.finish(result)
+    }
+
+    #[cold]
+    fn bind(&mut self, sampler: &Sampler, target: Target) -> Result<usize, Error> {
+        let (variant, function) = (self.variant, sampler.function.index);
+        let compiled = sampler.compiled(sampler.request(target, variant.hooks, variant.caches))?;
+        if self.bindings.len() <= function {
+            self.bindings.resize_with(function + 1, Vec::new);
+        }
+        let bindings = &mut self.bindings[function];
+        if let Some(index) = bindings.iter().position(|binding| Arc::ptr_eq(&binding.compiled, &compiled)) {
+            bindings[index].variant = variant;
+            return Ok(index);
+        }
+        let scratch = Scratch::new(&compiled.plan, self.seeded.seed(), &mut self.cells);
+        bindings.push(Binding { target, variant, compiled, scratch });
+        Ok(bindings.len() - 1)
+    }
+}
+
+#[inline]
+fn env<'a>(seeded: &'a Seeded, hooks: &'a Hooks, cancel: &'a Option<Arc<AtomicBool>>) -> Env<'a> {
+    Env { tables: &seeded.tables, hooks, limits: &seeded.program.0.options.limits, cancel: cancel.as_deref() }
+}

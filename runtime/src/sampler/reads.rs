@@ -1,0 +1,170 @@
+//! The ways to read a function. Each checks its request, and hands it to a kernel or to the reference.
+//!
+//! All of them fail if a limit is passed, if the context is cancelled, or if it is another program's.
+
+use orogen_frontend::graph::Era;
+use orogen_frontend::ir::Target;
+use orogen_frontend::limits::LimitExceeded;
+
+use super::{Context, Query, Sampler};
+use crate::reference::Reference;
+use crate::{BlockBits, Error, Real, Volume};
+
+fn require_length(what: &str, given: usize, needed: usize) -> Result<(), Error> {
+    match given == needed {
+        true => Ok(()),
+        false => {
+            Err(Error::Request(format!("the buffer holds {given} values, but there are {needed} {what}")))
+        }
+    }
+}
+
+impl Sampler {
+    /// The reference evaluator, if that is the back end.
+    #[inline]
+    fn reference(&self, context: &Context) -> Result<Option<&Reference>, Error> {
+        context.check(self)?;
+        Ok(self.program.0.reference.as_ref())
+    }
+
+    fn reference_volume(
+        &self,
+        reference: &Reference,
+        context: &Context,
+        volume: &Volume,
+    ) -> Result<Vec<f64>, Error> {
+        reference.volume(&context.env(), self.function.root, self.function.mode, volume)
+    }
+
+    fn check_size(&self, volume: &Volume) -> Result<(), Error> {
+        let (limit, [nx, ny, nz]) = (self.program.options().limits.volume_size, volume.size());
+        if volume.samples() as u64 <= limit {
+            return Ok(());
+        }
+        let place = format!(
+            "a volume of {nx}×{ny}×{nz} samples of {}",
+            self.program.graph().describe(self.function.root)
+        );
+        Err(LimitExceeded::new("volume_size", limit, place).into())
+    }
+
+    /// Compiles the kernel that `query` would use in `context` now, and sets up its scratch.
+    pub fn prepare(&self, context: &mut Context, query: Query) -> Result<(), Error> {
+        match self.reference(context)? {
+            Some(_) => Ok(()),
+            None => context.read(self, query.into(), |_| Some(())),
+        }
+    }
+
+    /// The point path at one block. A modern value is widened exactly.
+    pub fn sample(&self, context: &mut Context, block: [i32; 3]) -> Result<f64, Error> {
+        match self.reference(context)? {
+            Some(reference) => reference.point(&context.env(), self.function.root, self.function.mode, block),
+            None => context.read(self, Target::Point, |frame| frame.point(block)),
+        }
+    }
+
+    /// The point path at many blocks, with wide noise: several times cheaper a block than `sample`.
+    pub fn sample_many(
+        &self,
+        context: &mut Context,
+        blocks: &[[i32; 3]],
+        out: &mut [f64],
+    ) -> Result<(), Error> {
+        require_length("blocks", out.len(), blocks.len())?;
+        if self.reference(context)?.is_none() {
+            return context.read(self, Target::Points, |frame| frame.points(blocks, out));
+        }
+        out.iter_mut()
+            .zip(blocks)
+            .try_for_each(|(out, &block)| self.sample(context, block).map(|value| *out = value))
+    }
+
+    /// The volume path. `T` may be `f64` in both eras, and `f32` in the modern one.
+    pub fn fill<T: Real>(&self, context: &mut Context, volume: &Volume, out: &mut [T]) -> Result<(), Error> {
+        self.fill_some(context, volume, None, out)
+    }
+
+    /// As `fill`, at a cost that follows the wanted samples. The rest of `out` is unspecified.
+    pub fn fill_where<T: Real>(
+        &self,
+        context: &mut Context,
+        volume: &Volume,
+        wanted: &BlockBits,
+        out: &mut [T],
+    ) -> Result<(), Error> {
+        match wanted.fits(volume) {
+            true => self.fill_some(context, volume, Some(wanted), out),
+            false => Err(Error::Request("the wanted samples have another shape than the volume".to_owned())),
+        }
+    }
+
+    fn fill_some<T: Real>(
+        &self,
+        context: &mut Context,
+        volume: &Volume,
+        wanted: Option<&BlockBits>,
+        out: &mut [T],
+    ) -> Result<(), Error> {
+        self.check_size(volume)?;
+        require_length("samples in the volume", out.len(), volume.samples())?;
+        if !T::DOUBLE && self.program.graph().era == Era::Old {
+            return Err(Error::Request(
+                "before 26.3 densities are `f64`, which an `f32` buffer cannot hold".to_owned(),
+            ));
+        }
+        let Some(reference) = self.reference(context)? else {
+            return context.read(self, Target::Fill, |frame| frame.fill(volume, wanted, out));
+        };
+        let values = self.reference_volume(reference, context, volume)?;
+        out.iter_mut().zip(values).for_each(|(out, value)| *out = T::from_f64(value));
+        Ok(())
+    }
+
+    /// Which samples of `fill` are above zero. `out` takes the volume's shape.
+    pub fn solid(&self, context: &mut Context, volume: &Volume, out: &mut BlockBits) -> Result<(), Error> {
+        self.check_size(volume)?;
+        let Some(reference) = self.reference(context)? else {
+            return context.read(self, Target::Solid, |frame| frame.solid(volume, out));
+        };
+        let (values, height) =
+            (self.reference_volume(reference, context, volume)?, volume.size()[1] as usize);
+        out.reset(volume);
+        for (index, _) in values.into_iter().enumerate().filter(|&(_, value)| value > 0.0) {
+            out.set(index / height, index % height);
+        }
+        Ok(())
+    }
+
+    /// For each column (x fastest), read as a volume of its own as in the game's height query, one above its
+    /// highest sample that is above zero, or the volume's lowest y if it has none. The y step must be 1.
+    pub fn heights(&self, context: &mut Context, volume: &Volume, out: &mut [i32]) -> Result<(), Error> {
+        let ([nx, ny, nz], floor) = (volume.size(), volume.min()[1]);
+        require_length("columns in the volume", out.len(), (nx as usize).saturating_mul(nz as usize))?;
+        if volume.step()[1] != 1 || floor.checked_add_unsigned(ny).is_none() {
+            return Err(Error::Request(
+                "heights need a y step of 1, and room above the volume's top".to_owned(),
+            ));
+        }
+        let column = |index: usize| {
+            Volume::new(volume.position([index % nx as usize, 0, index / nx as usize]), [1, ny, 1], [1; 3])
+        };
+        self.check_size(&column(0)?)?;
+        let Some(reference) = self.reference(context)? else {
+            return context.read(self, Target::Solid, |frame| frame.heights(volume, out));
+        };
+        for (index, out) in out.iter_mut().enumerate() {
+            let values = self.reference_volume(reference, context, &column(index)?)?;
+            let above = values.iter().rposition(|&value| value > 0.0).map_or(0, |top| top + 1);
+            *out = floor.wrapping_add_unsigned(above as u32);
+        }
+        Ok(())
+    }
+
+    /// Sound bounds on every value of `fill`, found without any 3D noise, if there are any. With them no value is
+    /// NaN. The reference back end runs this on the interpreter.
+    pub fn bounds(&self, context: &mut Context, volume: &Volume) -> Result<Option<[f64; 2]>, Error> {
+        self.check_size(volume).and(context.check(self))?;
+        context.read(self, Target::Bounds, |frame| frame.bounds(volume))
+    }
+}
