@@ -44,6 +44,8 @@ mod settings;
 pub mod stream;
 mod terrain;
 mod volume;
+#[cfg(feature = "world")]
+pub mod world;
 
 pub use diagnostic::Diagnostic;
 pub use error::Error;

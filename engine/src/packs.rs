@@ -150,6 +150,14 @@ impl PacksBuilder {
         self.source(embedded::source())
     }
 
+    /// Keeps the limits and the node types alone.
+    #[cfg(feature = "world")]
+    pub(crate) fn without_packs(mut self) -> Self {
+        self.sources.clear();
+        self.options.overlays.clear();
+        self
+    }
+
     fn source(mut self, source: PackSource) -> Self {
         self.sources.push(source);
         self

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use orogen::{Diagnostic, Function, Limits, Options, Packs, PacksBuilder, Settings, Terrain};
 
 use crate::args::{Threads, WrongUsage};
+use crate::eval::EvalArgs;
 use crate::output;
 
 /// The function that makes the terrain.
@@ -40,54 +41,10 @@ pub struct GraphArgs {
     /// An id, an entry of the settings, a path ending in .json, or a JSON object
     #[arg(long, value_name = "F", default_value = FINAL_DENSITY)]
     pub function: String,
-    /// The evaluator; all give the same bits
-    #[arg(long, value_enum, default_value = "jit")]
-    pub backend: Backend,
-    /// The vector instructions; all give the same bits
-    #[arg(long, value_enum, default_value = "auto")]
-    simd: Simd,
-    /// Skip no work on the strength of bounds
-    #[arg(long)]
-    no_prune: bool,
-    /// Change a limit that an error named. Repeatable
-    #[arg(long = "limit", value_name = "NAME=VALUE", value_parser = parse_limit)]
-    limits: Vec<(LimitField, u64)>,
+    #[command(flatten)]
+    pub eval: EvalArgs,
     #[command(flatten)]
     pub threads: Threads,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Backend {
-    Jit,
-    Interpreter,
-    Reference,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Simd {
-    Auto,
-    Scalar,
-    Avx2,
-    Avx512,
-}
-
-type LimitField = fn(&mut Limits) -> &mut u64;
-
-macro_rules! limit_fields {
-    ($($name:ident)*) => { &[$((stringify!($name), |limits| &mut limits.$name)),*] };
-}
-
-const LIMITS: &[(&str, LimitField)] = limit_fields! {
-    file_size inflated_size entry_count json_nesting node_count instruction_count region_nesting volume_size
-    work_per_read
-};
-
-fn parse_limit(text: &str) -> Result<(LimitField, u64), String> {
-    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
-    let (_, field) = LIMITS.iter().find(|limit| limit.0 == name.replace('-', "_")).ok_or_else(|| {
-        format!("the limits are {}", LIMITS.iter().map(|limit| limit.0).collect::<Vec<_>>().join(", "))
-    })?;
-    Ok((*field, value.parse().map_err(|error| format!("`{value}`: {error}"))?))
 }
 
 impl GraphArgs {
@@ -102,28 +59,12 @@ impl GraphArgs {
     }
 
     pub fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        for &(field, value) in &self.limits {
-            *field(&mut limits) = value;
-        }
-        limits
+        self.eval.limits()
     }
 
     pub fn options(&self) -> Options {
-        let mut options = Options::default();
+        let mut options = self.eval.options();
         options.settings.clone_from(&self.settings);
-        options.prune = !self.no_prune;
-        options.backend = match self.backend {
-            Backend::Jit => orogen::Backend::Jit,
-            Backend::Interpreter => orogen::Backend::Interpreter,
-            Backend::Reference => orogen::Backend::Reference,
-        };
-        options.simd = match self.simd {
-            Simd::Auto => orogen::Simd::Auto,
-            Simd::Scalar => orogen::Simd::Scalar,
-            Simd::Avx2 => orogen::Simd::Avx2,
-            Simd::Avx512 => orogen::Simd::Avx512,
-        };
         options
     }
 
@@ -208,15 +149,5 @@ fn show_warnings(warnings: &[Diagnostic]) {
     output::diagnostics(shown);
     if !rest.is_empty() {
         output::warn(format_args!("{} more; `orogen check` lists them all", rest.len()));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_limit_can_be_changed() {
-        assert_eq!(LIMITS.len(), size_of::<Limits>() / size_of::<u64>());
     }
 }

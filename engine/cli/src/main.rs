@@ -5,8 +5,11 @@ mod array;
 mod changes;
 mod commands;
 mod draw;
+mod eval;
 mod explanation;
 mod graph;
+#[cfg(feature = "world")]
+mod interrupt;
 mod output;
 mod points;
 mod progress;

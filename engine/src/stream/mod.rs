@@ -29,6 +29,8 @@ mod streamer;
 mod tests;
 
 pub use loader::Loader;
+#[cfg(feature = "world")]
+pub(crate) use offsets::shell;
 pub use offsets::{CircleOffsets, Offsets, RadiusError, SphereOffsets};
 pub use spiral::{CircleSpiralIterator, SphereSpiralIterator, Spiral};
 pub use streamer::{Budget, Plan, Streamer};

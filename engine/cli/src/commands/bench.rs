@@ -212,7 +212,7 @@ fn report(args: &Args, timing: &Timing) -> Result<()> {
     let compile_ms = timing.compile.as_secs_f64() * 1e3;
     let mut fields = vec![
         ("stage", name(&args.stage).into()),
-        ("backend", name(&args.graph.backend).into()),
+        ("backend", name(&args.graph.eval.backend).into()),
         ("order", name(&args.order).into()),
         ("chunks", args.chunks.get().into()),
         ("threads", args.threads().into()),

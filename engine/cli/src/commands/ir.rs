@@ -3,7 +3,8 @@
 use anyhow::Result;
 use orogen::{Query, inspect};
 
-use crate::graph::{Backend, GraphArgs};
+use crate::eval::Backend;
+use crate::graph::GraphArgs;
 use crate::output;
 
 /// Show a function at one stage of its compilation
@@ -67,6 +68,6 @@ pub fn run(args: &Args) -> Result<()> {
     };
     // The JIT alone goes through every stage, and shares the earlier ones with the interpreter.
     let mut graph = args.graph.clone();
-    graph.backend = Backend::Jit;
+    graph.eval.backend = Backend::Jit;
     output::print(inspect::listing(&graph.function()?, stage, query)?.trim_end())
 }

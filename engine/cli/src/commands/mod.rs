@@ -12,7 +12,11 @@ mod heights;
 mod ir;
 mod render;
 mod sample;
+#[cfg(feature = "serve")]
+mod serve;
 mod view;
+#[cfg(feature = "world")]
+mod world;
 
 use std::process::ExitCode;
 
@@ -32,6 +36,10 @@ pub enum Command {
     Ir(ir::Args),
     Bench(bench::Args),
     Generators(generators::Args),
+    #[cfg(feature = "world")]
+    World(world::Args),
+    #[cfg(feature = "serve")]
+    Serve(serve::Args),
     Completions(completions::Args),
 }
 
@@ -50,6 +58,10 @@ impl Command {
             Self::Ir(args) => ir::run(&args)?,
             Self::Bench(args) => bench::run(&args)?,
             Self::Generators(args) => generators::run(&args)?,
+            #[cfg(feature = "world")]
+            Self::World(args) => return world::run(&args),
+            #[cfg(feature = "serve")]
+            Self::Serve(args) => serve::run(args)?,
             Self::Completions(args) => completions::run(&args)?,
         }
         Ok(ExitCode::SUCCESS)

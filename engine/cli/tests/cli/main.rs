@@ -8,5 +8,9 @@ mod game;
 mod loading;
 mod manual;
 mod pictures;
+#[cfg(all(unix, feature = "serve"))]
+mod serving;
 mod shell;
 mod support;
+#[cfg(feature = "world")]
+mod worlds;

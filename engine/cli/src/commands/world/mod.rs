@@ -1,0 +1,43 @@
+//! `orogen world`.
+
+mod create;
+mod generate;
+mod read;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+/// Create, fill and inspect stored worlds
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  orogen world create valley
+  orogen world generate valley --radius 16
+  orogen world render valley --view iso")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Create(create::Args),
+    Generate(generate::Args),
+    Info(read::InfoArgs),
+    Blocks(read::BlocksArgs),
+    Verify(read::VerifyArgs),
+    Render(read::RenderArgs),
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    match &args.command {
+        Command::Create(args) => create::run(args)?,
+        Command::Generate(args) => return generate::run(args),
+        Command::Info(args) => read::info(args)?,
+        Command::Blocks(args) => read::blocks(args)?,
+        Command::Verify(args) => read::verify(args)?,
+        Command::Render(args) => read::render(args)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

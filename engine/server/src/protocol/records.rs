@@ -1,0 +1,125 @@
+//! The binary records that players are sent.
+
+use std::ops::RangeInclusive;
+
+use axum::body::Bytes;
+use orogen::generators::{block_color, is_plant};
+use orogen::{BlockState, Chunk, Section};
+
+/// The first byte of a record.
+#[derive(Clone, Copy)]
+enum Kind {
+    Section = 1,
+    Unload = 2,
+    Block = 3,
+    Cursor = 4,
+    Unavailable = 5,
+}
+
+/// A record for each section of a chunk. Players share them.
+pub struct ChunkRecords {
+    lowest: i32,
+    sections: Vec<Bytes>,
+}
+
+impl ChunkRecords {
+    /// The sections of `chunk`.
+    pub fn new(chunk: &Chunk) -> Self {
+        let lowest = chunk.min_y() >> 4;
+        let heights = lowest..=lowest + chunk.sections().len() as i32 - 1;
+        Self::build(Kind::Section, chunk.position(), heights, |layer, out| {
+            write_section(&chunk.sections()[layer], out);
+        })
+    }
+
+    /// What stands in for the sections of a chunk that cannot be had.
+    pub fn unavailable(chunk: [i32; 2], heights: RangeInclusive<i32>, reason: &str) -> Self {
+        Self::build(Kind::Unavailable, chunk, heights, |_, out| out.extend(reason.as_bytes()))
+    }
+
+    /// The record of the section whose y is `y`.
+    ///
+    /// # Panics
+    /// If the chunk has none.
+    pub fn section(&self, y: i32) -> &Bytes {
+        &self.sections[(y - self.lowest) as usize]
+    }
+
+    fn build(
+        kind: Kind,
+        [x, z]: [i32; 2],
+        heights: RangeInclusive<i32>,
+        payload: impl Fn(usize, &mut Vec<u8>),
+    ) -> Self {
+        let (lowest, mut out) = (*heights.start(), Vec::new());
+        let spans: Vec<_> = (heights.enumerate())
+            .map(|(layer, y)| {
+                let start = out.len();
+                write_record(kind, [x, y, z], &mut out, |out| payload(layer, out));
+                start..out.len()
+            })
+            .collect();
+        let all = Bytes::from(out.into_boxed_slice());
+        Self { lowest, sections: spans.into_iter().map(|span| all.slice(span)).collect() }
+    }
+}
+
+/// Appends the record that makes a player forget a section.
+pub fn write_unload(section: [i32; 3], out: &mut Vec<u8>) {
+    write_record(Kind::Unload, section, out, |_| {});
+}
+
+/// Appends the record of a block that has changed.
+pub fn write_block(block: [i32; 3], state: &BlockState, out: &mut Vec<u8>) {
+    write_record(Kind::Block, block, out, |out| write_state(state, out));
+}
+
+/// Appends the record that says how much of its view a player has.
+pub fn write_cursor(center: [i32; 3], radius: i32, completed_dist_sq: i32, out: &mut Vec<u8>) {
+    write_record(Kind::Cursor, center, out, |out| {
+        out.extend([radius, completed_dist_sq].map(i32::to_le_bytes).as_flattened());
+    });
+}
+
+fn write_record(kind: Kind, position: [i32; 3], out: &mut Vec<u8>, payload: impl FnOnce(&mut Vec<u8>)) {
+    out.push(kind as u8);
+    out.extend(position.map(i32::to_le_bytes).as_flattened());
+    out.extend([0; 4]);
+    let start = out.len();
+    payload(out);
+    let length = (out.len() - start) as u32;
+    out[start - 4..start].copy_from_slice(&length.to_le_bytes());
+}
+
+fn write_section(section: &Section, out: &mut Vec<u8>) {
+    write_varint(section.palette().len(), out);
+    section.palette().iter().for_each(|state| write_state(state, out));
+    let mut write_run = |length, index: u16| {
+        write_varint(length, out);
+        write_varint(index.into(), out);
+    };
+    match section.indices() {
+        None => write_run(Section::BLOCKS, 0),
+        Some(indices) => indices.chunk_by(u16::eq).for_each(|run| write_run(run.len(), run[0])),
+    }
+}
+
+fn write_state(state: &BlockState, out: &mut Vec<u8>) {
+    out.push(match state {
+        _ if state.is_air() => 0,
+        _ if state.is_fluid() => 2,
+        _ if is_plant(state) => 3,
+        _ => 1,
+    });
+    out.extend(block_color(state));
+    write_varint(state.as_str().len(), out);
+    out.extend(state.as_str().as_bytes());
+}
+
+fn write_varint(mut number: usize, out: &mut Vec<u8>) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}

@@ -1,0 +1,155 @@
+//! The HTTP routes, and who may use them.
+
+use std::fs;
+
+use orogen::generators::{GeneratorId, TestWorld};
+use orogen::world::{NewWorld, World};
+use orogen_server::{Config, Server};
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::{Running, TOKEN, assert_refused, one_block};
+
+#[test]
+fn each_test_world_can_be_booted_into_and_leaves_nothing_stored() {
+    for test in TestWorld::ALL {
+        let home = TempDir::new().unwrap();
+        let server = Running::in_folder(home.path(), |config| config.default_world = Some(test.id.into()));
+        let world = &server.get("/api/v1/worlds").json(200)[0];
+        assert_eq!([&world["id"], &world["generator"]], [test.id, test.generator.as_str()]);
+        assert_eq!(world["settings"]["mob_spawning"], "no_mobs");
+        assert_eq!(fs::read_dir(&home).unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn a_server_that_cannot_do_as_it_is_told_does_not_start() {
+    let [home, first, second] = [(); 3].map(|()| TempDir::new().unwrap());
+    for folder in [&first, &second] {
+        World::create(folder, &NewWorld::new("test-farm", GeneratorId::FlatV1).unwrap()).unwrap();
+    }
+    let refusal = |adjust: &dyn Fn(&mut Config)| {
+        let mut config = Config { folders: vec![first.path().into()], ..Config::new(home.path(), TOKEN) };
+        adjust(&mut config);
+        Server::start(config).err().unwrap().to_string()
+    };
+    let running = Running::start(|_| {});
+    for (message, words) in [
+        (refusal(&|config| config.default_world = Some("test-falt".into())), "\"test-flat\""),
+        (refusal(&|config| config.default_world = Some("test-farm".into())), "a stored world has it too"),
+        (refusal(&|config| config.folders.push(second.path().into())), "as an earlier one does"),
+        (refusal(&|config| config.folders.push(home.path().into())), "there is no world in"),
+        (refusal(&|config| config.token = "two words".into()), "the token must be"),
+        (refusal(&|config| config.bounds.radius = 129), "from 0 to 128"),
+        (refusal(&|config| config.listen = running.address), "cannot listen on"),
+    ] {
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn an_admin_creates_worlds_that_outlast_the_server() {
+    let home = TempDir::new().unwrap();
+    let server = Running::in_folder(home.path(), |config| config.bounds.worlds = 4);
+    let create = |body| server.post("worlds", body);
+    for headers in [&[][..], &["authorization: Bearer guess"], &["authorization: Basic sesame"]] {
+        assert_eq!(server.send("POST /api/v1/worlds", headers, r#"{"id": "mine"}"#).status, 401);
+    }
+    assert_eq!(create(json!({"id": "new"})).json(201)["generator"], "biome_v2");
+    let copy = create(json!({"id": "course", "copy_of": "test-parkour"})).json(201);
+    assert_eq!([&copy["generator"], &copy["settings"]["dungeon_rifts"]], ["test_parkour_v1", "never"]);
+
+    for (body, status, words) in [
+        (json!({"id": "mine", "generator": "test_flat_v1"}), 400, "not for players' worlds"),
+        (json!({"id": "mine", "generator": "minecraft"}), 400, "data packs"),
+        (json!({"id": "mine", "generator": "biome_v3"}), 400, "biome_v2"),
+        (json!({"id": "mine", "copy_of": "new"}), 400, "no test world"),
+        (json!({"id": "mine", "generator": "flat_v1", "copy_of": "test-flat"}), 400, "not both"),
+        (json!({"id": " "}), 400, "not blank"),
+        (json!({"id": ".."}), 400, "a URL cannot hold"),
+        (json!({"name": "mine"}), 400, "unknown field"),
+        (json!({"id": "new"}), 409, "already"),
+        (json!({"id": "test-flat"}), 409, "kept for a test world"),
+    ] {
+        assert_refused(&create(body).json(status), status, words);
+    }
+
+    let odd = "../<b>é";
+    create(json!({"id": odd, "generator": "flat_v1"})).json(201);
+    assert_eq!(server.get("/api/v1/worlds/..%2F%3Cb%3E%C3%A9").json(200)["id"], odd);
+    assert_refused(&create(json!({"id": "fifth"})).json(409), 409, "limit of 4 worlds");
+    let names: Vec<_> = fs::read_dir(&home).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    assert!(
+        names.len() == 4
+            && names.iter().all(|name| name.as_encoded_bytes().iter().all(u8::is_ascii_hexdigit))
+    );
+
+    drop(server);
+    let mut ids =
+        Running::in_folder(home.path(), |config| config.default_world = Some("new".into())).world_ids();
+    ids[1..].sort();
+    assert_eq!(ids, ["new", odd, "course", "world"]);
+}
+
+#[test]
+fn chunks_are_read_by_anyone_and_edited_with_the_token() {
+    let server = Running::start(|_| {});
+    let edit = json!({"blocks": one_block([-15, 18, 35], "furnace[lit=true]")});
+    assert_eq!(server.send("POST /api/v1/worlds/test-flat/blocks", &[], &edit.to_string()).status, 401);
+    assert_eq!(server.post("worlds/test-flat/blocks", edit).status, 204);
+    let too_high = json!({"blocks": one_block([0, 4000, 0], "dirt")});
+    assert_refused(&server.post("worlds/test-flat/blocks", too_high).json(400), 400, "outside the world");
+
+    let chunk = server.get("/api/v1/worlds/test-flat/chunks/-1/2").json(200);
+    let section = chunk["sections"].as_array().unwrap().iter().find(|section| section["y"] == 1).unwrap();
+    let index = section["indices"][3 * 256 + 16 + 2].as_u64().unwrap() as usize;
+    assert_eq!(section["palette"][index], "minecraft:furnace[lit=true]");
+    assert_eq!([&chunk["world_surface"][3 * 16 + 1], &chunk["world_surface"][0]], [19, 0]);
+
+    for (route, status) in [
+        ("worlds/nowhere/chunks/0/0", 404),
+        ("worlds/test-flat/chunks/0/half", 400),
+        ("worlds/test-flat/chunks/2147483647/0", 400),
+        ("worlds/test-flat/play", 400),
+        ("nothing", 404),
+    ] {
+        let refusal = server.send(&format!("GET /api/v1/{route}"), &[], "");
+        assert!(refusal.json(status)["message"].is_string(), "{route}");
+    }
+    assert_refused(&server.send("DELETE /api/v1/worlds/test-flat", &[], "").json(405), 405, "method");
+}
+
+#[test]
+fn it_reports_its_health_and_generators() {
+    let server = Running::start(|_| {});
+    assert_eq!(server.get("/health").json(200)["status"], "ok");
+    server.await_metric("orogen_tick_seconds_count", |ticks| ticks > 1.0);
+    assert!(server.get("/metrics").metric("orogen_tick_seconds{quantile=\"0.99\"}") > 0.0);
+    let offered = server.get("/api/v1/generators").json(200);
+    let ids: Vec<_> = offered["generators"].as_array().unwrap().iter().map(|choice| &choice["id"]).collect();
+    assert_eq!(ids, ["flat_v1", "hills_v1", "biome_v1", "biome_v2"]);
+}
+
+#[test]
+fn pages_of_other_sites_are_refused_unless_they_are_listed() {
+    let server = Running::start(|config| config.origins = vec!["HTTPS://Maps.example:443/".parse().unwrap()]);
+    let own = format!("origin: http://{}", server.address);
+    for (headers, status) in [
+        (&[own.as_str()][..], 200),
+        (&["host: localhost:8642", "origin: http://localhost:8642"], 200),
+        (&["host: maps.example"], 200),
+        (&["sec-fetch-site: cross-site", "sec-fetch-dest: document"], 200),
+        (&["sec-fetch-site: cross-site", "sec-fetch-dest: image"], 403),
+        (&["origin: https://other.example"], 403),
+        (&["origin: http://maps.example"], 403),
+        (&["origin: null"], 403),
+        (&["host: other.example", "origin: http://other.example"], 403),
+    ] {
+        assert_eq!(server.send("GET /api/v1/worlds", headers, "").status, status, "{headers:?}");
+    }
+    let socket = server.send("GET /api/v1/worlds/test-flat/play", &["origin: https://other.example"], "");
+    assert_eq!(socket.status, 403);
+    let preflight = server.send("OPTIONS /api/v1/worlds", &["origin: https://maps.example"], "");
+    assert!(preflight.status == 204 && preflight.head.contains("allow-origin: https://maps.example"));
+    assert!(server.get("/").head.contains("content-security-policy: default-src 'self'"));
+}

@@ -1,0 +1,54 @@
+//! The chunks that were used last.
+
+use std::sync::Arc;
+
+use hashlink::LinkedHashMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::generators::GeneratedChunk;
+use crate::{BlockState, Section};
+
+/// Holds chunks up to a total size, and drops the least recently used first.
+pub(super) struct Cache {
+    chunks: LinkedHashMap<[i32; 2], (Arc<GeneratedChunk>, usize), FxBuildHasher>,
+    bytes: usize,
+    limit: usize,
+}
+
+impl Cache {
+    pub fn new(limit: usize) -> Self {
+        Self { chunks: LinkedHashMap::default(), bytes: 0, limit }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn get(&mut self, position: [i32; 2]) -> Option<Arc<GeneratedChunk>> {
+        self.chunks.to_back(&position).map(|(chunk, _)| Arc::clone(chunk))
+    }
+
+    pub fn insert(&mut self, chunk: Arc<GeneratedChunk>) {
+        let bytes = footprint(&chunk);
+        self.bytes += bytes;
+        if let Some((_, replaced)) = self.chunks.insert(chunk.blocks().position(), (chunk, bytes)) {
+            self.bytes -= replaced;
+        }
+        while self.bytes > self.limit
+            && let Some((_, (_, evicted))) = self.chunks.pop_front()
+        {
+            self.bytes -= evicted;
+        }
+    }
+}
+
+/// About how much memory a chunk takes.
+fn footprint(chunk: &GeneratedChunk) -> usize {
+    const HEIGHTMAPS_AND_ENTRY: usize = 2 * 1024 + 256;
+    let state = |state: &BlockState| 2 * size_of::<BlockState>() + state.as_str().len();
+    let section = |section: &Section| {
+        section.palette().iter().map(state).sum::<usize>() + section.indices().map_or(0, size_of_val)
+    };
+    let blocks: usize = chunk.blocks().sections().iter().map(section).sum();
+    HEIGHTMAPS_AND_ENTRY + blocks + chunk.surface().map_or(0, size_of_val) + size_of_val(chunk.markers())
+}

@@ -1,0 +1,44 @@
+//! Worlds that are generated once and then kept, each in a folder with one SQLite file.
+//!
+//! ```
+//! use orogen::generators::GeneratorId;
+//! use orogen::world::{NewWorld, World};
+//! # let scratch = tempfile::tempdir()?;
+//! # let folder = scratch.path();
+//!
+//! let world = World::create(folder, &NewWorld::new("valley", GeneratorId::BiomeV2)?)?;
+//! world.set_blocks(&[([-1, 20, 5], "gold_block".parse()?)])?;
+//! world.close()?;
+//!
+//! let chunk = World::open(folder)?.chunk([-1, 0])?;
+//! assert_eq!(chunk.blocks().get([15, 20, 5]).unwrap().id(), "minecraft:gold_block");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cache;
+mod codec;
+mod database;
+mod error;
+mod fill;
+mod identity;
+mod live;
+mod reader;
+mod store;
+#[cfg(test)]
+mod tests;
+
+pub use error::WorldError;
+pub use fill::Progress;
+pub use identity::{NewWorld, WorldInfo};
+pub use live::{World, WorldOptions};
+pub use reader::{View, WorldReader};
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The newest version of the stored format that this release reads, and the one that it writes.
+pub const FORMAT: u32 = 1;
+
+/// No lock here guards anything that a panic could leave half changed, so poisoning is ignored.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
