@@ -20,12 +20,12 @@ const STRIP: u32 = 4;
 
 /// Time one stage of terrain generation
 ///
-/// It uses one thread unless --threads is given. The time for a chunk is the wall time of the run divided by
-/// their number, after a warm-up on other chunks.
+/// The time for a chunk is the wall time of the run divided by their number, after a warm-up on other chunks. For
+/// the cost on one core, give --threads 1.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  orogen bench --stage density --chunks 2000
+  orogen bench --stage density --chunks 2000 --threads 1
   orogen bench --pack 26.3.jar --stage blocks --chunks 4096 --order region --threads 4 --json")]
 pub struct Args {
     /// What to compute for each chunk
@@ -203,7 +203,8 @@ fn time<W: Worker>(args: &Args, worker: W, compile: Duration) -> Result<Timing> 
 
 impl Args {
     fn threads(&self) -> u32 {
-        self.graph.threads.threads.map_or(1, u32::from).min(self.chunks.get())
+        let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+        self.graph.threads.threads.map_or_else(cores, u32::from).min(self.chunks.get())
     }
 }
 
