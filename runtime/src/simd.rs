@@ -13,7 +13,7 @@ pub struct Simd {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Level {
     Scalar,
-    /// AVX2, BMI1, BMI2, LZCNT and POPCNT.
+    /// AVX2, FMA, BMI1, BMI2, LZCNT and POPCNT.
     #[cfg(target_arch = "x86_64")]
     Avx2,
     /// Those, and AVX-512 F, BW, DQ and VL. A routine that wants VBMI asks [`Simd::has_vbmi`].
@@ -29,6 +29,7 @@ impl Simd {
     pub fn avx2() -> Option<Self> {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("fma")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")

@@ -72,15 +72,20 @@ fn assert_fills<T: Real>(
     let lanes =
         mask.iter().enumerate().flat_map(|(vector, &mask)| set_bits(mask).map(move |lane| (vector, lane)));
     let expected: Vec<_> = lanes.map(|(vector, lane)| (vector, lane, expected(vector, lane))).collect();
-    for simd in Simd::variants() {
+    let check = |simd, form: &dyn Debug| {
         let mut out = vec![[T::from_f64(77.0); LANES]; mask.len()];
         fill(simd, &mut out);
         for &(vector, lane, expected) in &expected {
             let got = out[vector][lane];
             assert!(
                 same_bits(got, expected),
-                "{simd:?}, case {case:?}, [{vector}][{lane}]: {got} is not {expected}"
+                "{form:?}, case {case:?}, [{vector}][{lane}]: {got} is not {expected}"
             );
         }
+    };
+    for simd in Simd::variants() {
+        check(simd, &simd);
     }
+    #[cfg(target_arch = "x86_64")]
+    super::wide::model::with_each(|model| check(Simd::SCALAR, &model));
 }

@@ -1,4 +1,4 @@
-//! AVX2. It does without gathers, which many CPUs that have them run slowly.
+//! AVX2 with FMA. It does without gathers, which many CPUs that have them run slowly.
 //!
 //! Only [`Avx2::new`] makes the token, and every vector here descends from one. So a function that is given
 //! a token or a vector runs on a CPU that has the instructions: "proven" below refers to this.
@@ -6,58 +6,57 @@
 use std::arch::x86_64::*;
 use std::marker::PhantomData;
 
-use super::Job;
-use super::gradient::SINGLES;
-use super::vector::{ByteTable, Doubles, Floats, Isa, Many, Vector, register};
-use crate::simd::Level;
-use crate::{Lanes, Simd};
+use super::gradient::{SIGN_AND_UNIT, SINGLES, TOP_BYTES};
+use super::vector::{ByteTable, Coordinates, Doubles, Floats, Isa, Many, ROUNDER, Vector, register};
+use crate::noise::MAX_VECTORS;
 
 #[derive(Clone, Copy)]
 pub(in crate::noise) struct Avx2(PhantomData<()>);
 
-/// Eight words.
 #[derive(Clone, Copy)]
-pub(in crate::noise) struct Half(__m256i);
+pub(in crate::noise) struct Words(__m256i);
 
 impl Avx2 {
+    /// # Safety
+    ///
+    /// The CPU must have AVX2 and FMA.
     #[inline(always)]
-    pub(super) fn new(simd: Simd) -> Option<Self> {
-        (simd.level() != Level::Scalar).then_some(Self(PhantomData))
-    }
-
-    #[inline(always)]
-    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn enter<J: Job>(isa: Avx2, job: J) -> J::Output {
-            job.run(isa)
-        }
-        // SAFETY: proven.
-        unsafe { enter(self, job) }
+    pub(super) unsafe fn new() -> Self {
+        Self(PhantomData)
     }
 }
 
-impl Half {
+impl Words {
+    /// Looks each byte's low nibble up in the first 16 of `entries`. Gives zero where its top bit is set.
     #[inline(always)]
-    fn low_bytes(low: F64, high: F64) -> Self {
-        // SAFETY: proven.
+    fn shuffle(self, entries: &[u8]) -> Self {
+        // SAFETY: proven, and the slice is as long as the load.
         unsafe {
-            let words = _mm256_set_m128i(_mm256_cvttpd_epi32(high.0), _mm256_cvttpd_epi32(low.0));
-            let first_bytes = _mm_setr_epi32(0, 0x0404_0404, 0x0808_0808, 0x0C0C_0C0C);
-            Self(_mm256_shuffle_epi8(words, _mm256_broadcastsi128_si256(first_bytes)))
+            let entries = _mm256_broadcastsi128_si256(_mm_loadu_si128(entries[..16].as_ptr().cast()));
+            Self(_mm256_shuffle_epi8(entries, self.0))
         }
+    }
+
+    /// Rearranges the bytes of each group of `size`: byte `i` is the one that byte `i` of `order` names, or zero
+    /// if that is 0x80.
+    #[inline(always)]
+    fn reorder(self, size: usize, order: u64) -> Self {
+        let low = if size == 4 { order | (order + 0x0404_0404) << 32 } else { order };
+        let (low, high) = (low as i64, (low + 0x0808_0808_0808_0808) as i64);
+        // SAFETY: proven.
+        Self(unsafe { _mm256_shuffle_epi8(self.0, _mm256_setr_epi64x(low, high, low, high)) })
     }
 
     /// Looks each byte up as if its bits 4 to 6 were `row`.
     #[inline(always)]
     fn look_up_row(self, table: &ByteTable, row: usize) -> Self {
-        // SAFETY: proven, and each slice is as long as its load.
+        // SAFETY: proven.
         unsafe {
-            let low = _mm256_broadcastsi128_si256(_mm_loadu_si128(table.0[16 * row..][..16].as_ptr().cast()));
-            let high =
-                _mm256_broadcastsi128_si256(_mm_loadu_si128(table.0[16 * row + 128..][..16].as_ptr().cast()));
-            // A shuffle gives zero where the top bit is set.
-            let flipped = _mm256_xor_si256(self.0, _mm256_set1_epi8(i8::MIN));
-            Self(_mm256_or_si256(_mm256_shuffle_epi8(low, self.0), _mm256_shuffle_epi8(high, flipped)))
+            let flipped = Self(_mm256_xor_si256(self.0, _mm256_set1_epi8(i8::MIN)));
+            Self(_mm256_or_si256(
+                self.shuffle(&table.0[16 * row..]).0,
+                flipped.shuffle(&table.0[16 * row + 128..]).0,
+            ))
         }
     }
 
@@ -75,71 +74,81 @@ impl Half {
         self.choose::<2>(low, high)
     }
 
+    /// The low nibble of each byte, once the even and the odd words are shifted right by `shifts`.
     #[inline(always)]
-    fn look_up(self, table: &ByteTable) -> Self {
-        self.choose::<1>(self.look_up_four_rows(table, 0), self.look_up_four_rows(table, 4))
-    }
-
-    #[inline(always)]
-    fn shift(self, bits: u32) -> Self {
+    fn nibbles(self, shifts: [usize; 2]) -> Self {
         // SAFETY: proven.
-        Self(unsafe { _mm256_srlv_epi32(self.0, _mm256_set1_epi32(bits as i32)) })
+        unsafe {
+            let shifts = _mm256_set1_epi64x(shifts[0] as i64 | (shifts[1] as i64) << 32);
+            Self(_mm256_and_si256(_mm256_srlv_epi32(self.0, shifts), _mm256_set1_epi8(15)))
+        }
     }
 
-    /// The entries of `components`, which is by code, for the codes in the words' low bits.
+    /// Rotates each word right by `nibbles`.
     #[inline(always)]
-    fn component(self, axis: usize, components: &[f32; 16]) -> __m256 {
-        // SAFETY: proven, and the table is longer than the register.
-        unsafe {
-            if axis == 1 {
-                let by_high_bits = _mm_setr_ps(components[0], components[4], components[8], components[12]);
-                _mm256_permutevar_ps(_mm256_set_m128(by_high_bits, by_high_bits), self.shift(2).0)
-            } else {
-                _mm256_permutevar8x32_ps(_mm256_loadu_ps(components.as_ptr()), self.0)
-            }
-        }
+    fn rotate(self, nibbles: usize) -> Self {
+        // SAFETY: proven.
+        let odd =
+            Self(unsafe { _mm256_or_si256(_mm256_srli_epi32::<4>(self.0), _mm256_slli_epi32::<28>(self.0)) });
+        [self, odd][nibbles % 2].reorder(4, 0x0302_0100u32.rotate_right(nibbles as u32 / 2 * 8).into())
     }
 }
 
 impl Isa for Avx2 {
     type F32 = F32;
     type F64 = F64;
-    type Coordinates = Many<F64, 4>;
-    type Words = [Half; 2];
+    type Words = Words;
 
     #[inline(always)]
-    fn splat_word(self, word: u32) -> Self::Words {
+    fn splat_word(self, word: u32) -> Words {
         // SAFETY: proven.
-        [Half(unsafe { _mm256_set1_epi32(word as i32) }); 2]
+        Words(unsafe { _mm256_set1_epi32(word as i32) })
     }
 
     #[inline(always)]
-    fn load_words(self, words: &Lanes<u32>) -> Self::Words {
-        // SAFETY: both are 64 bytes of plain integers.
-        let [low, high]: [__m256i; 2] = unsafe { std::mem::transmute(*words) };
-        [Half(low), Half(high)]
+    fn load_words(self, words: &[u32]) -> Words {
+        // SAFETY: proven, and the slice is as long as the register.
+        Words(unsafe { _mm256_loadu_si256(words[..8].as_ptr().cast()) })
     }
 
     #[inline(always)]
-    fn store_words(self, [low, high]: Self::Words) -> Lanes<u32> {
-        // SAFETY: both are 64 bytes of plain integers.
-        unsafe { std::mem::transmute([low.0, high.0]) }
+    fn store_words(self, words: Words, to: &mut [u32]) {
+        // SAFETY: proven, and the slice is as long as the register.
+        unsafe { _mm256_storeu_si256(to[..8].as_mut_ptr().cast(), words.0) }
     }
 
     #[inline(always)]
-    fn low_bytes(self, Many([a, b, c, d]): Self::Coordinates) -> Self::Words {
-        [Half::low_bytes(a, b), Half::low_bytes(c, d)]
-    }
-
-    #[inline(always)]
-    fn add_bytes(self, a: Self::Words, b: Self::Words) -> Self::Words {
+    fn low_bytes(self, whole: Coordinates<Self>) -> Words {
+        let Many([low, high]) = whole + Floats::splat(self, ROUNDER);
         // SAFETY: proven.
-        unsafe { [Half(_mm256_add_epi8(a[0].0, b[0].0)), Half(_mm256_add_epi8(a[1].0, b[1].0))] }
+        unsafe {
+            let even = _mm256_shuffle_ps::<0b10_00_10_00>(_mm256_castpd_ps(low.0), _mm256_castpd_ps(high.0));
+            Words(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_castps_si256(even))).reorder(4, 0)
+        }
     }
 
     #[inline(always)]
-    fn look_up(self, table: &ByteTable, [low, high]: Self::Words) -> Self::Words {
-        [low.look_up(table), high.look_up(table)]
+    fn add_bytes(self, a: Words, b: Words) -> Words {
+        // SAFETY: proven.
+        Words(unsafe { _mm256_add_epi8(a.0, b.0) })
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &ByteTable, bytes: Words) -> Words {
+        bytes.choose::<1>(bytes.look_up_four_rows(table, 0), bytes.look_up_four_rows(table, 4))
+    }
+
+    #[inline(always)]
+    fn touching(self, masks: &[u16; MAX_VECTORS], lanes: u16) -> u32 {
+        // SAFETY: proven, and the masks are two registers of plain integers.
+        unsafe {
+            let [low, high]: [__m256i; 2] = std::mem::transmute(*masks);
+            let (lanes, zero) = (_mm256_set1_epi16(lanes as i16), _mm256_setzero_si256());
+            let low = _mm256_cmpeq_epi16(_mm256_and_si256(low, lanes), zero);
+            let high = _mm256_cmpeq_epi16(_mm256_and_si256(high, lanes), zero);
+            !_mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high)))
+                as u32
+        }
     }
 }
 
@@ -174,96 +183,79 @@ impl Doubles for F64 {
 }
 
 impl Vector for F32 {
-    type Whole = Many<Self, 2>;
-    type Codes = Half;
-    type Gradient = Half;
+    type Block = Many<Self, 1>;
+    type Codes = Words;
 
     #[inline(always)]
-    fn narrow(Many([a, b, c, d]): Many<F64, 4>) -> Self::Whole {
+    fn narrow(Many([low, high]): Coordinates<Avx2>) -> Self::Block {
+        // SAFETY: proven.
+        Many([Self(unsafe { _mm256_set_m128(_mm256_cvtpd_ps(high.0), _mm256_cvtpd_ps(low.0)) })])
+    }
+
+    #[inline(always)]
+    fn codes(words: Words, _: usize) -> Words {
+        words
+    }
+
+    #[inline(always)]
+    fn component(codes: Words, corner: usize, axis: usize) -> Self {
+        let tops = codes.nibbles([corner % 2 * 4; 2]).shuffle(&TOP_BYTES[axis]);
+        // SAFETY: proven.
+        Self(unsafe { _mm256_castsi256_ps(tops.reorder(4, (corner as u64 / 2) << 24 | 0x80_8080).0) })
+    }
+
+    #[inline(always)]
+    fn exact_mul_add(self, factor: Self, addend: Self) -> Self {
+        // SAFETY: proven.
+        Self(unsafe { _mm256_fmadd_ps(self.0, factor.0, addend.0) })
+    }
+
+    /// The rotation that brings a code to the bottom of its word leaves the code before it at the top.
+    #[inline(always)]
+    fn column_dot(codes: Words, corner: usize, [u, v, w]: [Self; 3]) -> Self {
+        let isa = Avx2(PhantomData);
+        let sums = Self::load(isa, &SINGLES[0]).exact_mul_add(u, Self::load(isa, &SINGLES[2]) * w);
+        let top = isa.splat_word(u32::from(SIGN_AND_UNIT) << 24);
         // SAFETY: proven.
         unsafe {
-            let low = _mm256_set_m128(_mm256_cvtpd_ps(b.0), _mm256_cvtpd_ps(a.0));
-            let high = _mm256_set_m128(_mm256_cvtpd_ps(d.0), _mm256_cvtpd_ps(c.0));
-            Many([Self(low), Self(high)])
+            let y = Self(_mm256_castsi256_ps(_mm256_and_si256(codes.rotate((corner + 1) % 8).0, top.0)));
+            y.exact_mul_add(v, Self(_mm256_permutevar8x32_ps(sums.0, codes.rotate(corner).0)))
         }
-    }
-
-    #[inline(always)]
-    fn codes(words: [Half; 2], part: usize) -> Half {
-        words[part]
-    }
-
-    #[inline(always)]
-    fn gradient(codes: Half, nibble: u32) -> Half {
-        codes.shift(4 * nibble)
-    }
-
-    #[inline(always)]
-    fn component(gradient: Half, axis: usize) -> Self {
-        Self(gradient.component(axis, &SINGLES[axis]))
-    }
-
-    #[inline(always)]
-    fn flat_distance(isa: Avx2, axis: usize, distance: f32) -> Self {
-        Self::load(isa, &SINGLES[axis]) * Self::splat(isa, distance)
-    }
-
-    #[inline(always)]
-    fn flat_product(gradient: Half, x: Self, z: Self) -> Self {
-        // SAFETY: proven.
-        Self(unsafe { _mm256_permutevar8x32_ps((x + z).0, gradient.0) })
     }
 }
 
-/// The high halves of the components as `f64`, whose low halves are zero.
-const HIGH_HALVES: [[f32; 16]; 3] = {
-    let mut table = SINGLES;
-    let mut entry = 0;
-    while entry < 48 {
-        let component = &mut table[entry / 16][entry % 16];
-        *component = f32::from_bits(((*component as f64).to_bits() >> 32) as u32);
-        entry += 1;
-    }
-    table
-};
-
 impl Vector for F64 {
-    type Whole = Many<Self, 4>;
-    /// Each word is in the high half of its lane.
-    type Codes = Half;
-    type Gradient = [Self; 3];
+    type Block = Many<Self, 2>;
+    /// A byte for each corner: the even ones, and then the odd ones.
+    type Codes = Words;
 
     #[inline(always)]
-    fn narrow(values: Self::Whole) -> Self::Whole {
+    fn narrow(values: Self::Block) -> Self::Block {
         values
     }
 
     #[inline(always)]
-    fn codes(words: [Half; 2], part: usize) -> Half {
+    fn codes(words: Words, part: usize) -> Words {
         // SAFETY: proven.
         unsafe {
-            let first = _mm256_set1_epi32(4 * (part as i32 & 1));
-            let lanes = _mm256_add_epi32(first, _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3));
-            Half(_mm256_permutevar8x32_epi32(words[part / 2].0, lanes))
+            let lanes = _mm256_add_epi32(
+                _mm256_set1_epi32(4 * part as i32),
+                _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3),
+            );
+            Words(_mm256_permutevar8x32_epi32(words.0, lanes)).nibbles([0, 4])
         }
     }
 
     #[inline(always)]
-    fn gradient(codes: Half, nibble: u32) -> [Self; 3] {
-        let codes = codes.shift(4 * nibble);
+    fn component(codes: Words, corner: usize, axis: usize) -> Self {
+        let order = (corner as u64 / 2 + corner as u64 % 2 * 4) << 56 | 0x80_8080_8080_8080;
         // SAFETY: proven.
-        unsafe {
-            let mut gradient = [Self(_mm256_setzero_pd()); 3];
-            for (axis, component) in gradient.iter_mut().enumerate() {
-                let halves = codes.component(axis, &HIGH_HALVES[axis]);
-                component.0 = _mm256_castps_pd(_mm256_blend_ps::<0xAA>(_mm256_setzero_ps(), halves));
-            }
-            gradient
-        }
+        Self(unsafe { _mm256_castsi256_pd(codes.shuffle(&TOP_BYTES[axis]).reorder(8, order).0) })
     }
 
     #[inline(always)]
-    fn component(gradient: [Self; 3], axis: usize) -> Self {
-        gradient[axis]
+    fn exact_mul_add(self, factor: Self, addend: Self) -> Self {
+        // SAFETY: proven.
+        Self(unsafe { _mm256_fmadd_pd(self.0, factor.0, addend.0) })
     }
 }

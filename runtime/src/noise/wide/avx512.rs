@@ -2,15 +2,15 @@
 //!
 //! Only [`Avx512::new`] makes the token, and every vector here descends from one. So a function that is given
 //! a token or a vector runs on a CPU that has the instructions: "proven" below refers to this.
+//!
+//! The tests compile this file a second time, over a model of the intrinsics that runs on any CPU.
 
-use std::arch::x86_64::*;
 use std::marker::PhantomData;
 
-use super::Job;
 use super::gradient::{DOUBLES, SINGLES};
-use super::vector::{ByteTable, Doubles, Floats, Isa, Many, Vector, register};
-use crate::simd::Level;
-use crate::{Lanes, Simd};
+use super::intrinsics::*;
+use super::vector::{ByteTable, Coordinates, Doubles, Floats, Isa, Many, ROUNDER, Vector, register};
+use crate::noise::MAX_VECTORS;
 
 #[derive(Clone, Copy)]
 pub(in crate::noise) struct Avx512<const VBMI: bool>(PhantomData<()>);
@@ -19,40 +19,27 @@ pub(in crate::noise) struct Avx512<const VBMI: bool>(PhantomData<()>);
 pub(in crate::noise) struct Words(__m512i);
 
 impl<const VBMI: bool> Avx512<VBMI> {
+    /// # Safety
+    ///
+    /// The CPU must have AVX-512 F, BW, DQ and VL, and VBMI if that is set.
     #[inline(always)]
-    pub(super) fn new(simd: Simd) -> Option<Self> {
-        (simd.level() == Level::Avx512 && (simd.has_vbmi() || !VBMI)).then_some(Self(PhantomData))
+    pub(super) unsafe fn new() -> Self {
+        Self(PhantomData)
     }
 }
 
-impl Avx512<true> {
+impl Words {
+    /// Brings a corner's code to the bottom of each word, where a permute reads its index.
     #[inline(always)]
-    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,bmi1,bmi2,lzcnt,popcnt")]
-        fn enter<J: Job>(isa: Avx512<true>, job: J) -> J::Output {
-            job.run(isa)
-        }
+    fn corner(self, corner: usize) -> __m512i {
         // SAFETY: proven.
-        unsafe { enter(self, job) }
-    }
-}
-
-impl Avx512<false> {
-    #[inline(always)]
-    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
-        fn enter<J: Job>(isa: Avx512<false>, job: J) -> J::Output {
-            job.run(isa)
-        }
-        // SAFETY: proven.
-        unsafe { enter(self, job) }
+        unsafe { _mm512_srlv_epi32(self.0, _mm512_set1_epi32(4 * corner as i32)) }
     }
 }
 
 impl<const VBMI: bool> Isa for Avx512<VBMI> {
     type F32 = F32<VBMI>;
     type F64 = F64<VBMI>;
-    type Coordinates = Many<F64<VBMI>, 2>;
     type Words = Words;
 
     #[inline(always)]
@@ -62,26 +49,33 @@ impl<const VBMI: bool> Isa for Avx512<VBMI> {
     }
 
     #[inline(always)]
-    fn load_words(self, words: &Lanes<u32>) -> Words {
-        // SAFETY: proven, and the array is as long as the register.
-        Words(unsafe { _mm512_loadu_si512(words.as_ptr().cast()) })
+    fn load_words(self, words: &[u32]) -> Words {
+        // SAFETY: proven, and the slice is as long as the register.
+        Words(unsafe { _mm512_loadu_si512(words[..16].as_ptr().cast()) })
     }
 
     #[inline(always)]
-    fn store_words(self, words: Words) -> Lanes<u32> {
-        // SAFETY: both are 64 bytes of plain integers.
-        unsafe { std::mem::transmute(words.0) }
+    fn store_words(self, words: Words, to: &mut [u32]) {
+        // SAFETY: proven, and the slice is as long as the register.
+        unsafe { _mm512_storeu_si512(to[..16].as_mut_ptr().cast(), words.0) }
     }
 
     #[inline(always)]
-    fn low_bytes(self, Many([low, high]): Self::Coordinates) -> Words {
-        // SAFETY: proven.
+    fn touching(self, masks: &[u16; MAX_VECTORS], lanes: u16) -> u32 {
+        // SAFETY: proven, and the masks are as long as the register.
         unsafe {
-            // The last place of a sum with this is 1, so the sum's low bits are the integer's.
-            let rounder = _mm512_set1_pd((3u64 << 51) as f64);
-            let low = _mm512_castpd_si512(_mm512_add_pd(low.0, rounder));
-            let high = _mm512_castpd_si512(_mm512_add_pd(high.0, rounder));
-            let even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+            _mm512_test_epi16_mask(_mm512_loadu_si512(masks.as_ptr().cast()), _mm512_set1_epi16(lanes as i16))
+        }
+    }
+
+    #[inline(always)]
+    fn low_bytes(self, whole: Coordinates<Self>) -> Words {
+        let Many([low, high]) = whole + Floats::splat(self, ROUNDER);
+        // SAFETY: proven, and the array is a register of plain integers.
+        unsafe {
+            let (low, high) = (_mm512_castpd_si512(low.0), _mm512_castpd_si512(high.0));
+            let even: __m512i =
+                std::mem::transmute([0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30u32]);
             let first_bytes = _mm512_set4_epi32(0x0C0C_0C0C, 0x0808_0808, 0x0404_0404, 0);
             Words(_mm512_shuffle_epi8(_mm512_permutex2var_epi32(low, even, high), first_bytes))
         }
@@ -156,12 +150,11 @@ impl<const VBMI: bool> Doubles for F64<VBMI> {
 }
 
 impl<const VBMI: bool> Vector for F32<VBMI> {
-    type Whole = Many<Self, 1>;
+    type Block = Many<Self, 1>;
     type Codes = Words;
-    type Gradient = Words;
 
     #[inline(always)]
-    fn narrow(Many([low, high]): Many<F64<VBMI>, 2>) -> Self::Whole {
+    fn narrow(Many([low, high]): Coordinates<Self::Isa>) -> Self::Block {
         // SAFETY: proven.
         Many([Self(unsafe {
             _mm512_insertf32x8::<1>(_mm512_castps256_ps512(_mm512_cvtpd_ps(low.0)), _mm512_cvtpd_ps(high.0))
@@ -174,36 +167,33 @@ impl<const VBMI: bool> Vector for F32<VBMI> {
     }
 
     #[inline(always)]
-    fn gradient(codes: Words, nibble: u32) -> Words {
-        // SAFETY: proven.
-        Words(unsafe { _mm512_srlv_epi32(codes.0, _mm512_set1_epi32(4 * nibble as i32)) })
-    }
-
-    #[inline(always)]
-    fn component(gradient: Words, axis: usize) -> Self {
+    fn component(codes: Words, corner: usize, axis: usize) -> Self {
         // SAFETY: proven, and the table is as long as the register.
-        Self(unsafe { _mm512_permutexvar_ps(gradient.0, _mm512_loadu_ps(SINGLES[axis].as_ptr())) })
+        Self(unsafe { _mm512_permutexvar_ps(codes.corner(corner), _mm512_loadu_ps(SINGLES[axis].as_ptr())) })
     }
 
     #[inline(always)]
-    fn flat_distance(isa: Self::Isa, axis: usize, distance: f32) -> Self {
-        Self::load(isa, &SINGLES[axis]) * Self::splat(isa, distance)
-    }
-
-    #[inline(always)]
-    fn flat_product(gradient: Words, x: Self, z: Self) -> Self {
+    fn exact_mul_add(self, factor: Self, addend: Self) -> Self {
         // SAFETY: proven.
-        Self(unsafe { _mm512_permutexvar_ps(gradient.0, (x + z).0) })
+        Self(unsafe { _mm512_fmadd_ps(self.0, factor.0, addend.0) })
+    }
+
+    #[inline(always)]
+    fn column_dot(codes: Words, corner: usize, [u, v, w]: [Self; 3]) -> Self {
+        let isa = Avx512(PhantomData);
+        let sums = Self::load(isa, &SINGLES[0]).exact_mul_add(u, Self::load(isa, &SINGLES[2]) * w);
+        // SAFETY: proven.
+        let flat = Self(unsafe { _mm512_permutexvar_ps(codes.corner(corner), sums.0) });
+        Self::component(codes, corner, 1).exact_mul_add(v, flat)
     }
 }
 
 impl<const VBMI: bool> Vector for F64<VBMI> {
-    type Whole = Many<Self, 2>;
+    type Block = Many<Self, 2>;
     type Codes = Words;
-    type Gradient = Words;
 
     #[inline(always)]
-    fn narrow(values: Self::Whole) -> Self::Whole {
+    fn narrow(values: Self::Block) -> Self::Block {
         values
     }
 
@@ -221,31 +211,29 @@ impl<const VBMI: bool> Vector for F64<VBMI> {
     }
 
     #[inline(always)]
-    fn gradient(codes: Words, nibble: u32) -> Words {
-        // SAFETY: proven.
-        Words(unsafe { _mm512_srlv_epi64(codes.0, _mm512_set1_epi64(4 * i64::from(nibble))) })
-    }
-
-    #[inline(always)]
-    fn component(gradient: Words, axis: usize) -> Self {
+    fn component(codes: Words, corner: usize, axis: usize) -> Self {
         // SAFETY: proven, and the table is two registers of plain floats.
         unsafe {
             let [low, high]: [__m512d; 2] = std::mem::transmute(DOUBLES[axis]);
             Self(match axis {
-                1 => _mm512_permutex2var_pd(low, gradient.0, high),
-                _ => _mm512_permutexvar_pd(gradient.0, low),
+                1 => _mm512_permutex2var_pd(low, codes.corner(corner), high),
+                _ => _mm512_permutexvar_pd(codes.corner(corner), low),
             })
         }
     }
 
     #[inline(always)]
-    fn flat_distance(isa: Self::Isa, axis: usize, distance: f64) -> Self {
-        Self::load(isa, &DOUBLES[axis]) * Self::splat(isa, distance)
+    fn exact_mul_add(self, factor: Self, addend: Self) -> Self {
+        // SAFETY: proven.
+        Self(unsafe { _mm512_fmadd_pd(self.0, factor.0, addend.0) })
     }
 
     #[inline(always)]
-    fn flat_product(gradient: Words, x: Self, z: Self) -> Self {
+    fn column_dot(codes: Words, corner: usize, [u, v, w]: [Self; 3]) -> Self {
+        let isa = Avx512(PhantomData);
+        let sums = Self::load(isa, &DOUBLES[0]).exact_mul_add(u, Self::load(isa, &DOUBLES[2]) * w);
         // SAFETY: proven.
-        Self(unsafe { _mm512_permutexvar_pd(gradient.0, (x + z).0) })
+        let flat = Self(unsafe { _mm512_permutexvar_pd(codes.corner(corner), sums.0) });
+        Self::component(codes, corner, 1).exact_mul_add(v, flat)
     }
 }

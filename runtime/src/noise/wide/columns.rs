@@ -1,15 +1,18 @@
 //! A stack at the same sixteen heights of several columns.
 //!
-//! Each octave places the heights and the grid's few x and z coordinates in its lattice once. Columns that
-//! fall in one lattice cell then share their hashes and the y terms of their dot products.
+//! Each octave places the heights and the grid's few lines in its lattice once. In a fine lattice every column
+//! is then hashed by itself. In a coarse one, the columns of a cell share their gradients.
 
-use super::lattice::{Axis, Coordinates, Gain, Reach, corners, interpolate, part_lanes, parts};
-use super::tile::{FIRST_FILE, SIDE, Tile};
-use super::vector::{Floats, Isa, Sample, Vector};
-use super::{Job, OutOfRange};
-use crate::noise::{Octave, Stack, set_bits};
-use crate::{LANES, Lanes, Real};
+use std::ops::Range;
+
 use orogen_frontend::noise::Layer;
+
+use super::grid::{Grid, LINES};
+use super::lattice::{Axis, Gain, Reach, Words, corners, interpolate, lanes_from, stretch};
+use super::vector::{Coordinates, Doubles, Floats, Isa, Sample, Vector};
+use super::{Job, OutOfRange};
+use crate::noise::{MAX_VECTORS, Octave, Stack, set_bits};
+use crate::{LANES, Lanes, Real};
 
 /// The arguments of [`Stack::columns`].
 pub(in crate::noise) struct Columns<'a, T> {
@@ -26,166 +29,249 @@ impl<T: Sample> Job for Columns<'_, T> {
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) -> Self::Output {
-        fill::<T::Vector<I>>(isa, self)
+        fill::<I, T::Vector<I>>(isa, self)
     }
 }
 
 #[inline(always)]
-fn fill<V: Vector>(isa: V::Isa, job: Columns<'_, V::Scalar>) -> Result<(), OutOfRange> {
+fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Columns<'_, V::Scalar>) -> Result<(), OutOfRange> {
     let Columns { stack, x, z, y, mask, out } = job;
-    let y: Coordinates<V> = Floats::load(isa, y);
+    let mut masks = [0; MAX_VECTORS];
+    masks[..mask.len()].copy_from_slice(mask);
+    let any = isa.touching(&masks, u16::MAX);
+    if any == 0 {
+        return Ok(());
+    }
+    // For each register of heights, the columns that want it.
+    let mut wanted = [0; LANES / 2];
+    for (register, wanted) in wanted[..LANES / V::WIDTH].iter_mut().enumerate() {
+        *wanted = isa.touching(&masks, lanes_from(register * V::WIDTH, V::WIDTH));
+    }
+    let mut grid = Grid::EMPTY;
+    grid.find(&x[..mask.len()], &z[..mask.len()], any);
     let mut reach = Reach::new(stack.layers)?;
-    let mut rest = ((1u64 << mask.len()) - 1) as u32;
-    while rest != 0 {
-        let tile = Tile::take(x, z, &mut rest);
-        // For each part of the heights, the places that want it.
-        let mut wanted = [0u64; 8];
-        let mut heights = 0;
-        for place in set_bits(tile.places) {
-            let column = usize::from(tile.columns[place]);
-            heights |= mask[column];
-            out[column] = [Real::from_f64(0.0); LANES];
-            for (part, wanted) in wanted[..parts::<V>()].iter_mut().enumerate() {
-                *wanted |= u64::from(mask[column] & part_lanes::<V>(part) != 0) << place;
-            }
-        }
-        if heights == 0 {
-            continue;
-        }
-        let xz: Coordinates<V> = Floats::load(isa, &tile.coordinates);
-        reach.include(isa, y, heights)?;
-        reach.include(isa, xz, Tile::lanes_of(wanted.iter().fold(0, |any, places| any | places)))?;
+    reach.include::<I::F64>(isa, y, masks.iter().fold(0, |any, mask| any | mask).into())?;
+    let coordinates = &grid.coordinates[..grid.lines.next_multiple_of(I::F64::WIDTH)];
+    reach.include::<I::F64>(isa, coordinates, u64::MAX >> (LINES - grid.lines))?;
+    for column in set_bits(any) {
+        out[column] = [Real::from_f64(0.0); LANES];
+    }
 
-        // Placing is a long chain of dependent steps, so it runs one layer ahead.
-        let Some(first) = stack.layers.first() else { continue };
-        let mut next = Placed::<V>::new(isa, xz, y, first, stack.octave(first), reach.wraps);
-        for (index, layer) in stack.layers.iter().enumerate() {
-            let placed = next;
-            if let Some(layer) = stack.layers.get(index + 1) {
-                next = Placed::new(isa, xz, y, layer, stack.octave(layer), reach.wraps);
+    let mut lines = Lines::<V::Scalar>::new();
+    let mut hashes = None;
+    for layer in stack.layers {
+        let octave = stack.octave(layer);
+        lines.place::<I, V>(isa, &grid, layer, octave, reach.wraps);
+        let [files, rows] = lines.cell_ends(&grid);
+        let cells = files.count_ones() * rows.count_ones();
+        let coarse = grid.width != 0 && 2 * cells as usize <= mask.len();
+        for first in (0..LANES).step_by(I::BLOCK) {
+            let wanted = &wanted[first / V::WIDTH..][..V::PARTS];
+            let any = wanted[0] | wanted[V::PARTS - 1];
+            if any == 0 {
+                continue;
             }
-            placed.add(isa, &tile, &wanted, stack.octave(layer), Gain::new(isa, layer), out);
+            let y = Axis::heights(isa, Floats::load(isa, &y[first..]), layer, octave, reach.wraps);
+            let gain = Gain::new(isa, layer);
+            let slab = Slab::<V> { isa, grid: &grid, lines: &lines, octave, gain, y, first, wanted, any };
+            if coarse {
+                slab.add_by_cell(files, rows, out);
+            } else {
+                slab.add_by_column(hashes.get_or_insert([[isa.splat_word(0); MAX_VECTORS]; 2]), out);
+            }
         }
     }
     Ok(())
 }
 
-/// A tile's coordinates in one octave's lattice.
-#[derive(Clone, Copy)]
-struct Placed<V: Vector> {
-    xz: Axis<V>,
-    y: Axis<V>,
+/// A grid's lines in one octave's lattice: the fields of their [`Axis`].
+#[repr(align(64))]
+struct Lines<T> {
+    cells: [u32; LINES],
+    /// From the low side of the cell, and from the high side.
+    distances: [[T; LINES]; 2],
+    weights: [T; LINES],
 }
 
-impl<V: Vector> Placed<V> {
+impl<T: Sample> Lines<T> {
     #[inline(always)]
-    fn new(
-        isa: V::Isa,
-        xz: Coordinates<V>,
-        y: Coordinates<V>,
-        layer: &Layer,
-        octave: &Octave,
-        wraps: bool,
-    ) -> Self {
-        let mut offset = [octave.offset[0]; LANES];
-        offset[SIDE..].fill(octave.offset[2]);
-        let position = xz * Floats::splat(isa, layer.xz_frequency);
-        Self {
-            xz: Axis::new(isa, position, Floats::load(isa, &offset), wraps),
-            y: Axis::heights(isa, y, layer, octave, wraps),
-        }
+    fn new() -> Self {
+        Self { cells: [0; LINES], distances: [[T::default(); LINES]; 2], weights: [T::default(); LINES] }
     }
 
     #[inline(always)]
-    fn add(
-        &self,
-        isa: V::Isa,
-        tile: &Tile,
-        wanted: &[u64; 8],
+    fn place<I: Isa, V: Vector<Isa = I, Scalar = T>>(
+        &mut self,
+        isa: I,
+        grid: &Grid,
+        layer: &Layer,
         octave: &Octave,
-        gain: Gain<V>,
-        out: &mut [Lanes<V::Scalar>],
+        wraps: bool,
     ) {
-        let cells = isa.store_words(self.xz.cell);
-        let [mut near, mut far, mut weights] = [[Real::from_f64(0.0); LANES]; 3];
-        self.xz.distance.store(&mut near);
-        (self.xz.distance - Floats::constant(isa, 1.0)).store(&mut far);
-        self.xz.weight.store(&mut weights);
-        let mut distances = [[V::constant(isa, 0.0); 2]; LANES];
-        for lane in 0..tile.size[0] {
-            distances[lane] = [V::flat_distance(isa, 0, near[lane]), V::flat_distance(isa, 0, far[lane])];
+        const NUMBERS: [f64; LINES] = {
+            let (mut numbers, mut line) = ([0.0; LINES], 0);
+            while line < LINES {
+                numbers[line] = line as f64;
+                line += 1;
+            }
+            numbers
+        };
+        let [x, z] = [Floats::splat(isa, octave.offset[0]), Floats::splat(isa, octave.offset[2])];
+        for block in 0..grid.lines.div_ceil(I::BLOCK) {
+            let first = block * I::BLOCK % LINES;
+            let number = Coordinates::<I>::load(isa, &NUMBERS[first..]);
+            let offset = number.if_less(Floats::splat(isa, grid.files as i32 as f64), x, z);
+            let position = Coordinates::<I>::load(isa, &grid.coordinates[first..])
+                * Floats::splat(isa, layer.xz_frequency);
+            let axis = Axis::<V>::new(isa, position, offset, wraps);
+            isa.store_words(axis.cell, &mut self.cells[first..]);
+            axis.distance.store(&mut self.distances[0][first..]);
+            (axis.distance - stretch(isa)).store(&mut self.distances[1][first..]);
+            axis.weight.store(&mut self.weights[first..]);
         }
-        for lane in SIDE..SIDE + tile.size[1] {
-            distances[lane] = [V::flat_distance(isa, 2, near[lane]), V::flat_distance(isa, 2, far[lane])];
-        }
+    }
 
-        let any = wanted[..parts::<V>()].iter().fold(0, |any, places| any | places);
-        let files = Runs::new(&cells[..tile.size[0]], FIRST_FILE, 1);
-        let rows = Runs::new(&cells[SIDE..SIDE + tile.size[1]], 0xFF, SIDE);
-        for &(x_cell, file) in files.iter() {
-            if file & any == 0 {
+    /// The files that are the last of their cell, and likewise the rows.
+    #[inline(always)]
+    fn cell_ends(&self, grid: &Grid) -> [u32; 2] {
+        let mut ends = 0u64;
+        for pair in self.cells[..grid.lines].windows(2).rev() {
+            ends = 2 * ends + u64::from(pair[0] != pair[1]);
+        }
+        let last = 1u64 << (grid.files - 1);
+        [(ends & (last - 1) | last) as u32, ((ends | 1 << (grid.lines - 1)) >> grid.files) as u32]
+    }
+
+    #[inline(always)]
+    fn distances<V: Vector<Scalar = T>>(&self, isa: V::Isa, line: usize) -> [V; 2] {
+        [V::splat(isa, self.distances[0][line]), V::splat(isa, self.distances[1][line])]
+    }
+}
+
+/// The stretches that end at the bits of `ends`.
+#[inline(always)]
+fn runs(ends: u32) -> impl Iterator<Item = Range<usize>> {
+    let mut next = 0;
+    set_bits(ends).map(move |last| std::mem::replace(&mut next, last + 1)..last + 1)
+}
+
+/// One octave over one block of heights of the whole grid.
+struct Slab<'a, V: Vector> {
+    isa: V::Isa,
+    grid: &'a Grid,
+    lines: &'a Lines<V::Scalar>,
+    octave: &'a Octave,
+    gain: Gain<V>,
+    y: Axis<V>,
+    /// The block's first lane.
+    first: usize,
+    /// The columns that want each part of the block.
+    wanted: &'a [u32],
+    /// Those that want any.
+    any: u32,
+}
+
+impl<V: Vector> Slab<'_, V> {
+    /// The hashes of the four edges along z of a file's cells.
+    #[inline(always)]
+    fn edges(&self, file: usize) -> Words<V> {
+        let sides = self.isa.splat_word(self.octave.hash_sides(self.lines.cells[file % LINES] as u8));
+        self.isa.look_up(&self.octave.permutation, self.isa.add_bytes(sides, self.y.cell))
+    }
+
+    #[inline(always)]
+    fn codes(&self, edges: Words<V>, row: usize) -> Words<V> {
+        let cell = self.isa.splat_word(self.lines.cells[row % LINES]);
+        self.isa.look_up(&self.octave.gradients, self.isa.add_bytes(edges, cell))
+    }
+
+    /// Blends the values at the corners of a column's cells, and adds the result to its `sums`.
+    #[inline(always)]
+    fn add(&self, values: [V; 8], [file, row]: [usize; 2], part: usize, sums: &mut Lanes<V::Scalar>) {
+        let (isa, weights) = (self.isa, &self.lines.weights);
+        let weights = [V::splat(isa, weights[file]), self.y.weight[part], V::splat(isa, weights[row])];
+        let first = (self.first + part * V::WIDTH) & (LANES - V::WIDTH);
+        self.gain.add(isa, interpolate(weights, values), &mut sums[first..]);
+    }
+
+    /// Each step has a loop of its own, which is short enough for a CPU to overlap its turns.
+    #[inline(always)]
+    fn add_by_column(&self, [edges, codes]: &mut [[Words<V>; MAX_VECTORS]; 2], out: &mut [Lanes<V::Scalar>]) {
+        let Self { isa, grid, lines, .. } = *self;
+        for (file, edges) in edges[..grid.files].iter_mut().enumerate() {
+            if self.any & grid.in_files(file..file + 1) != 0 {
+                *edges = self.edges(file);
+            }
+        }
+        for column in set_bits(self.any) {
+            let [file, row] = grid.lines_of(column);
+            codes[column] = self.codes(edges[file], row);
+        }
+        for part in 0..V::PARTS {
+            let v = self.y.distances(isa, part);
+            for column in set_bits(self.wanted[part]) {
+                let ([file, row], codes) = (grid.lines_of(column), V::codes(codes[column], part));
+                let (u, w) = (lines.distances(isa, file), lines.distances(isa, row));
+                let values = corners!(|corner, a, b, c| V::column_dot(codes, corner, [u[a], v[b], w[c]]));
+                self.add(values, [file, row], part, &mut out[column]);
+            }
+        }
+    }
+
+    /// `files` and `rows` are the [`Lines::cell_ends`] of a rectangle.
+    #[inline(always)]
+    fn add_by_cell(&self, files: u32, rows: u32, out: &mut [Lanes<V::Scalar>]) {
+        for files in runs(files) {
+            let strip = self.any & self.grid.in_files(files.clone());
+            if strip == 0 {
                 continue;
             }
-            let sides = isa.splat_word(octave.hash_sides(x_cell as u8));
-            let edges = isa.look_up(&octave.permutation, isa.add_bytes(sides, self.y.cell));
-            for &(z_cell, row) in rows.iter() {
-                if file & row & any == 0 {
+            let edges = self.edges(files.start);
+            for rows in runs(rows) {
+                let cell = strip & self.grid.in_rows(rows.clone());
+                if cell == 0 {
                     continue;
                 }
-                let codes = isa.look_up(&octave.gradients, isa.add_bytes(edges, isa.splat_word(z_cell)));
-                for (part, wanted) in wanted[..parts::<V>()].iter().enumerate() {
-                    let places = file & row & wanted;
-                    if places == 0 {
-                        continue;
-                    }
-                    let (codes, v) = (V::codes(codes, part), self.y.distances(isa, part));
-                    let gradients = corners!(|nibble, _, _, _| V::gradient(codes, nibble as u32));
-                    let y_terms = corners!(|nibble, _, b, _| V::component(gradients[nibble], 1) * v[b]);
-                    for place in set_bits(places) {
-                        let (x, z) = (place % SIDE, SIDE + place / SIDE);
-                        let values = corners!(|nibble, a, _, c| {
-                            V::flat_product(gradients[nibble], distances[x][a], distances[z][c])
-                                + y_terms[nibble]
-                        });
-                        let weights =
-                            [V::splat(isa, weights[x]), self.y.weight[part], V::splat(isa, weights[z])];
-                        gain.add(
-                            isa,
-                            interpolate(weights, values),
-                            &mut out[usize::from(tile.columns[place])],
+                let codes = self.codes(edges, self.grid.files + rows.start);
+                for part in 0..V::PARTS {
+                    if cell & self.wanted[part] != 0 {
+                        self.add_cell(
+                            V::codes(codes, part),
+                            files.clone(),
+                            cell & self.wanted[part],
                             part,
+                            out,
                         );
                     }
                 }
             }
         }
     }
-}
 
-/// The stretches of a tile's side that lie in one cell: the cell, and the places across the tile from it.
-struct Runs {
-    runs: [(u32, u64); SIDE],
-    last: usize,
-}
-
-impl Runs {
-    /// `places` is the line across the tile from the first of `cells`, and each next one is `stride` further.
+    /// The y terms of the dot products are the same for all of a cell's `columns`, and the x terms for a file.
     #[inline(always)]
-    fn new(cells: &[u32], mut places: u64, stride: usize) -> Self {
-        let mut runs = [(0, 0); SIDE];
-        let (mut last, mut run) = (0, (cells[0], 0));
-        for &cell in cells {
-            let same = cell == run.0;
-            last += usize::from(!same);
-            run = (cell, places | std::hint::select_unpredictable(same, run.1, 0));
-            runs[last % SIDE] = run;
-            places <<= stride;
+    fn add_cell(
+        &self,
+        codes: V::Codes,
+        files: Range<usize>,
+        columns: u32,
+        part: usize,
+        out: &mut [Lanes<V::Scalar>],
+    ) {
+        let Self { isa, grid, lines, .. } = *self;
+        let v = self.y.distances(isa, part);
+        let along_x = corners!(|corner, _, _, _| V::component(codes, corner, 0));
+        let along_z = corners!(|corner, _, _, _| V::component(codes, corner, 2));
+        let y_terms = corners!(|corner, _, b, _| V::component(codes, corner, 1) * v[b]);
+        for file in files {
+            let u = lines.distances(isa, file % LINES);
+            let terms = corners!(|corner, a, _, _| along_x[corner].exact_mul_add(u[a], y_terms[corner]));
+            for column in set_bits(columns & grid.in_files(file..file + 1)) {
+                let [_, row] = grid.lines_of(column);
+                let w = lines.distances(isa, row);
+                let values = corners!(|corner, _, _, c| along_z[corner].exact_mul_add(w[c], terms[corner]));
+                self.add(values, [file % LINES, row], part, &mut out[column]);
+            }
         }
-        Self { runs, last }
-    }
-
-    #[inline(always)]
-    fn iter(&self) -> std::slice::Iter<'_, (u32, u64)> {
-        self.runs[..=self.last % SIDE].iter()
     }
 }

@@ -3,8 +3,8 @@
 use std::array::from_fn;
 
 use super::Job;
-use super::lattice::{X_STEPS, Y_STEPS, parts};
-use super::vector::{Doubles, Floats, Isa, Vector};
+use super::lattice::{X_STEPS, Y_STEPS, stretch};
+use super::vector::{Coordinates, Doubles, Floats, Isa, Vector};
 use crate::noise::islands::{SKEW, UNSKEW, VOID_RADIUS, density, island_height, starting_height, steepness};
 use crate::noise::{Islands, MAX_VECTORS, set_bits};
 use crate::{LANES, Lanes, Real};
@@ -14,7 +14,7 @@ use crate::{LANES, Lanes, Real};
 const REACH: i32 = 11;
 
 /// How many chunks from the first column of a group the others may be. A row of the search is then at
-/// most two vectors.
+/// most 31 chunks.
 const SPREAD: u32 = 4;
 
 /// Just above the threshold for an island. What passes this is put to the exact test.
@@ -51,7 +51,7 @@ impl<T: Real> Job for IslandSearch<'_, T> {
                 continue;
             }
             for cz in north..south + 1 {
-                for start in (west..east + 1).step_by(LANES) {
+                for start in (west..east + 1).step_by(I::BLOCK) {
                     for lane in set_bits(candidates(isa, islands, start, cz)) {
                         let cx = start + lane as i32;
                         if islands.has_island::<T>(cx, cz) {
@@ -114,15 +114,15 @@ fn raise(heights: &mut Lanes<f32>, x: &Lanes<i32>, z: &Lanes<i32>, cx: i32, cz: 
     }
 }
 
-/// Which of the sixteen chunks from (`cx`, `cz`) eastward may have an island.
+/// Which of the block of chunks from (`cx`, `cz`) eastward may have an island.
 ///
 /// This sums the simplex noise over all four corners of a skewed cell, where the game picks three. The
 /// fourth is out of range and adds nothing but rounding, which the margin of [`CANDIDATE`] covers.
 #[inline(always)]
 fn candidates<I: Isa>(isa: I, islands: &Islands, cx: i32, cz: i32) -> u16 {
-    let x = I::Coordinates::load(isa, &from_fn::<_, LANES, _>(|lane| lane as f64))
+    let x = Coordinates::<I>::load(isa, &from_fn::<_, LANES, _>(|lane| lane as f64))
         + Floats::splat(isa, cx.into());
-    let y = I::Coordinates::splat(isa, cz.into());
+    let y = Coordinates::<I>::splat(isa, cz.into());
     let skew = (x + y) * Floats::splat(isa, SKEW);
     let (i, j) = ((x + skew).floor(), (y + skew).floor());
     let unskew = (i + j) * Floats::splat(isa, UNSKEW);
@@ -133,21 +133,20 @@ fn candidates<I: Isa>(isa: I, islands: &Islands, cx: i32, cz: i32) -> u16 {
     let codes = isa.look_up(&islands.gradients, isa.add_bytes(rows, columns));
 
     let mut found = 0;
-    for part in 0..parts::<I::F64>() {
+    for part in 0..I::F64::PARTS {
         let (codes, zero) = (I::F64::codes(codes, part), I::F64::splat(isa, 0.0));
         let mut sum = zero;
         for corner in 0..4 {
-            let (a, b) = (f64::from(corner & 1), f64::from(corner >> 1));
+            let (a, b) = ((corner & 1) as f64, (corner >> 1) as f64);
             let u = x[part] + Floats::splat(isa, (a + b) * UNSKEW - a);
             let v = y[part] + Floats::splat(isa, (a + b) * UNSKEW - b);
             let e = I::F64::splat(isa, 0.5) - u * u - v * v;
             let e = e.if_less(zero, zero, e);
-            let gradient = I::F64::gradient(codes, 2 * corner);
-            sum = sum
-                + (e * e)
-                    * (e * e)
-                    * (I::F64::component(gradient, 0) * u + I::F64::component(gradient, 1) * v);
+            let (along_x, along_y) =
+                (I::F64::component(codes, 2 * corner, 0), I::F64::component(codes, 2 * corner, 1));
+            sum = sum + (e * e) * (e * e) * along_x.exact_mul_add(u, along_y * v);
         }
+        let sum = sum * stretch(isa);
         found |= sum.less(Floats::splat(isa, CANDIDATE / 70.0)) << (part * I::F64::WIDTH);
     }
     found

@@ -6,12 +6,11 @@
 use orogen_frontend::noise::Layer;
 
 use super::OutOfRange;
-use super::vector::{Doubles, Floats, Isa, Vector};
+use super::vector::{Coordinates, Doubles, Floats, Isa, Sample, Vector};
 use crate::noise::Octave;
 use crate::noise::octave::{PERIOD, SMEAR_SLACK};
 use crate::{LANES, Real};
 
-pub(super) type Coordinates<V> = <<V as Floats>::Isa as Isa>::Coordinates;
 pub(super) type Words<V> = <<V as Floats>::Isa as Isa>::Words;
 
 /// Byte `a + 2b` of a word belongs to the cell's edge at x + a and y + b. These are the `a` and `b` of each.
@@ -34,15 +33,16 @@ macro_rules! corners {
 
 pub(super) use corners;
 
-/// How many registers make a vector.
-pub(super) const fn parts<V: Vector>() -> usize {
-    LANES / V::WIDTH
+/// The mask of `count` lanes from `first`.
+#[inline(always)]
+pub(super) fn lanes_from(first: usize, count: usize) -> u16 {
+    u16::MAX >> (LANES - count) << first
 }
 
-/// The lanes of one part.
+/// What distances are multiplied by, to make up for the size of the gradients.
 #[inline(always)]
-pub(super) fn part_lanes<V: Vector>(part: usize) -> u16 {
-    u16::MAX >> (LANES - V::WIDTH) << (part * V::WIDTH)
+pub(super) fn stretch<F: Floats<Scalar: Sample>>(isa: F::Isa) -> F {
+    F::constant(isa, 1.0 / F::Scalar::UNIT.into())
 }
 
 /// Finds out how far from the origin a call goes.
@@ -55,9 +55,9 @@ pub(super) struct Reach {
 
 impl Reach {
     /// Up to here nothing saturates, and [`Doubles::floor`] can count the periods.
-    pub(super) const FAR: f64 = (1u128 << 70) as f64;
+    const FAR: f64 = (1u128 << 70) as f64;
     /// Up to here wrapping changes nothing.
-    pub(super) const NEAR: f64 = PERIOD / 4.0;
+    const NEAR: f64 = PERIOD / 4.0;
 
     #[inline(always)]
     pub(super) fn new(layers: &[Layer]) -> Result<Self, OutOfRange> {
@@ -74,65 +74,80 @@ impl Reach {
         Ok(Self { frequency: f64::from_bits(greatest), wraps: false })
     }
 
+    /// Takes account of some lanes of `values`, which are a whole number of registers.
     #[inline(always)]
     pub(super) fn include<D: Doubles>(
         &mut self,
         isa: D::Isa,
-        values: D,
-        lanes: u16,
+        values: &[f64],
+        lanes: u64,
     ) -> Result<(), OutOfRange> {
-        let scaled = values * D::splat(isa, self.frequency);
-        let square = scaled * scaled;
-        if lanes & !square.less(D::splat(isa, Self::NEAR * Self::NEAR)) != 0 {
+        if lanes & !self.within::<D>(isa, values, Self::NEAR) != 0 {
             self.wraps = true;
-            if lanes & !square.less(D::splat(isa, Self::FAR * Self::FAR)) != 0 {
+            if lanes & !self.within::<D>(isa, values, Self::FAR) != 0 {
                 return Err(OutOfRange);
             }
         }
         Ok(())
     }
+
+    #[inline(always)]
+    fn within<D: Doubles>(&self, isa: D::Isa, values: &[f64], limit: f64) -> u64 {
+        let mut lanes = 0;
+        for (index, values) in values.chunks_exact(D::WIDTH).enumerate() {
+            let scaled = D::load(isa, values) * D::splat(isa, self.frequency);
+            lanes |= u64::from((scaled * scaled).less(D::splat(isa, limit * limit))) << (index * D::WIDTH);
+        }
+        lanes
+    }
 }
 
-/// Sixteen coordinates, placed in the lattice.
+/// A block of coordinates, placed in the lattice.
 #[derive(Clone, Copy)]
 pub(super) struct Axis<V: Vector> {
     /// The cell, modulo 256, in each byte.
     pub cell: Words<V>,
-    /// The distance from the cell's low side that gradients are multiplied by.
-    pub distance: V::Whole,
+    /// The distance from the cell's low side that gradients are multiplied by, [stretched](stretch).
+    pub distance: V::Block,
     /// The weight of the cell's high side.
-    pub weight: V::Whole,
+    pub weight: V::Block,
 }
 
 impl<V: Vector> Axis<V> {
     #[inline(always)]
-    pub(super) fn new(isa: V::Isa, position: Coordinates<V>, offset: Coordinates<V>, wraps: bool) -> Self {
+    pub(super) fn new(
+        isa: V::Isa,
+        position: Coordinates<V::Isa>,
+        offset: Coordinates<V::Isa>,
+        wraps: bool,
+    ) -> Self {
         let (cell, fraction) = split(isa, position, offset, wraps);
-        let distance = V::narrow(fraction);
-        Self { cell, distance, weight: fade(isa, distance) }
+        let fraction = V::narrow(fraction);
+        Self { cell, distance: fraction * stretch(isa), weight: fade(isa, fraction) }
     }
 
     /// Like `new`, with the distance lowered by a whole number of `step`s.
     #[inline(always)]
     pub(super) fn smeared(
         isa: V::Isa,
-        position: Coordinates<V>,
-        offset: Coordinates<V>,
-        step: Coordinates<V>,
+        position: Coordinates<V::Isa>,
+        offset: Coordinates<V::Isa>,
+        step: Coordinates<V::Isa>,
         wraps: bool,
     ) -> Self {
         let (cell, fraction) = split(isa, position, offset, wraps);
         let least = position.if_less(fraction, position, fraction);
         let height = position.if_less(Floats::splat(isa, 0.0), fraction, least);
         let steps = (height / step + Floats::splat(isa, SMEAR_SLACK)).floor();
-        Self { cell, distance: V::narrow(fraction - steps * step), weight: fade(isa, V::narrow(fraction)) }
+        let distance = V::narrow(fraction - steps * step) * stretch(isa);
+        Self { cell, distance, weight: fade(isa, V::narrow(fraction)) }
     }
 
     /// The heights `y` of a stack in one of its layers. Each byte of `cell` has its step along y added.
     #[inline(always)]
     pub(super) fn heights(
         isa: V::Isa,
-        y: Coordinates<V>,
+        y: Coordinates<V::Isa>,
         layer: &Layer,
         octave: &Octave,
         wraps: bool,
@@ -149,7 +164,7 @@ impl<V: Vector> Axis<V> {
     /// The distances of one part from the cell's two sides.
     #[inline(always)]
     pub(super) fn distances(&self, isa: V::Isa, part: usize) -> [V; 2] {
-        [self.distance[part], self.distance[part] - V::constant(isa, 1.0)]
+        [self.distance[part], self.distance[part] - stretch(isa)]
     }
 }
 
@@ -164,10 +179,10 @@ pub(super) fn smear_step(layer: &Layer) -> Option<f64> {
 #[inline(always)]
 fn split<I: Isa>(
     isa: I,
-    mut position: I::Coordinates,
-    offset: I::Coordinates,
+    mut position: Coordinates<I>,
+    offset: Coordinates<I>,
     wraps: bool,
-) -> (I::Words, I::Coordinates) {
+) -> (I::Words, Coordinates<I>) {
     if wraps {
         let periods = (position * Floats::splat(isa, 1.0 / PERIOD) + Floats::splat(isa, 0.5)).floor();
         position = position - periods * Floats::splat(isa, PERIOD);
@@ -195,23 +210,20 @@ pub(super) fn interpolate<F: Floats>([tx, ty, tz]: [F; 3], c: [F; 8]) -> F {
     lerp(tz, near, far)
 }
 
-/// An octave's values at one part of sixteen unrelated points, given the codes of their corners.
+/// An octave's values at one part of a block of unrelated points, given the codes of their corners.
 #[inline(always)]
 pub(super) fn sample<V: Vector>(isa: V::Isa, codes: Words<V>, [x, y, z]: [&Axis<V>; 3], part: usize) -> V {
     let codes = V::codes(codes, part);
     let (u, v, w) = (x.distances(isa, part), y.distances(isa, part), z.distances(isa, part));
-    let values = corners!(|nibble, a, b, c| {
-        let gradient = V::gradient(codes, nibble as u32);
-        V::component(gradient, 0) * u[a] + V::component(gradient, 1) * v[b] + V::component(gradient, 2) * w[c]
-    });
+    let values = corners!(|corner, a, b, c| V::dot(codes, corner, [u[a], v[b], w[c]]));
     interpolate([x.weight[part], y.weight[part], z.weight[part]], values)
 }
 
 /// What a layer multiplies its octave by.
 #[derive(Clone, Copy)]
 pub(super) struct Gain<V> {
-    pub weight: V,
-    pub falloff: V,
+    weight: V,
+    falloff: V,
 }
 
 impl<V: Vector> Gain<V> {
@@ -220,16 +232,10 @@ impl<V: Vector> Gain<V> {
         Self { weight: V::constant(isa, layer.weight), falloff: V::constant(isa, layer.falloff) }
     }
 
+    /// Adds the layer's term to the first register of `sums`.
     #[inline(always)]
-    pub(super) fn apply(self, octave: V) -> V {
+    pub(super) fn add(self, isa: V::Isa, octave: V, sums: &mut [V::Scalar]) {
         let term = self.weight * octave;
-        if V::Scalar::DOUBLE { term * self.falloff } else { term }
-    }
-
-    /// Adds the layer's term to one part of `sums`.
-    #[inline(always)]
-    pub(super) fn add(self, isa: V::Isa, octave: V, sums: &mut [V::Scalar; LANES], part: usize) {
-        let sums = &mut sums[part * V::WIDTH..];
-        (V::load(isa, sums) + self.apply(octave)).store(sums);
+        (V::load(isa, sums) + if V::Scalar::DOUBLE { term * self.falloff } else { term }).store(sums);
     }
 }

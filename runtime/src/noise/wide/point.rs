@@ -2,8 +2,9 @@
 
 use std::marker::PhantomData;
 
-use super::lattice::{Axis, Coordinates, NO_SMEAR, Reach, sample, smear_step};
-use super::vector::{Floats, Isa, Sample, Vector};
+use super::lattice::{Axis, NO_SMEAR, Reach, sample, smear_step};
+use super::portable::Portable;
+use super::vector::{Coordinates, Floats, Isa, Sample, Vector};
 use super::{Job, OutOfRange};
 use crate::noise::Stack;
 use crate::{LANES, Real};
@@ -20,16 +21,20 @@ impl<T: Sample> Job for Point<'_, T> {
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) -> Self::Output {
-        sum::<T::Vector<I>>(isa, self.stack, self.at)
+        sum::<I, T::Vector<I>>(isa, self.stack, self.at)
     }
 }
 
 #[inline(always)]
-fn sum<V: Vector>(isa: V::Isa, stack: Stack<'_>, [x, y, z]: [f64; 3]) -> Result<V::Scalar, OutOfRange> {
+fn sum<I: Isa, V: Vector<Isa = I>>(
+    isa: I,
+    stack: Stack<'_>,
+    [x, y, z]: [f64; 3],
+) -> Result<V::Scalar, OutOfRange> {
     let mut reach = Reach::new(stack.layers)?;
-    reach.include(super::portable::Portable, x.abs() + y.abs() + z.abs(), 1)?;
+    reach.include::<f64>(Portable, &[x.abs() + y.abs() + z.abs()], 1)?;
     let mut sum = V::Scalar::default();
-    for layers in stack.layers.chunks(LANES) {
+    for layers in stack.layers.chunks(I::BLOCK) {
         let [mut xz_frequency, mut y_frequency, mut x_offset, mut y_offset, mut z_offset] = [[0.0; LANES]; 5];
         let (mut steps, mut smears) = ([NO_SMEAR; LANES], false);
         for (lane, layer) in layers.iter().enumerate() {
@@ -39,19 +44,22 @@ fn sum<V: Vector>(isa: V::Isa, stack: Stack<'_>, [x, y, z]: [f64; 3]) -> Result<
                 (steps[lane], smears) = (step, true);
             }
         }
-        let frequency = Coordinates::<V>::load(isa, &xz_frequency);
+        let frequency = Coordinates::<I>::load(isa, &xz_frequency);
         let x =
             Axis::<V>::new(isa, frequency * Floats::splat(isa, x), Floats::load(isa, &x_offset), reach.wraps);
         let z =
             Axis::<V>::new(isa, frequency * Floats::splat(isa, z), Floats::load(isa, &z_offset), reach.wraps);
-        let y = Coordinates::<V>::load(isa, &y_frequency) * Floats::splat(isa, y);
+        let y = Coordinates::<I>::load(isa, &y_frequency) * Floats::splat(isa, y);
         let y = if smears {
             Axis::<V>::smeared(isa, y, Floats::load(isa, &y_offset), Floats::load(isa, &steps), reach.wraps)
         } else {
             Axis::<V>::new(isa, y, Floats::load(isa, &y_offset), reach.wraps)
         };
 
-        let cells = [isa.store_words(x.cell), isa.store_words(y.cell), isa.store_words(z.cell)];
+        let mut cells = [[0; LANES]; 3];
+        isa.store_words(x.cell, &mut cells[0]);
+        isa.store_words(y.cell, &mut cells[1]);
+        isa.store_words(z.cell, &mut cells[2]);
         let mut codes = [0; LANES];
         for (lane, layer) in layers.iter().enumerate() {
             codes[lane] =

@@ -1,10 +1,14 @@
 //! A stack at unrelated points.
 
-use super::lattice::{Axis, Coordinates, Gain, Reach, X_STEPS, part_lanes, parts, sample};
-use super::vector::{Floats, Isa, Sample, Vector};
+use super::lattice::{Axis, Gain, Reach, X_STEPS, lanes_from, sample};
+use super::portable::Portable;
+use super::vector::{Coordinates, Floats, Isa, Sample, Vector};
 use super::{Job, OutOfRange};
-use crate::noise::{Stack, set_bits};
+use crate::noise::{MAX_VECTORS, Stack};
 use crate::{LANES, Lanes, Real};
+
+/// How many blocks go through the steps of a sample together.
+const GROUP: usize = 4;
 
 /// The y coordinates of some points.
 #[derive(Clone, Copy)]
@@ -19,14 +23,6 @@ impl Heights<'_> {
         match self {
             Self::Each(y) => y[vector][lane],
             Self::Level(y) => y,
-        }
-    }
-
-    #[inline(always)]
-    fn load<F: Floats<Scalar = f64>>(self, isa: F::Isa, vector: usize) -> F {
-        match self {
-            Self::Each(y) => F::load(isa, &y[vector]),
-            Self::Level(y) => F::splat(isa, y),
         }
     }
 }
@@ -46,46 +42,87 @@ impl<T: Sample> Job for Points<'_, T> {
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) -> Self::Output {
-        fill::<T::Vector<I>>(isa, self)
+        fill::<I, T::Vector<I>>(isa, self)
     }
 }
 
 #[inline(always)]
-fn fill<V: Vector>(isa: V::Isa, job: Points<'_, V::Scalar>) -> Result<(), OutOfRange> {
+fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Result<(), OutOfRange> {
     let Points { stack, x, y, z, mask, out } = job;
     let mut reach = Reach::new(stack.layers)?;
-    let mut wanted = 0u32;
+    if let Heights::Level(y) = y {
+        reach.include::<f64>(Portable, &[y], 1)?;
+    }
+    // The blocks that are wanted: a vector and a lane in it.
+    let (mut blocks, mut count) = ([[0u8; 2]; MAX_VECTORS * LANES / 4], 0);
     for (vector, &lanes) in mask.iter().enumerate() {
-        if lanes != 0 {
-            wanted |= 1 << vector;
-            reach.include(isa, Coordinates::<V>::load(isa, &x[vector]), lanes)?;
-            reach.include(isa, y.load::<Coordinates<V>>(isa, vector), lanes)?;
-            reach.include(isa, Coordinates::<V>::load(isa, &z[vector]), lanes)?;
-            out[vector] = [Real::from_f64(0.0); LANES];
+        if lanes == 0 {
+            continue;
+        }
+        reach.include::<I::F64>(isa, &x[vector], lanes.into())?;
+        reach.include::<I::F64>(isa, &z[vector], lanes.into())?;
+        if let Heights::Each(y) = y {
+            reach.include::<I::F64>(isa, &y[vector], lanes.into())?;
+        }
+        out[vector] = [Real::from_f64(0.0); LANES];
+        for first in (0..LANES).step_by(I::BLOCK) {
+            blocks[count] = [vector as u8, first as u8];
+            count += usize::from(lanes & lanes_from(first, I::BLOCK) != 0);
         }
     }
-    if wanted == 0 {
-        return Ok(());
-    }
-    let first = wanted.trailing_zeros() as usize;
+
+    // A whole sample is too long a chain of dependent steps for a CPU to overlap it with the next. So each
+    // step is taken for several blocks before the next is.
+    let zero = Axis::<V> {
+        cell: isa.splat_word(0),
+        distance: Floats::constant(isa, 0.0),
+        weight: Floats::constant(isa, 0.0),
+    };
+    let mut placed = [[zero; 3]; GROUP];
     for layer in stack.layers {
         let (octave, gain) = (stack.octave(layer), Gain::<V>::new(isa, layer));
-        let frequency = Coordinates::<V>::splat(isa, layer.xz_frequency);
-        let mut heights = Axis::<V>::heights(isa, y.load(isa, first), layer, octave, reach.wraps);
-        for vector in set_bits(wanted) {
-            if vector != first && matches!(y, Heights::Each(_)) {
-                heights = Axis::heights(isa, y.load(isa, vector), layer, octave, reach.wraps);
+        let frequency = Coordinates::<I>::splat(isa, layer.xz_frequency);
+        if let Heights::Level(y) = y {
+            let heights = Axis::heights(isa, Floats::splat(isa, y), layer, octave, reach.wraps);
+            for placed in &mut placed {
+                placed[1] = heights;
             }
-            let (x, z) =
-                (frequency * Floats::load(isa, &x[vector]), frequency * Floats::load(isa, &z[vector]));
-            let x = Axis::<V>::new(isa, x, Floats::splat(isa, octave.offset[0]), reach.wraps);
-            let z = Axis::<V>::new(isa, z, Floats::splat(isa, octave.offset[2]), reach.wraps);
-            let sides = isa.look_up(&octave.permutation, isa.add_bytes(x.cell, isa.splat_word(X_STEPS)));
-            let edges = isa.look_up(&octave.permutation, isa.add_bytes(sides, heights.cell));
-            let codes = isa.look_up(&octave.gradients, isa.add_bytes(edges, z.cell));
-            for part in 0..parts::<V>() {
-                if mask[vector] & part_lanes::<V>(part) != 0 {
-                    gain.add(isa, sample(isa, codes, [&x, &heights, &z], part), &mut out[vector], part);
+        }
+        for group in blocks[..count].chunks(GROUP) {
+            for (&[vector, first], placed) in group.iter().zip(&mut placed) {
+                let (vector, first) = (usize::from(vector), usize::from(first) & (LANES - I::BLOCK));
+                let x = frequency * Floats::load(isa, &x[vector][first..]);
+                let z = frequency * Floats::load(isa, &z[vector][first..]);
+                placed[0] = Axis::new(isa, x, Floats::splat(isa, octave.offset[0]), reach.wraps);
+                placed[2] = Axis::new(isa, z, Floats::splat(isa, octave.offset[2]), reach.wraps);
+                if let Heights::Each(y) = y {
+                    placed[1] = Axis::heights(
+                        isa,
+                        Floats::load(isa, &y[vector][first..]),
+                        layer,
+                        octave,
+                        reach.wraps,
+                    );
+                }
+            }
+            // The hash takes the place of the cell along x.
+            let placed = &mut placed[..group.len()];
+            for [x, _, _] in &mut *placed {
+                x.cell = isa.look_up(&octave.permutation, isa.add_bytes(x.cell, isa.splat_word(X_STEPS)));
+            }
+            for [x, y, _] in &mut *placed {
+                x.cell = isa.look_up(&octave.permutation, isa.add_bytes(x.cell, y.cell));
+            }
+            for [x, _, z] in &mut *placed {
+                x.cell = isa.look_up(&octave.gradients, isa.add_bytes(x.cell, z.cell));
+            }
+            for (&[vector, first], [x, y, z]) in group.iter().zip(&*placed) {
+                let (vector, first) = (usize::from(vector), usize::from(first) & (LANES - I::BLOCK));
+                for part in 0..V::PARTS {
+                    let first = first + part * V::WIDTH;
+                    if V::PARTS == 1 || mask[vector] & lanes_from(first, V::WIDTH) != 0 {
+                        gain.add(isa, sample(isa, x.cell, [x, y, z], part), &mut out[vector][first..]);
+                    }
                 }
             }
         }

@@ -2,69 +2,62 @@
 
 use std::array::from_fn;
 
-use super::Job;
-use super::gradient::{DOUBLES, SINGLES};
-use super::vector::{ByteTable, Doubles, Floats, Isa, Many, Vector};
-use crate::Lanes;
+use super::gradient::{SIGN_AND_UNIT, top_nibbles};
+use super::vector::{ByteTable, Coordinates, Doubles, Floats, Isa, Many, ROUNDER, Vector};
+use crate::noise::MAX_VECTORS;
 
 #[derive(Clone, Copy)]
 pub(in crate::noise) struct Portable;
 
-impl Portable {
-    #[inline(never)]
-    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
-        job.run(self)
-    }
-}
-
-/// The last place of a sum with this is 1, so the sum's low bits are those of the nearest integer.
-const ROUNDER: f64 = (3u64 << 51) as f64;
-
 impl Isa for Portable {
     type F32 = Many<f32, 4>;
     type F64 = Many<f64, 2>;
-    type Coordinates = Many<Self::F64, 8>;
-    type Words = [[u8; 4]; 16];
+    type Words = [u32; 4];
 
     #[inline(always)]
     fn splat_word(self, word: u32) -> Self::Words {
-        [word.to_le_bytes(); 16]
+        [word; 4]
     }
 
     #[inline(always)]
-    fn load_words(self, words: &Lanes<u32>) -> Self::Words {
-        from_fn(|lane| words[lane].to_le_bytes())
+    fn load_words(self, words: &[u32]) -> Self::Words {
+        from_fn(|lane| words[lane])
     }
 
     #[inline(always)]
-    fn store_words(self, words: Self::Words) -> Lanes<u32> {
-        from_fn(|lane| u32::from_le_bytes(words[lane]))
+    fn store_words(self, words: Self::Words, to: &mut [u32]) {
+        to[..4].copy_from_slice(&words);
     }
 
     #[inline(always)]
-    fn low_bytes(self, whole: Self::Coordinates) -> Self::Words {
-        from_fn(|lane| [(whole[lane / 2][lane % 2] + ROUNDER).to_bits() as u8; 4])
+    fn low_bytes(self, whole: Coordinates<Self>) -> Self::Words {
+        from_fn(|lane| u32::from_le_bytes([(whole[lane / 2][lane % 2] + ROUNDER).to_bits() as u8; 4]))
     }
 
     #[inline(always)]
-    fn add_bytes(self, mut a: Self::Words, b: Self::Words) -> Self::Words {
-        for (a, b) in a.as_flattened_mut().iter_mut().zip(b.as_flattened()) {
-            *a = a.wrapping_add(*b);
-        }
-        a
+    fn add_bytes(self, a: Self::Words, b: Self::Words) -> Self::Words {
+        const LOW: u32 = 0x7F7F_7F7F;
+        from_fn(|lane| ((a[lane] & LOW) + (b[lane] & LOW)) ^ ((a[lane] ^ b[lane]) & !LOW))
     }
 
     #[inline(always)]
     fn look_up(self, table: &ByteTable, mut bytes: Self::Words) -> Self::Words {
-        for byte in bytes.as_flattened_mut() {
-            *byte = table.0[usize::from(*byte)];
+        for word in &mut bytes {
+            let entry =
+                |byte: u32| u32::from(table.0[usize::from((*word >> (8 * byte)) as u8)]) << (8 * byte);
+            *word = entry(0) | entry(1) | entry(2) | entry(3);
         }
         bytes
+    }
+
+    #[inline(always)]
+    fn touching(self, masks: &[u16; MAX_VECTORS], lanes: u16) -> u32 {
+        masks.iter().enumerate().fold(0, |set, (index, mask)| set | u32::from(mask & lanes != 0) << index)
     }
 }
 
 macro_rules! plain {
-    ($scalar:ty, $width:literal, $parts:literal, $components:ident) => {
+    ($scalar:ty, $width:literal, $parts:literal, $bits:ty) => {
         impl Floats for $scalar {
             type Isa = Portable;
             type Scalar = Self;
@@ -87,42 +80,42 @@ macro_rules! plain {
         }
 
         impl Vector for Many<$scalar, $width> {
-            type Whole = Many<Self, $parts>;
+            type Block = Many<Self, $parts>;
             type Codes = [u32; $width];
-            type Gradient = [Self; 3];
 
             #[inline(always)]
-            fn narrow(values: <Portable as Isa>::Coordinates) -> Self::Whole {
-                let narrowed: Lanes<$scalar> = from_fn(|lane| values[lane / 2][lane % 2] as $scalar);
+            fn narrow(values: Coordinates<Portable>) -> Self::Block {
+                let narrowed: [$scalar; 4] = from_fn(|lane| values[lane / 2][lane % 2] as $scalar);
                 Floats::load(Portable, &narrowed)
             }
 
             #[inline(always)]
-            fn codes(words: <Portable as Isa>::Words, part: usize) -> Self::Codes {
-                from_fn(|lane| u32::from_le_bytes(words[part * $width + lane]))
+            fn codes(words: [u32; 4], part: usize) -> Self::Codes {
+                from_fn(|lane| words[part * $width + lane])
             }
 
             #[inline(always)]
-            fn gradient(codes: Self::Codes, nibble: u32) -> Self::Gradient {
-                let mut gradient = [Many([0.0; $width]); 3];
-                for (lane, word) in codes.into_iter().enumerate() {
-                    for (component, table) in gradient.iter_mut().zip(&$components) {
-                        component.0[lane] = table[(word >> (4 * nibble)) as usize & 15];
-                    }
+            fn component(codes: Self::Codes, corner: usize, axis: usize) -> Self {
+                let mut components = [0.0; $width];
+                for lane in 0..$width {
+                    let top = <$bits>::from(top_nibbles(codes[lane], axis))
+                        << (<$bits>::BITS as usize - 4 - 4 * corner);
+                    components[lane] =
+                        <$scalar>::from_bits(top & <$bits>::from(SIGN_AND_UNIT) << (<$bits>::BITS - 8));
                 }
-                gradient
+                Many(components)
             }
 
             #[inline(always)]
-            fn component(gradient: Self::Gradient, axis: usize) -> Self {
-                gradient[axis]
+            fn exact_mul_add(self, factor: Self, addend: Self) -> Self {
+                self * factor + addend
             }
         }
     };
 }
 
-plain!(f32, 4, 4, SINGLES);
-plain!(f64, 2, 8, DOUBLES);
+plain!(f32, 4, 1, u32);
+plain!(f64, 2, 2, u64);
 
 impl Doubles for f64 {
     #[inline(always)]

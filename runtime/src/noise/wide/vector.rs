@@ -2,7 +2,8 @@
 
 use std::ops::{Add, Div, Index, Mul, Sub};
 
-use crate::{Lanes, Real};
+use crate::Real;
+use crate::noise::MAX_VECTORS;
 
 /// A byte for each byte.
 #[derive(Clone, Debug)]
@@ -10,31 +11,45 @@ use crate::{Lanes, Real};
 pub(in crate::noise) struct ByteTable(pub [u8; 256]);
 
 /// An instruction set. A value of this type, or of any of its vectors, proves that the CPU has it.
+///
+/// A *block* is as many lanes as a register has words. It is one register of `f32`, or two of `f64`.
 pub(in crate::noise) trait Isa: Copy {
+    /// The lanes of a block.
+    const BLOCK: usize = Self::F32::WIDTH;
+
     /// A register of `f32`.
     type F32: Vector<Isa = Self, Scalar = f32>;
     /// A register of `f64`.
     type F64: Vector<Isa = Self, Scalar = f64> + Doubles;
-    /// Sixteen `f64`.
-    type Coordinates: Doubles<Isa = Self> + Index<usize, Output = Self::F64>;
-    /// Sixteen words of four bytes.
+    /// A block of words of four bytes.
     type Words: Copy;
 
     fn splat_word(self, word: u32) -> Self::Words;
 
-    fn load_words(self, words: &Lanes<u32>) -> Self::Words;
+    /// The first block of `words`.
+    fn load_words(self, words: &[u32]) -> Self::Words;
 
-    fn store_words(self, words: Self::Words) -> Lanes<u32>;
+    /// Writes the first block of `to`.
+    fn store_words(self, words: Self::Words, to: &mut [u32]);
 
     /// Whole numbers below 2³¹ in magnitude, each modulo 256 in all four bytes of its word.
-    fn low_bytes(self, whole: Self::Coordinates) -> Self::Words;
+    fn low_bytes(self, whole: Coordinates<Self>) -> Self::Words;
 
     /// Adds byte to byte, wrapping.
     fn add_bytes(self, a: Self::Words, b: Self::Words) -> Self::Words;
 
     /// Replaces each byte by its entry in `table`.
     fn look_up(self, table: &ByteTable, bytes: Self::Words) -> Self::Words;
+
+    /// The set of `masks` that have any of `lanes`.
+    fn touching(self, masks: &[u16; MAX_VECTORS], lanes: u16) -> u32;
 }
+
+/// A block of `f64`.
+pub(in crate::noise) type Coordinates<I> = Many<<I as Isa>::F64, 2>;
+
+/// The last place of a sum with this is 1, so the sum's low bits are those of the nearest integer.
+pub(super) const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// Some lanes of floats. Each operation rounds once, as the scalar one does.
 pub(in crate::noise) trait Floats:
@@ -70,50 +85,61 @@ pub(in crate::noise) trait Doubles: Floats<Scalar = f64> {
     fn if_less(self, other: Self, then: Self, otherwise: Self) -> Self;
 }
 
-/// One register of samples: a part of a vector of sixteen.
+/// One register of samples: all of a block, or a *part* of one.
 ///
-/// Gradients come as [codes](super::gradient), eight to a word.
-pub(in crate::noise) trait Vector: Floats<Isa: Isa> {
+/// Gradients come as [codes](super::gradient), eight to a word. The callers' `corner` and `axis` are constants,
+/// and they count on the compiler to share the steps that several calls have in common.
+pub(in crate::noise) trait Vector: Floats<Isa: Isa, Scalar: Sample> {
+    /// How many make a block.
+    const PARTS: usize = <Self::Isa as Isa>::BLOCK / Self::WIDTH;
+
     /// All the parts.
-    type Whole: Floats<Isa = Self::Isa, Scalar = Self::Scalar> + Index<usize, Output = Self>;
+    type Block: Floats<Isa = Self::Isa, Scalar = Self::Scalar> + Index<usize, Output = Self>;
     /// The words of one part.
     type Codes: Copy;
-    /// One gradient for each lane.
-    type Gradient: Copy;
 
-    fn narrow(values: <Self::Isa as Isa>::Coordinates) -> Self::Whole;
+    fn narrow(values: Coordinates<Self::Isa>) -> Self::Block;
 
     fn codes(words: <Self::Isa as Isa>::Words, part: usize) -> Self::Codes;
 
-    /// The gradient in nibble `nibble` of each word.
-    fn gradient(codes: Self::Codes, nibble: u32) -> Self::Gradient;
+    /// A component of the gradient in nibble `corner` of each word.
+    fn component(codes: Self::Codes, corner: usize, axis: usize) -> Self;
 
-    fn component(gradient: Self::Gradient, axis: usize) -> Self;
+    /// `self · factor + addend`, where the product is exact, so that it may be fused with the sum.
+    fn exact_mul_add(self, factor: Self, addend: Self) -> Self;
 
-    /// Prepares a distance along x or z, which all lanes share, for [`flat_product`](Self::flat_product).
+    /// The dot product of a corner's gradient with the distances from that corner.
     #[inline(always)]
-    fn flat_distance(isa: Self::Isa, _axis: usize, distance: Self::Scalar) -> Self {
-        Self::splat(isa, distance)
+    fn dot(codes: Self::Codes, corner: usize, [u, v, w]: [Self; 3]) -> Self {
+        let sum = Self::component(codes, corner, 0).exact_mul_add(u, Self::component(codes, corner, 1) * v);
+        Self::component(codes, corner, 2).exact_mul_add(w, sum)
     }
 
-    /// The sum of the x and z terms of a dot product. Where registers can be permuted, this is a look-up
-    /// among the eight sums that there are.
+    /// The same, where all lanes have one `u` and one `w`. The x and z terms then have only eight sums, among
+    /// which a permute can choose.
     #[inline(always)]
-    fn flat_product(gradient: Self::Gradient, x: Self, z: Self) -> Self {
-        Self::component(gradient, 0) * x + Self::component(gradient, 2) * z
+    fn column_dot(codes: Self::Codes, corner: usize, distances: [Self; 3]) -> Self {
+        Self::dot(codes, corner, distances)
     }
 }
 
 /// Picks an instruction set's register for a float type.
 pub(in crate::noise) trait Sample: Real {
+    /// The magnitude of a gradient's components.
+    const UNIT: Self;
+
     type Vector<I: Isa>: Vector<Isa = I, Scalar = Self>;
 }
 
 impl Sample for f32 {
+    const UNIT: Self = Self::from_bits(1 << 29);
+
     type Vector<I: Isa> = I::F32;
 }
 
 impl Sample for f64 {
+    const UNIT: Self = Self::from_bits(1 << 61);
+
     type Vector<I: Isa> = I::F64;
 }
 
