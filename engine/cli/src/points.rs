@@ -2,6 +2,10 @@
 
 use anyhow::{Context, Result, anyhow, bail};
 
+/// What a spreadsheet writes for a formula that failed. It looks like a comment, but stands for a position.
+const SHEET_ERRORS: &[&str] =
+    &["#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
+
 /// The positions in a file's text.
 pub fn parse(text: &str) -> Result<Vec<[i32; 3]>> {
     let text = text.replace("\r\n", "\n").replace('\u{2212}', "-");
@@ -33,8 +37,8 @@ impl<'a> Row<'a> {
     fn new(number: usize, line: &'a str) -> Option<Self> {
         let text = line.trim_matches(['\u{feff}', '\u{1a}']);
         let content = text.trim_start_matches(|c: char| c.is_whitespace() || ",;|\"".contains(c));
-        let skipped =
-            content.is_empty() || ["#", "//", "sep="].iter().any(|start| content.starts_with(start));
+        let opens_with = |starts: &[&str]| starts.iter().any(|start| content.starts_with(start));
+        let skipped = content.is_empty() || opens_with(&["#", "//", "sep="]) && !opens_with(SHEET_ERRORS);
         (!skipped).then_some(Self { number, text })
     }
 
@@ -50,8 +54,12 @@ impl<'a> Row<'a> {
             quoted ^= c == '"';
             !quoted && separator.map_or(c.is_whitespace(), |separator| c == separator)
         };
-        let padding = |c: char| c.is_whitespace() || "\"'()[],\u{200b}".contains(c);
-        let cells = self.text.split(splits).map(|cell| cell.trim_matches(padding));
+        let padding = |c: char| c.is_whitespace() || "\"'[],\u{200b}".contains(c);
+        let cells = self.text.split(splits).map(|cell| match cell.trim_matches(padding) {
+            // Around one number, parentheses may be an accountant's minus.
+            cell if cell.starts_with('(') && cell.ends_with(')') => cell,
+            cell => cell.trim_matches(|c| padding(c) || "()".contains(c)),
+        });
         cells.filter(|cell| separator.is_some() || !cell.is_empty()).collect()
     }
 
@@ -139,6 +147,8 @@ mod tests {
             ("1.000;64;5", "thousands"),
             ("\"1,000\",64,5", "thousands"),
             ("1.5,64,5", "whole number"),
+            ("(17),64,5", "not a number"),
+            ("#N/A,64,5", "not a number"),
             ("1,,5", "not a number"),
             ("1,nan,5", "whole number"),
             ("1,2,2147483648", "32-bit"),
