@@ -110,7 +110,12 @@ impl Loader<'_> {
             listed(&self.foreign_types, "and")
         );
         for error in self.report.errors_mut().iter_mut().filter(|error| error.code == "unregistered-type") {
-            error.help = Some(help.clone());
+            let at = error.location.as_ref();
+            let other = at.and_then(|at| self.packs.other_overlay(at.pack.as_deref()?, &at.file));
+            error.help = Some(match other {
+                Some(other) => format!("try `--overlay {other}`, which replaces this file; otherwise {help}"),
+                None => help.clone(),
+            });
         }
     }
 }

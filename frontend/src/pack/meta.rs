@@ -1,6 +1,6 @@
 //! What a pack says about itself, in `pack.mcmeta` or a game jar's `version.json`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::WARNINGS_OF_A_KIND;
@@ -91,11 +91,28 @@ impl Meta {
             }
             Some(_) => {}
         }
+        let is_needed = game.major < GameVersion::MINOR_FORMATS && self.formats(game).is_some();
+        let format = pack.get("pack_format");
+        if format.map_or(is_needed, |format| format.as_f64().is_none()) {
+            let message =
+                format!("Minecraft {game} would not load this pack: it needs a number in `pack_format`");
+            warnings.push(format.unwrap_or(pack).warning("bad-mcmeta", message));
+        }
         warnings
     }
 
-    /// The overlay folders that apply in `game`, of which a later one wins.
-    pub fn overlays(&self, game: GameVersion, warnings: &mut Vec<Diagnostic>) -> Vec<String> {
+    /// The overlay folders that apply in `game`, of which a later one wins. The pack has the folders `present`.
+    pub fn overlays(
+        &self,
+        game: GameVersion,
+        present: &[String],
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Vec<String> {
+        // Published packs list overlays that they lack, so only a folder that is all but named draws a warning.
+        let letters = |name: &str| name.replace(['_', '-', '.'], "").to_ascii_lowercase();
+        let lookalikes: BTreeMap<String, &String> =
+            present.iter().map(|name| (letters(name), name)).collect();
+        let present: BTreeSet<&str> = present.iter().map(String::as_str).collect();
         let mut folders = Vec::new();
         let most_warnings = warnings.len() + WARNINGS_OF_A_KIND;
         let entries =
@@ -103,10 +120,15 @@ impl Meta {
         for entry in entries.into_iter().flat_map(|entries| entries.items()) {
             let folder = entry.get("directory").and_then(|name| name.as_str()).filter(|n| is_overlay_name(n));
             let why = match (folder, range(entry, "formats", game)) {
-                (Some(folder), Some(formats)) => {
-                    folders.extend(formats.contains(&game).then(|| folder.to_owned()));
+                (Some(_), Some(formats)) if !formats.contains(&game) => continue,
+                (Some(folder), Some(_)) if present.contains(folder) => {
+                    folders.push(folder.to_owned());
                     continue;
                 }
+                (Some(folder), Some(_)) => match lookalikes.get(&letters(folder)) {
+                    Some(other) => &format!("there is no folder `{folder}`, but there is `{other}`"),
+                    None => continue,
+                },
                 (None, _) => "`directory` must be one folder's name, of letters, digits, `_`, `-` and `.`",
                 (_, None) => "it needs `formats`, or `min_format` and `max_format`",
             };

@@ -207,6 +207,15 @@ impl Packs {
         Some(pack.container.read(&path).map(|bytes| PackFile { pack: pack.name().to_owned(), path, bytes }))
     }
 
+    /// An overlay folder that would replace the file at `path` in the pack called `pack`. Only a file that is
+    /// itself in an overlay has one: a pack for mod loaders and the plain game keeps an overlay for each.
+    pub fn other_overlay(&self, pack: &str, path: &str) -> Option<String> {
+        let pack = self.packs.iter().rfind(|other| other.name() == pack)?;
+        let (overlay, path) = path.split_once('/').filter(|(top, _)| *top != "data")?;
+        let mut others = pack.overlay_folders().ok()?.into_iter().filter(|other| other != overlay);
+        others.find(|other| pack.container.has_file(&tree::join(other, path)))
+    }
+
     /// How many bytes have been fetched from zips and jars. Of a server jar, only the game jar inside counts.
     pub fn archive_bytes_read(&self) -> u64 {
         self.packs.iter().map(|pack| pack.container.archive_bytes_read()).sum()

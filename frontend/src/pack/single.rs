@@ -9,7 +9,7 @@ use super::id::Registry;
 use super::layer::Layer;
 use super::locate::{locate, sub_folders};
 use super::meta::Meta;
-use super::tree::join;
+use super::tree::{Kind, join};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limits;
 use crate::version::GameVersion;
@@ -55,7 +55,8 @@ impl Pack {
         chosen: &[String],
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Files, Diagnostic> {
-        let listed = self.meta.overlays(game, warnings);
+        let top = self.container.list("")?.into_iter().filter(|(_, kind)| *kind == Kind::Folder);
+        let listed = self.meta.overlays(game, &top.map(|(name, _)| name).collect::<Vec<_>>(), warnings);
         let mut files = Files::new();
         let mut seen = BTreeSet::new();
         for folder in listed.iter().chain(chosen).rev().filter(|folder| seen.insert(*folder)) {

@@ -96,6 +96,24 @@ fn a_malformed_overlay_is_ignored_with_a_warning() {
 }
 
 #[test]
+fn an_absent_overlay_draws_a_warning_only_if_a_folder_looks_like_it() {
+    for (name, warnings) in [("One", 1), ("two_x", 1), ("one2", 0)] {
+        let packs = open([memory("p", &layered(&format!(r#"{{"directory": "{name}", "formats": 71}}"#)))]);
+        assert_eq!((text(&packs, "t:a").as_str(), packs.warnings().len()), ("base", warnings), "{name}");
+    }
+}
+
+#[test]
+fn a_mods_node_in_an_overlay_points_to_the_overlay_without_it() {
+    let mcmeta =
+        r#"{"pack": {"pack_format": 71}, "overlays": {"entries": [{"directory": "mod", "formats": 71}]}}"#;
+    let (modded, plain) = (format!("mod/{A}"), format!("plain/{A}"));
+    let files = [("pack.mcmeta", mcmeta), (&modded, r#"{"type": "t:config"}"#), (&plain, "1")];
+    let errors = open([memory("p", &files)]).check();
+    assert_mentions(&errors[0], &["t:config", "`--overlay plain`"]);
+}
+
+#[test]
 fn a_filter_hides_files_of_earlier_packs_only() {
     let other = "data/other/worldgen/density_function/a.json";
     for (block, left, warnings) in [

@@ -96,6 +96,18 @@ fn a_pack_mcmeta_is_read_as_people_save_it() {
 }
 
 #[test]
+fn a_pack_format_that_the_game_needs_must_be_a_number() {
+    let range = r#""min_format": 71, "max_format": 121"#;
+    for (format, version, warnings) in
+        [("71", "1.21.5", 0), ("null", "1.21.5", 1), ("null", "26.2", 0), ("\"71\"", "26.2", 1)]
+    {
+        let source = pack("p", &format!(r#""pack_format": {format}, {range}"#), "1");
+        let packs = Packs::open(vec![source], game(version)).unwrap();
+        assert_eq!(warning_codes(&packs), vec!["bad-mcmeta"; warnings], "{format} in {version}");
+    }
+}
+
+#[test]
 fn published_packs_open_over_their_own_era_only() {
     let Some(data) = test_data() else { return };
     let source = |name: &str| PackSource::Path(data.join("packs").join(name));
