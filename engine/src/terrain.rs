@@ -10,7 +10,9 @@ use orogen_frontend::load::{NamedFunction, Request};
 use orogen_generators::minecraft::{self, HeightKind, Piece, Substance};
 use rayon::prelude::*;
 
-use crate::{BlockState, Chunk, Diagnostic, Error, Field, Hooks, Options, Packs, Precision, Settings, Volume};
+use crate::{
+    BlockState, Chunk, Diagnostic, Error, Field, Hooks, Options, Packs, Precision, Settings, Volume,
+};
 
 /// Noise settings with everything that their blocks need, for every seed and thread. [`Packs::terrain`] loads
 /// them.
