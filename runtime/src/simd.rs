@@ -64,6 +64,11 @@ impl Simd {
         [Some(Self::SCALAR), Self::avx2(), Self::avx512()].into_iter().flatten()
     }
 
+    /// The width of its registers. The portable path is taken to have 128 bits, as every 64-bit CPU does.
+    pub fn bits(self) -> usize {
+        128 << self.level as usize
+    }
+
     /// The proof, for code that is itself compiled for AVX2.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
