@@ -8,6 +8,9 @@ use orogen_generators::worlds;
 /// The id of its noise settings.
 pub(crate) const SETTINGS: &str = "orogen:overworld";
 
+/// What messages call it.
+pub(crate) const NAME: &str = "the embedded pack";
+
 macro_rules! worldgen_files {
     ($($name:literal,)*) => {
         &[("pack.mcmeta", include_str!("../pack/pack.mcmeta")), $((
@@ -60,7 +63,7 @@ const FILES: &[(&str, &str)] = worldgen_files![
 pub(crate) fn source() -> PackSource {
     let generators = worlds::PACK_FILES.iter().filter(|(path, _)| path.starts_with("data/"));
     let files = generators.chain(FILES).map(|&(path, text)| (path.into(), Cow::Borrowed(text.as_bytes())));
-    PackSource::Memory { name: "the embedded pack".into(), files: files.collect() }
+    PackSource::Memory { name: NAME.into(), files: files.collect() }
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use orogen_frontend::advice::advise;
 use orogen_frontend::graph::{Era, Mode, NodeId};
 use orogen_frontend::load::{NamedFunction, Request, Root};
 use orogen_frontend::settings::Entry;
@@ -86,6 +87,14 @@ impl Function {
     /// What is odd about the files that it reaches. Nothing is ever logged.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.0.warnings
+    }
+
+    /// Its [`warnings`](Self::warnings), and those that [`Packs::check`] adds about functions, such as a branch
+    /// that is never taken. This serves for a function that is in no pack.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        let mut found = self.0.warnings.clone();
+        found.extend(Diagnostic::all(advise(self.0.program.graph(), &[])));
+        found
     }
 
     /// Why it runs on the interpreter although the JIT was asked for, if it does. This is known once

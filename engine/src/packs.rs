@@ -50,7 +50,13 @@ impl Packs {
 
     /// Reads every world-generation file, and returns every error and warning.
     pub fn check(&self) -> Vec<Diagnostic> {
-        Diagnostic::all(self.0.check())
+        let mut found = self.0.check();
+        // The world generators name their functions in code.
+        found.retain(|found| {
+            let pack = found.location.as_ref().and_then(|at| at.pack.as_deref());
+            found.code != "unused-file" || pack != Some(embedded::NAME)
+        });
+        Diagnostic::all(found)
     }
 
     /// The ids of the density functions, sorted.

@@ -87,3 +87,9 @@ pub struct HookSet {
     pub blend_density: bool,
     pub beardifier: bool,
 }
+
+impl HookSet {
+    /// Every hook, with which declared ranges are at their widest.
+    pub const ALL: Self =
+        Self { blend_alpha: true, blend_offset: true, blend_density: true, beardifier: true };
+}

@@ -12,18 +12,20 @@ impl Diagnostic {
     pub fn render(&self, colour: bool) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(printable(&self.message)).id(self.code));
+        let mut columns = None;
         if let Some(at) = &self.location {
-            let origin = Origin::path(printable(&at.path()));
-            group = group.element(match at.line {
-                0 => origin,
-                line => origin.line(line as usize).char_column(at.column as usize),
-            });
-            if let Some(excerpt) = &self.excerpt {
-                let mark = AnnotationKind::Primary.span(excerpt.span.clone());
-                let snippet = Snippet::source(&excerpt.text).line_start(at.line as usize);
-                group =
-                    group.element(snippet.annotation(mark.label(printable(&format!("at {}", at.json_path)))));
-            }
+            let path = printable(&at.path());
+            group = match &self.excerpt {
+                None => group.element(Origin::path(path)),
+                Some(excerpt) => {
+                    let counted = excerpt.text[..excerpt.span.start].chars().count() as u32 + 1;
+                    columns = Some([counted, at.column].map(|column| format!("{path}:{}:{column}", at.line)));
+                    let label = printable(&format!("at {}", at.json_path));
+                    let mark = AnnotationKind::Primary.span(excerpt.span.clone()).label(label);
+                    let snippet = Snippet::source(&excerpt.text).path(path).line_start(at.line as usize);
+                    group.element(snippet.annotation(mark))
+                }
+            };
         }
         if self.chain.len() > 1 {
             let chain = format!("reached through {}", self.chain.join(" -> "));
@@ -33,7 +35,12 @@ impl Diagnostic {
             group = group.element(Level::HELP.message(printable(help)));
         }
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        renderer.term_width(WIDTH).render(&[group])
+        let text = renderer.term_width(WIDTH).render(&[group]);
+        // The renderer counts columns from the start of the excerpt, which may be far into its line.
+        match columns {
+            Some([counted, real]) => text.replacen(&counted, &real, 1),
+            None => text,
+        }
     }
 }
 

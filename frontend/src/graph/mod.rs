@@ -37,6 +37,16 @@ pub enum Era {
     Modern,
 }
 
+impl Era {
+    /// The fields that hold the two sides of `add` and its like.
+    pub(crate) fn operands(self) -> &'static [&'static str; 2] {
+        match self {
+            Self::Old => &["argument1", "argument2"],
+            Self::Modern => &["left", "right"],
+        }
+    }
+}
+
 /// Where an old-era function is evaluated. A modern function is the same in all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {

@@ -10,6 +10,8 @@ mod read;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashSet;
+
 use self::oddity::Oddities;
 pub use self::place::Place;
 use crate::diagnostic::Diagnostic;
@@ -116,6 +118,12 @@ impl Document {
     /// The value that the file holds.
     pub fn root(&self) -> Value<'_> {
         Value { document: self, index: 0 }
+    }
+
+    /// Every key and string in the file, each once.
+    pub fn strings(&self) -> impl Iterator<Item = &str> {
+        let values = (0..self.0.items.len() as u32).map(|index| Value { document: self, index });
+        values.flat_map(|value| [value.key(), value.as_str()]).flatten().collect::<FxHashSet<_>>().into_iter()
     }
 
     /// The pack that holds the file, if one does.

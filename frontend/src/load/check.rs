@@ -4,22 +4,32 @@ use super::dimension::{dimensions, settings_of};
 use super::loader::Loader;
 use super::noises::Definition;
 use super::settings::SettingsFile;
+use crate::advice::advise;
 use crate::diagnostic::Diagnostic;
 use crate::graph::Era;
 use crate::pack::Registry;
+use crate::settings::Entry;
 
 impl Loader<'_> {
     /// All files go into one graph, so each is parsed once. Its nodes have the context of the first settings that
-    /// reach them, which no message depends on.
+    /// reach them, which no error depends on.
     pub fn check(mut self) -> Vec<Diagnostic> {
         let packs = self.packs;
-        let files: Vec<_> =
-            packs.ids(Registry::NoiseSettings).iter().filter_map(|id| self.check_settings(id)).collect();
+        self.mentions = Some(Default::default());
+        let mut files = Vec::new();
+        for id in packs.ids(Registry::NoiseSettings) {
+            files.extend(self.open_settings(&id).map(|file| self.check_settings(file)));
+        }
         for registry in [Registry::Dimension, Registry::WorldPreset] {
-            packs.ids(registry).iter().for_each(|id| self.check_dimensions(registry, id));
+            packs.ids(registry).iter().for_each(|id| files.extend(self.check_dimensions(registry, id)));
         }
         for id in packs.ids(Registry::DimensionType) {
             self.named_extent(&id);
+        }
+        for registry in [Registry::MaterialRule, Registry::MaterialCondition] {
+            for id in packs.ids(registry).iter().filter(|_| packs.game().era() == Era::Modern) {
+                self.open(registry, id, None);
+            }
         }
         for id in packs.ids(Registry::DensityFunction) {
             self.function_file(&id);
@@ -27,17 +37,23 @@ impl Loader<'_> {
         for id in packs.ids(Registry::Noise) {
             self.noise(id.into(), Definition::File, None);
         }
+
         self.warn_about_graph(&files);
+        let densities: Vec<_> =
+            files.iter().filter_map(|file| *file.entries.get(&Entry::FinalDensity)?).collect();
+        advise(&self.graph, &densities).into_iter().for_each(|warning| self.report.add(warning));
+        self.warn_of_unused_files();
         self.summarise();
         self.report.finish()
     }
 
-    fn check_settings(&mut self, id: &str) -> Option<SettingsFile> {
-        let mut file = self.open_settings(id)?;
+    fn check_settings(&mut self, mut file: SettingsFile) -> SettingsFile {
+        // The functions are shared with other settings, so no noise may stand in for its file.
+        self.graph.legacy_random_source = false;
         for entry in file.demanded(self.report.game) {
             self.entry(&mut file, entry);
         }
-        let object = file.document.root();
+        let object = file.object.value();
         if self.graph.era == Era::Modern {
             if let Some(rule) = object.get("material_rule") {
                 self.ore_veins(rule);
@@ -50,18 +66,22 @@ impl Loader<'_> {
                 written.and_then(|written| self.function(written));
             }
         }
-        Some(file)
+        file
     }
 
-    fn check_dimensions(&mut self, registry: Registry, id: &str) {
-        let Some(file) = self.open(registry, id, None) else { return };
-        for named in dimensions(file.root()).filter_map(settings_of).filter(|named| named.as_str().is_some())
-        {
-            if let Some(id) =
-                self.report.id(named).filter(|id| !self.packs.contains(Registry::NoiseSettings, id))
+    /// Gives the settings that are written out in the file's dimensions.
+    fn check_dimensions(&mut self, registry: Registry, id: &str) -> Vec<SettingsFile> {
+        let mut inline = Vec::new();
+        let Some(file) = self.open(registry, id, None) else { return inline };
+        for settings in dimensions(file.root()).filter_map(settings_of) {
+            if settings.is_object() {
+                inline.extend(self.read_settings(id, settings).map(|file| self.check_settings(file)));
+            } else if let Some(id) =
+                self.report.id(settings).filter(|id| !self.packs.contains(Registry::NoiseSettings, id))
             {
-                self.absent::<()>(Registry::NoiseSettings, &id, Some(named));
+                self.absent::<()>(Registry::NoiseSettings, &id, Some(settings));
             }
         }
+        inline
     }
 }

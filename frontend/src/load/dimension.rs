@@ -75,6 +75,9 @@ pub(super) fn dimensions(file: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     file.get("dimensions").into_iter().flat_map(Value::members).map(|member| member.1).chain([file])
 }
 
+/// A dimension's noise settings. Those of other generators, such as the flat one, mean something else.
 pub(super) fn settings_of(dimension: Value<'_>) -> Option<Value<'_>> {
-    dimension.get("generator")?.get("settings")
+    let generator = dimension.get("generator")?;
+    let kind = generator.get("type").and_then(Value::as_str);
+    generator.get("settings").filter(|_| kind.is_none_or(|kind| full_id(kind) == "minecraft:noise"))
 }

@@ -29,7 +29,8 @@ const RENAMED: [(&str, &str); 8] = [
 
 /// Fields that are only a letter or two from another, and so are never slips.
 const LOOK_ALIKES: &str = "argument1 argument2 xz_scale y_scale xz_factor y_factor shift_x shift_y shift_z \
-    min max min_value max_value cell_size_xz cell_size_y";
+    min max min_value max_value cell_size_xz cell_size_y from_value to_value from_coordinate to_coordinate \
+    lower_bound upper_bound";
 
 /// What a message calls `value`.
 pub(super) fn name(value: Value<'_>) -> String {

@@ -6,7 +6,7 @@ use super::loader::Loader;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::{listed, nearest, quoted};
 use crate::json::{Document, Value};
-use crate::pack::Registry;
+use crate::pack::{Registry, full_id};
 
 /// Ids that the game's own data would supply. They make one error between them.
 #[derive(Default)]
@@ -21,7 +21,7 @@ impl Loader<'_> {
     pub fn open(&mut self, registry: Registry, id: &str, named_at: Option<Value<'_>>) -> Option<Document> {
         let file = match self.packs.read(registry, id) {
             None => return self.absent(registry, id, named_at),
-            Some(Err(error)) => return self.report.fail(error),
+            Some(Err(error)) => return self.unreadable(error),
             Some(Ok(file)) => file,
         };
         let document = self.parse(Some(&file.pack), &file.path, &file.bytes);
@@ -33,10 +33,18 @@ impl Loader<'_> {
         match Document::parse(pack, file, bytes, self.packs.limits()) {
             Ok(document) => {
                 document.warnings(self.report.game).into_iter().for_each(|warning| self.report.add(warning));
+                if let Some(mentions) = &mut self.mentions {
+                    mentions.extend(document.strings().map(full_id));
+                }
                 Some(document)
             }
-            Err(error) => self.report.fail(error),
+            Err(error) => self.unreadable(error),
         }
+    }
+
+    fn unreadable(&mut self, error: Diagnostic) -> Option<Document> {
+        self.mentions = None;
+        self.report.fail(error)
     }
 
     /// Reports that no pack has `id`.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::NamedFunction;
 use super::files::Unresolved;
@@ -29,6 +29,8 @@ pub(super) struct Loader<'a> {
     pub files: BTreeMap<String, Vec<u8>>,
     pub missing_vanilla: Unresolved,
     pub foreign_types: BTreeSet<String>,
+    /// In a check, every string of every file as an id, until a file cannot be read.
+    pub mentions: Option<FxHashSet<String>>,
     /// What counts against the limit `node_count`.
     size: u64,
 }
@@ -54,6 +56,7 @@ impl<'a> Loader<'a> {
             files: BTreeMap::new(),
             missing_vanilla: Unresolved::default(),
             foreign_types: BTreeSet::new(),
+            mentions: None,
             size: 0,
         }
     }

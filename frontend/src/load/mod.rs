@@ -11,8 +11,11 @@ mod report;
 mod roots;
 mod settings;
 mod splines;
+#[cfg(test)]
+mod tests;
 mod types;
 mod unknown;
+mod unused;
 mod veins;
 mod walk;
 mod warnings;

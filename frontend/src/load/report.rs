@@ -11,8 +11,8 @@ use crate::version::GameVersion;
 
 /// More errors than this end the load, and more warnings are dropped.
 const MOST: usize = 5_000;
-/// Looking for a likely id means reading them all, so only this many errors get the search.
-const MOST_SEARCHES: usize = 100;
+/// Looking for a likely id means reading them all, so only this many messages get the search.
+pub(super) const MOST_SEARCHES: usize = 100;
 /// Functions kept at each end of a very long chain.
 const CHAIN_ENDS: usize = 10;
 

@@ -169,7 +169,7 @@ impl Loader<'_> {
         for entry in entries {
             self.entry(file, entry);
         }
-        if let Some(rule) = file.document.root().get("material_rule").filter(|_| game.era() == Era::Modern) {
+        if let Some(rule) = file.object.value().get("material_rule").filter(|_| game.era() == Era::Modern) {
             settings.ore_veins = self.ore_veins(rule);
         }
         settings.dimension = self.dimension(&settings.id);
@@ -186,7 +186,7 @@ impl Loader<'_> {
             let why =
                 format!("it lacks {}", listed(absent.iter().filter_map(|entry| entry.path(era)), "and"));
             self.report.refused(
-                file.document.root(),
+                file.object.value(),
                 &why,
                 "write 0 for a function that the world does not use",
             );

@@ -7,7 +7,7 @@ use super::loader::Loader;
 use super::report::Report;
 use crate::diagnostic::wording::listed;
 use crate::graph::{BlendedNoise, Era, NodeId, Slide, Slides};
-use crate::json::{Document, Place, Value};
+use crate::json::{Place, Value};
 use crate::pack::Registry;
 use crate::settings::{BlockState, Entry, Settings};
 use crate::version::GameVersion;
@@ -31,7 +31,7 @@ impl Default for Context {
 
 /// A settings file whose functions are parsed on demand.
 pub(super) struct SettingsFile {
-    pub document: Document,
+    pub object: Place,
     /// `None` if a field outside the functions is wrong.
     pub settings: Option<Settings>,
     pub entries: BTreeMap<Entry, Option<NodeId>>,
@@ -40,7 +40,7 @@ pub(super) struct SettingsFile {
 impl SettingsFile {
     /// The JSON of `entry`, if the file has it.
     pub fn written(&self, entry: Entry, era: Era) -> Option<Value<'_>> {
-        self.document.root().get(entry.section(era)?)?.get(entry.key())
+        self.object.value().get(entry.section(era)?)?.get(entry.key())
     }
 
     /// The entry that gives the old era's surface level: the game's own if the file has it, or else the other.
@@ -57,7 +57,7 @@ impl SettingsFile {
     pub fn demanded(&self, game: GameVersion) -> Vec<Entry> {
         let era = game.era();
         let is_demanded = |entry: &Entry| match entry.section(era) {
-            Some("aquifers") => self.document.root().get("aquifers").is_some(),
+            Some("aquifers") => self.object.value().get("aquifers").is_some(),
             _ => !surface_entries(game).contains(entry) || *entry == self.surface_entry(game),
         };
         Entry::all(era).filter(is_demanded).collect()
@@ -75,13 +75,18 @@ impl Loader<'_> {
     /// Reads all but the functions, and makes the file the context of the nodes that are parsed next.
     pub fn open_settings(&mut self, id: &str) -> Option<SettingsFile> {
         let document = self.open(Registry::NoiseSettings, id, None)?;
-        let object = self.report.object(document.root())?;
+        self.read_settings(id, document.root())
+    }
+
+    /// The same for settings that are written out in a dimension.
+    pub fn read_settings(&mut self, id: &str, object: Value<'_>) -> Option<SettingsFile> {
+        self.report.object(object)?;
         same_era(&mut self.report, object)?;
         self.context = Context::default();
         let settings = self.settings(id, object);
         self.graph.legacy_random_source =
             settings.as_ref().is_some_and(|settings| settings.legacy_random_source);
-        let file = SettingsFile { document: document.clone(), settings, entries: BTreeMap::new() };
+        let file = SettingsFile { object: object.place(), settings, entries: BTreeMap::new() };
         self.warn_of_unused_parts(&file);
         Some(file)
     }
@@ -161,7 +166,7 @@ impl Loader<'_> {
 
     /// The game demands fields that no density depends on.
     fn warn_of_unused_parts(&mut self, file: &SettingsFile) {
-        let (game, object) = (self.report.game, file.document.root());
+        let (game, object) = (self.report.game, file.object.value());
         let rule = if game.era() == Era::Old { "surface_rule" } else { "material_rule" };
         let keys = ["disable_mob_generation", rule, "spawn_target"];
         let keys = if game == GameVersion::V1_18_2 { &keys[..2] } else { &keys };
@@ -187,7 +192,7 @@ impl Loader<'_> {
             return known;
         }
         let section = entry.section(self.graph.era)?;
-        let object = self.report.section(file.document.root(), section);
+        let object = self.report.section(file.object.value(), section);
         self.report.chain.push(format!("{section}.{}", entry.key()).into());
         let node = object
             .and_then(|object| self.report.field(object, entry.key()))

@@ -187,8 +187,7 @@ impl Kind {
                 }
             }
             Self::Clamp | Self::IntervalSelect | Self::Slice | Self::WeirdScaledSampler => &["input"],
-            Self::Binary(_) if is_old => &["argument1", "argument2"],
-            Self::Binary(_) => &["left", "right"],
+            Self::Binary(_) => era.operands(),
             Self::Pow => &["base", "exponent"],
             Self::Lerp => &["alpha", "first", "second"],
             Self::RangeChoice => &["input", "when_in_range", "when_out_of_range"],

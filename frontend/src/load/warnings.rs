@@ -11,10 +11,6 @@ use crate::host::HookSet;
 use crate::range::Range;
 use crate::settings::Entry;
 
-/// With every hook present, declared ranges are at their widest.
-const ALL_HOOKS: HookSet =
-    HookSet { blend_alpha: true, blend_offset: true, blend_density: true, beardifier: true };
-
 /// The old era's entries that are read as the game walks a chunk.
 const WALKED: [Entry; 4] = [Entry::Barrier, Entry::VeinToggle, Entry::VeinRidged, Entry::VeinGap];
 
@@ -36,7 +32,7 @@ impl Loader<'_> {
 }
 
 fn by_ranges(graph: &Graph) -> Vec<(NodeId, Diagnostic)> {
-    let ranges = graph.ranges(ALL_HOOKS);
+    let ranges = graph.ranges(HookSet::ALL);
     let find = |(id, node): (NodeId, &Node)| match *node {
         Node::Binary(kind @ (BinaryKind::Min | BinaryKind::Max), left, right) => {
             Some((id, disjoint_sides(graph.era, kind, ranges[left], ranges[right])?))
@@ -60,13 +56,11 @@ fn by_ranges(graph: &Graph) -> Vec<(NodeId, Diagnostic)> {
 
 /// The game's own warning.
 fn disjoint_sides(era: Era, kind: BinaryKind, left: Range, right: Range) -> Option<Diagnostic> {
-    let left_is_lower = left.hi < right.lo;
-    if !(left_is_lower || right.hi < left.lo) {
+    if !left.is_apart(right) {
         return None;
     }
     let name = if kind == BinaryKind::Min { "min" } else { "max" };
-    let sides = if era == Era::Old { ["argument1", "argument2"] } else { ["left", "right"] };
-    let winner = sides[usize::from(left_is_lower != (kind == BinaryKind::Min))];
+    let winner = era.operands()[usize::from((left.hi < right.lo) != (kind == BinaryKind::Min))];
     let [a, b] = [left, right].map(|range| format!("[{}, {}]", range.lo as f32, range.hi as f32));
     let message = format!("the sides of this `{name}` cannot overlap: {a} and {b}");
     Some(
@@ -112,7 +106,7 @@ fn by_traversal_order(graph: &Graph, walked: impl Iterator<Item = NodeId>) -> Ve
         };
         if let Some((what, help)) = what {
             let message = format!(
-                "the value of {what} depends on the game's order of traversal; Orogen passes its input through"
+                "in the game, the order of traversal decides the value of {what}; Orogen passes its input through"
             );
             found.push((id, Diagnostic::warning("traversal-order", message).with_help(help)));
         }

@@ -2,8 +2,10 @@
 
 use super::id::{Registry, full_id, is_valid_id, split};
 use super::tree::join;
-use super::{Packs, meta};
+use super::{Pack, Packs, meta};
 use crate::version::GameVersion;
+
+const VANILLA_ONLY: [&str; 3] = ["clay_bands_offset", "iceberg_pillar", "soul_sand_layer"];
 
 impl Packs {
     /// Whether the game's own data is among the packs. Terrain packs replace many of its files, but leave
@@ -12,7 +14,15 @@ impl Packs {
         let is_given = |id: &str| {
             self.contains(Registry::Noise, id) || self.hidden.contains_key(&(Registry::Noise, full_id(id)))
         };
-        ["clay_bands_offset", "iceberg_pillar", "soul_sand_layer"].into_iter().all(is_given)
+        VANILLA_ONLY.into_iter().all(is_given)
+    }
+
+    /// Whether the game's own data has a file for `id`, or might if it were given.
+    pub(crate) fn may_be_vanilla(&self, registry: Registry, id: &str) -> bool {
+        let has = |pack: &Pack, registry: Registry, id: &str| pack.container.has_file(&registry.path(id));
+        let is_vanilla = |pack: &&Pack| VANILLA_ONLY.iter().all(|id| has(pack, Registry::Noise, id));
+        split(id).0 == "minecraft"
+            && self.packs.iter().find(is_vanilla).is_none_or(|pack| has(pack, registry, id))
     }
 
     /// What to do about `id` having no file, if the packs show a cause: a filter, an overlay that is off, or

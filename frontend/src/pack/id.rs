@@ -8,6 +8,7 @@ pub enum Registry {
     Noise,
     NoiseSettings,
     MaterialRule,
+    MaterialCondition,
     Dimension,
     DimensionType,
     WorldPreset,
@@ -15,11 +16,12 @@ pub enum Registry {
 
 impl Registry {
     /// Every registry that Orogen reads.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::DensityFunction,
         Self::Noise,
         Self::NoiseSettings,
         Self::MaterialRule,
+        Self::MaterialCondition,
         Self::Dimension,
         Self::DimensionType,
         Self::WorldPreset,
@@ -32,6 +34,7 @@ impl Registry {
             Self::Noise => "worldgen/noise",
             Self::NoiseSettings => "worldgen/noise_settings",
             Self::MaterialRule => "worldgen/material_rule",
+            Self::MaterialCondition => "worldgen/material_condition",
             Self::Dimension => "dimension",
             Self::DimensionType => "dimension_type",
             Self::WorldPreset => "worldgen/world_preset",

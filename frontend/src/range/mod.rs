@@ -6,7 +6,7 @@
 mod modern;
 mod old;
 mod power;
-mod spline;
+pub(crate) mod spline;
 #[cfg(test)]
 mod tests;
 
@@ -87,6 +87,11 @@ impl Range {
     /// Whether the game declares no range, so that every test on it fails.
     pub fn is_none(self) -> bool {
         self.lo.is_nan()
+    }
+
+    /// Whether one lies wholly below the other.
+    pub(crate) fn is_apart(self, other: Self) -> bool {
+        self.hi < other.lo || other.hi < self.lo
     }
 
     fn new(lo: f64, hi: f64) -> Self {

@@ -7,11 +7,11 @@ use crate::graph::{Graph, Spline, SplineId, SplinePoint};
 
 /// The ranges of the splines met so far.
 #[derive(Default)]
-pub(super) struct Splines(SecondaryMap<SplineId, Range>);
+pub(crate) struct Splines(SecondaryMap<SplineId, Range>);
 
 impl Splines {
     /// The range of `root`, given those of its coordinates.
-    pub(super) fn range(&mut self, graph: &Graph, ranges: &Ranges, root: SplineId) -> Range {
+    pub(crate) fn range(&mut self, graph: &Graph, ranges: &Ranges, root: SplineId) -> Range {
         for spline in graph.nested_splines(root) {
             self.0[spline] = match graph.splines[spline] {
                 Spline::Constant(value) => Range::at(value.into()),

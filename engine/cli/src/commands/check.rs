@@ -55,7 +55,7 @@ fn gather(graph: &GraphArgs) -> Result<Vec<Diagnostic>> {
     let mut diagnostics = packs.check();
     if !graph.is_terrain() || graph.settings.is_some() {
         let loaded = packs.function(&graph.function, &graph.options());
-        let mut more = loaded.map(|function| function.warnings().to_vec()).or_else(diagnostics_of)?;
+        let mut more = loaded.map(|function| function.check()).or_else(diagnostics_of)?;
         let place =
             |d: &Diagnostic| (d.file().map(str::to_owned), d.line_and_column(), d.message().to_owned());
         let known: HashSet<_> = diagnostics.iter().map(place).collect();
