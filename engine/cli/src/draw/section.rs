@@ -9,12 +9,13 @@ use super::{Picture, Progress, World, check_size};
 
 /// By share of the world's height.
 const SKY: Ramp = Ramp(&[(0.3, 0xe3f0f7), (1.0, 0x7fb2e0)]);
-/// By blocks below the column's top.
-const ROCK: Ramp = Ramp(&[(0.0, 0x7d7264), (4.0, 0xa09c96), (60.0, 0x8b8a8a), (160.0, 0x6c6c74)]);
+/// By share of the world's height.
+const ROCK: Ramp = Ramp(&[(0.0, 0x6c6c74), (0.3, 0x908e8c), (0.7, 0xaaa6a0)]);
 /// By blocks below the water's surface.
 const WATER: Ramp = Ramp(&[(0.0, 0x55b0dc), (48.0, 0x1f5aa3)]);
 
 const TOP: Colour = Colour::hex(0x5f9a48);
+const SOIL: Colour = Colour::hex(0x7d6c56);
 const CAVE: Colour = Colour::hex(0x1d1a20);
 const LAVA: Colour = Colour::hex(0xff7a1a);
 
@@ -100,13 +101,14 @@ fn colours(column: &[Substance]) -> Vec<Colour> {
     let mut water_above = 0;
     let colour = |(up, &block): (usize, &Substance)| {
         let below_top = top.and_then(|top| top.checked_sub(up));
+        let share = up as f32 / column.len() as f32;
         let colour = match (block, below_top) {
             (Substance::Solid, Some(0)) if water_above == 0 => TOP,
-            (Substance::Solid, _) => ROCK.at(below_top.unwrap_or(0) as f32),
+            (Substance::Solid, _) => SOIL.mix(ROCK.at(share), below_top.unwrap_or(0) as f32 / 5.0),
             (Substance::Water, _) => WATER.at(water_above as f32),
             (Substance::Lava, _) => LAVA,
             (_, Some(_)) if up > bottom => CAVE,
-            _ => SKY.at(up as f32 / column.len() as f32),
+            _ => SKY.at(share),
         };
         water_above = if block == Substance::Water { water_above + 1 } else { 0 };
         colour
