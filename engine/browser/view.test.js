@@ -13,7 +13,7 @@ test("the live map", async (t) => {
   cpSync(join(ROOT, "engine/pack"), pack, { recursive: true });
   const file = join(pack, "data/orogen/worldgen/density_function/overworld/continents.json");
   const original = readFileSync(file, "utf8");
-  const url = await serve(t, ["view", "--pack", pack, "--seed", "3"]);
+  const url = await serve(t, ["view", "--pack", pack, "--seed", "7"]);
   const page = await openPage(t, url);
 
   /** @type {(change: () => unknown) => Promise<string>} */
@@ -27,7 +27,7 @@ test("the live map", async (t) => {
 
   await t.test("loads, with its place in the URL", async () => {
     await screenshot(page, "view-map");
-    assert.match(page.url(), /#seed=3&settings=orogen:overworld&x=0&z=0&zoom=-2$/);
+    assert.match(page.url(), /#seed=7&settings=orogen:overworld&x=0&z=0&zoom=-2$/);
     assert.equal(await page.locator("#legend-title").textContent(), "Height of the ground");
     assert.ok(await page.locator("#error").isHidden());
   });

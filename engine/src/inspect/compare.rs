@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use orogen_frontend::graph::Mode;
-use orogen_runtime::{Context, Program};
+use orogen_runtime::{Context, Program, Volume};
 
 use super::outline::{Part, outline};
 use super::reference_program;
@@ -23,7 +23,10 @@ pub struct Origin {
     pub values: [f64; 2],
 }
 
-/// The deepest functions, of those that both terrains name, whose point values differ at any of `blocks`.
+/// The deepest functions, of those that both terrains name, whose values differ at any of `blocks`.
+///
+/// They are read as a chunk reads them. The two eras snap and interpolate in different places, so between them
+/// each block is moved to a corner of its section, where neither does.
 pub fn origins(terrains: [&Terrain; 2], seed: i64, blocks: &[[i32; 3]]) -> Result<Vec<Origin>, Error> {
     let [before, after] = terrains.map(parts);
     let mut readers = [Reader::new(terrains[0], seed)?, Reader::new(terrains[1], seed)?];
@@ -40,6 +43,7 @@ pub fn origins(terrains: [&Terrain; 2], seed: i64, blocks: &[[i32; 3]]) -> Resul
         let found = origins.len();
         if let Some(old) = before.get(&part.name).filter(|_| !inherits) {
             for &block in blocks {
+                let block = if same_era { block } else { block.map(|at| at & !15) };
                 let values = [readers[0].value(old, block)?, readers[1].value(part, block)?];
                 if !agree(values) {
                     origins.push(Origin { name: part.name.clone(), block, values });
@@ -77,6 +81,8 @@ impl Reader {
     }
 
     fn value(&mut self, part: &Part, block: [i32; 3]) -> Result<f64, Error> {
-        Ok(self.program.sampler(part.root, Mode::Bare).sample(&mut self.context, block)?)
+        let (volume, mut value) = (Volume::new(block, [1; 3], [1; 3])?, [0.0]);
+        self.program.sampler(part.root, Mode::Cell).fill(&mut self.context, &volume, &mut value)?;
+        Ok(value[0])
     }
 }

@@ -221,7 +221,7 @@ impl Summary {
         if self.heights_changed > 0 {
             writeln!(
                 out,
-                "The ground rose by up to {} and sank by up to {}",
+                "The greatest rise is {}, and the greatest fall {}",
                 self.greatest_rise, self.greatest_fall
             )?;
         }

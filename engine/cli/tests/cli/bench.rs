@@ -20,7 +20,8 @@ fn every_stage_reports_its_times() {
     let folder = Folder::new();
     folder.world("p", ramp());
     for stage in ["density", "solid", "heights", "blocks", "points"] {
-        let report = folder.json(&format!("bench --pack p --stage {stage} --chunks 5 --order region --threads 8 --json"));
+        let report = folder
+            .json(&format!("bench --pack p --stage {stage} --chunks 5 --order region --threads 8 --json"));
         assert!(report["us_per_chunk"].is_f64() && report["compile_ms"].is_f64(), "{report}");
         assert_eq!(report["threads"], 5);
         assert_eq!(report.get("last_positive").is_some(), ["density", "solid"].contains(&stage));

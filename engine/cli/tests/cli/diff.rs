@@ -1,5 +1,6 @@
 //! `diff`.
 
+use orogen_testkit::test_data;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -55,6 +56,33 @@ fn a_pack_goes_on_top_of_the_embedded_one() {
     folder.write("q/data/orogen/worldgen/density_function/overworld/caves.json", "24");
     let report = changes(&folder, "--against q --radius 2");
     assert_eq!(report["functions"][0]["id"], "orogen:overworld/caves");
+}
+
+#[test]
+fn a_cache_that_changes_only_what_a_chunk_sees_is_found() {
+    let Some(data) = test_data() else { return };
+    let folder = Folder::new();
+    folder.pack("q", V1_21_5, &[]);
+    let noise = json!({"type": "noise", "noise": "ridge", "xz_scale": 1, "y_scale": 0});
+    folder.pack("r", V1_21_5, &[]);
+    for (pack, function) in [("q", noise.clone()), ("r", json!({"type": "flat_cache", "argument": noise}))] {
+        let path = format!("{pack}/data/minecraft/worldgen/density_function/overworld/base_3d_noise.json");
+        folder.write(&path, function.to_string());
+    }
+    let mut command = folder.command("diff --json --radius 1 --against r --pack");
+    command.arg(data.join("packs/vanilla-26.2")).args(["--pack", "q"]);
+    let report: Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
+    assert_eq!(report["functions"][0]["id"], "minecraft:overworld/base_3d_noise");
+}
+
+#[test]
+fn the_two_eras_of_vanilla_have_the_same_blocks_and_functions() {
+    let Some(data) = test_data() else { return };
+    let folder = Folder::new();
+    let mut command =
+        folder.command("diff --json --radius 1 --pack vanilla-26.2 --against-base vanilla-26.3");
+    let ran = Ran(command.current_dir(data.join("packs")).output().unwrap()).status(0);
+    assert_eq!(serde_json::from_str::<Value>(&ran.stdout()).unwrap()["functions"], json!([]));
 }
 
 #[test]
