@@ -76,9 +76,12 @@ test("the live map", async (t) => {
     assert.match(await page.locator("#legend-title").innerText(), /^orogen:overworld\/uplift at y = /);
     assert.notEqual(layer, first);
     await screenshot(page, "view-layer");
+    const before = page.url();
     await page.reload();
     await page.locator("#section-title", { hasText: "1000 blocks" }).waitFor();
     assert.equal(await page.locator("#layer").inputValue(), "orogen:overworld/uplift");
+    await settled(page);
+    assert.equal(page.url(), before);
   });
 
   await t.test("tiles that scroll away are cancelled", async () => {

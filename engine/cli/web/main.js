@@ -28,9 +28,9 @@ let bare = !location.hash;
 
 const zooms = { minZoom: -8, maxZoom: 3 };
 const bounds = L.latLngBounds(toMap(-BORDER, -BORDER), toMap(BORDER, BORDER));
-const map = L.map("map", { ...zooms, crs: L.CRS.Simple, maxBounds: bounds, doubleClickZoom: false });
+const map = L.map("map", { ...zooms, crs: L.CRS.Simple, maxBounds: bounds, doubleClickZoom: false }).setView([0, 0], 0);
 map.attributionControl.setPrefix('<a href="vendor/LICENSE-leaflet">Leaflet</a>');
-map.setView(toMap(place.x, place.z), place.zoom);
+center(place);
 const showProgress = (/** @type {number} */ left) => showStatus(left ? `Drawing, ${left} to go` : "Up to date");
 const tiles = new Tiles({ ...zooms, bounds }, showProgress, fail).addTo(map);
 const section = new Section(map, go, fail);
@@ -49,6 +49,17 @@ function go(change) {
   writePlace(place);
   follow();
   if (state) draw(state);
+}
+
+/**
+ * Puts a URL's position in the middle of the map. Its panels open first, since they take room from the map.
+ * @param {Place} place
+ */
+function center({ x, z, zoom, line, explain }) {
+  byId("section").hidden = !line;
+  byId("explain").hidden = !explain;
+  map.invalidateSize({ pan: false });
+  map.setView(toMap(x, z), zoom, { animate: false });
 }
 
 /** Asks for the packs' state now, and again after every save. A hidden page holds no connection. */
@@ -176,7 +187,7 @@ new ResizeObserver(() => map.invalidateSize({ pan: false })).observe(byId("map")
 document.addEventListener("visibilitychange", follow);
 addEventListener("hashchange", () => {
   const typed = readPlace();
-  map.setView(toMap(typed.x, typed.z), typed.zoom, { animate: false });
+  center(typed);
   go(typed);
 });
 follow();

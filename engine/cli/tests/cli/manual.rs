@@ -55,26 +55,26 @@ impl Reader {
         shell
     }
 
-    /// `step` is a command, and then the output that the page shows for it.
-    fn follow(&self, step: &str) {
+    /// `step` is a command, and then the output that the page shows for it. An error says what happened instead.
+    fn follow(&self, step: &str) -> Result<(), String> {
         let step = step.replace("\\\n", "");
         let (line, shown) = step.split_once('\n').unwrap_or((&step, ""));
         if !self.has_data && STAND_INS.iter().any(|(name, _)| line.contains(name)) {
-            return;
+            return Ok(());
         }
         if ["orogen view", "orogen serve"].iter().any(|start| line.starts_with(start)) {
             return self.start_server(line);
         }
         let ran = Ran(self.shell(line).output().unwrap());
         let status = i32::from(line.ends_with("# fails"));
-        assert_eq!(ran.0.status.code(), Some(status), "{line}\n{}", ran.stderr());
         let outputs = [ran.stdout(), ran.stderr() + &ran.stdout()];
         let is_shown = shown.trim().is_empty() || outputs.iter().any(|output| matches(output, shown));
-        assert!(is_shown, "{line}\n{}", outputs[1]);
+        let passed = ran.0.status.code() == Some(status) && is_shown;
+        passed.then_some(()).ok_or_else(|| format!("{line}\n{}\n{}", ran.0.status, outputs[1]))
     }
 
     /// It takes any free port, whichever the page names, and is stopped once it has printed its URL.
-    fn start_server(&self, line: &str) {
+    fn start_server(&self, line: &str) -> Result<(), String> {
         let mut words: Vec<_> =
             line.split_whitespace().take_while(|word| !["#", "&"].contains(word)).collect();
         if let Some(option) = words.iter().position(|&word| word == "--listen") {
@@ -86,7 +86,7 @@ impl Reader {
         let started = lines.any(|line| line.contains("http://127.0.0.1:"));
         server.kill().unwrap();
         server.wait().unwrap();
-        assert!(started, "{line}");
+        started.then_some(()).ok_or_else(|| format!("{line}\nit printed no URL"))
     }
 }
 
@@ -100,22 +100,26 @@ fn matches(output: &str, shown: &str) -> bool {
 
 #[test]
 fn every_command_does_what_its_page_shows() {
-    let mut steps = 0;
+    let mut outcomes = Vec::new();
     for (path, page) in pages() {
         let reader = Reader::new();
+        let on_page = |fault| format!("{}: {fault}", path.file_name().unwrap().display());
         for (info, text) in fenced(&page) {
             if let Some((_, file)) = info.split_once(" file=") {
                 reader.folder.write(file, format!("{}\n", &text[1..]));
             } else if info == "console" {
-                println!("{}", path.display());
-                steps += text.split("\n$ ").skip(1).map(|step| reader.follow(step)).count();
+                outcomes.extend(text.split("\n$ ").skip(1).map(|step| reader.follow(step).map_err(on_page)));
             } else {
-                let untested = text.lines().find(|line| line.trim_start_matches("$ ").starts_with("orogen "));
-                assert_eq!(untested, None, "{}: a command belongs in a console block", path.display());
+                let untested =
+                    text.lines().filter(|line| line.trim_start_matches("$ ").starts_with("orogen "));
+                outcomes
+                    .extend(untested.map(|line| Err(on_page(format!("{line}\nis not in a console block")))));
             }
         }
     }
-    assert!(steps > 30, "only {steps} commands were found");
+    assert!(outcomes.len() > 30, "only {} commands were found", outcomes.len());
+    let faults: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
 
 #[test]
