@@ -48,11 +48,13 @@ impl BlockBits {
     }
 
     /// The bits of a word of `layer` that lie inside the volume.
+    #[inline]
     pub fn full_word(&self, layer: usize) -> u16 {
         u16::MAX >> (LANES - (self.height - layer * LANES).min(LANES))
     }
 
     /// The bits of one layer.
+    #[inline]
     pub fn layer(&self, layer: usize) -> LayerBits<'_> {
         match self.uniform[layer] {
             Some(value) => LayerBits::Uniform(value),
@@ -66,6 +68,7 @@ impl BlockBits {
     }
 
     /// The words of one layer, to be changed. Bits above the volume must be left 0.
+    #[inline]
     pub fn layer_mut(&mut self, layer: usize) -> &mut [u16] {
         let full = self.full_word(layer);
         let words = &mut self.words[layer * self.columns..][..self.columns];

@@ -43,16 +43,19 @@ impl Volume {
     }
 
     /// The block of the first sample.
+    #[inline]
     pub fn min(&self) -> [i32; 3] {
         self.min
     }
 
     /// The number of samples on each axis.
+    #[inline]
     pub fn size(&self) -> [u32; 3] {
         self.size
     }
 
     /// The distance between samples on each axis.
+    #[inline]
     pub fn step(&self) -> [u32; 3] {
         self.step
     }
@@ -63,6 +66,7 @@ impl Volume {
     }
 
     /// Where the sample numbered `[x, y, z]` on each axis stands in a buffer.
+    #[inline]
     pub fn index(&self, [x, y, z]: [usize; 3]) -> usize {
         y + self.size[1] as usize * (x + self.size[0] as usize * z)
     }

@@ -26,16 +26,19 @@ impl Type {
     }
 
     /// `value` as this type holds it. A double holds every other type's values exactly, masks as 0 and 1.
+    #[inline]
     pub fn round(self, value: f64) -> f64 {
         if self == Self::F32 { f64::from(value as f32) } else { value }
     }
 
     /// The gap between 1 and the next value of this float type.
+    #[inline]
     pub fn epsilon(self) -> f64 {
         if self == Self::F32 { f64::from(f32::EPSILON) } else { f64::EPSILON }
     }
 
     /// The least normal value of this float type.
+    #[inline]
     pub fn least_normal(self) -> f64 {
         if self == Self::F32 { f64::from(f32::MIN_POSITIVE) } else { f64::MIN_POSITIVE }
     }

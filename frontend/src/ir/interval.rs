@@ -20,10 +20,11 @@ pub fn enclose(lo: f64, hi: f64) -> [f64; 2] {
 ///
 /// Three levels of `lerp` err by a few units in the last place of the largest corner, and adding a step
 /// `cell_height` times by one more each. The ends are values of `ty`.
-#[inline]
+#[inline(always)]
 pub fn widen([lo, hi]: [f64; 2], ty: Type, cell_height: i32) -> [f64; 2] {
-    let magnitude = lo.abs().max(hi.abs());
-    if !ty.round(magnitude * 8.0).is_finite() || cell_height > 1 << 16 {
+    let largest = if ty == Type::F32 { f32::MAX.into() } else { f64::MAX } / 8.0;
+    let magnitude = if hi > -lo { hi } else { -lo };
+    if !(lo <= hi && magnitude <= largest) || cell_height > 1 << 16 {
         return UNKNOWN;
     }
     if lo == hi {

@@ -68,7 +68,11 @@ impl PositionCell {
     #[inline(always)]
     pub fn load(&self, position: [i32; 3]) -> f64 {
         let (key, value) = self.0[Self::index(position)];
-        if key == position { value } else { f64::NAN }
+        if (key[0] ^ position[0]) | (key[1] ^ position[1]) | (key[2] ^ position[2]) == 0 {
+            value
+        } else {
+            f64::NAN
+        }
     }
 
     #[inline(always)]
@@ -122,11 +126,19 @@ impl ColumnCell {
 
     #[inline(always)]
     pub fn store<T: Number>(&mut self, index: usize, window: Window, values: Lanes<T>) {
-        let entries = T::pick(&mut self.singles, &mut self.doubles);
         if self.keys.is_empty() {
-            self.keys.resize(COLUMN_ENTRIES.iter().product(), Window::NONE);
-            entries.resize(self.keys.len(), [T::default(); LANES]);
+            self.allocate(T::DOUBLE);
         }
-        (self.keys[index], entries[index]) = (window, values);
+        self.keys[index] = window;
+        T::pick(&mut self.singles, &mut self.doubles)[index] = values;
+    }
+
+    #[cold]
+    fn allocate(&mut self, doubles: bool) {
+        self.keys.resize(COLUMN_ENTRIES.iter().product(), Window::NONE);
+        match doubles {
+            true => self.doubles.resize(self.keys.len(), [0.0; LANES]),
+            false => self.singles.resize(self.keys.len(), [0.0; LANES]),
+        }
     }
 }

@@ -9,6 +9,7 @@ use orogen_frontend::ir::{CellId, NameId, StageId, Type};
 use orogen_frontend::limits::LimitExceeded;
 
 use super::arena::Arena;
+use super::interpolate::Staging;
 use super::spaces::Spaces;
 use super::{Cells, Code, Plan};
 use crate::noise::ValueNoise;
@@ -25,6 +26,7 @@ pub(crate) struct Scratch {
     pub(super) cells: PrimaryMap<CellId, Option<usize>>,
     pub(super) value_noises: PrimaryMap<NameId, ValueNoise>,
     pub(super) calls: CallBuffers,
+    pub(super) staging: Box<Staging>,
 }
 
 /// What a host's node is given and gives.
@@ -53,6 +55,7 @@ impl Scratch {
             cells: pool.cells.values().map(|cell| cells.place(cell)).collect(),
             value_noises: pool.names.values().map(|name| ValueNoise::new(seed, name)).collect(),
             calls: CallBuffers::default(),
+            staging: Box::default(),
         }
     }
 

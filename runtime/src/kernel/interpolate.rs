@@ -3,14 +3,13 @@
 //! 26.3 adds a step again and again up a cell, so lanes run across 16 columns here, and the result is
 //! transposed to the vectors along y that everything else uses.
 
-use std::ops::Range;
-
 use orogen_frontend::ir::{Cells, Rule};
 
 use super::isa::{lanewise, transpose};
 use super::line::{Line, Link};
 use super::routines::Number;
-use super::spaces::{Part, Table, columns};
+use super::spaces::{Part, Space, columns};
+use super::tables::Table;
 use crate::noise::MAX_VECTORS;
 use crate::{LANES, Lanes, Simd};
 
@@ -50,23 +49,30 @@ impl<const N: usize> Group<N> {
 /// The groups of a batch's columns, which the layers of those columns share.
 #[derive(Default)]
 pub(super) struct Footprint {
-    columns: [Range<usize>; 2],
+    /// The epoch of the batch's space.
+    epoch: u64,
     groups: [Group<LANES>; MAX_VECTORS / LANES],
 }
 
 impl Footprint {
-    pub fn forget(&mut self) {
-        self.columns = [0..0, 0..0];
-    }
-
-    fn cover(&mut self, lines: &[Line; 3], [xs, _, zs]: &Part) {
-        self.columns = [xs.clone(), zs.clone()];
+    #[inline(never)]
+    fn cover(&mut self, lines: &[Line; 3], outer: &Space) {
+        let [xs, _, zs] = &outer.batch;
+        self.epoch = outer.epoch;
         self.groups = Default::default();
         for (vector, [x, z]) in columns(xs, zs).enumerate() {
             let nx = lines[0].positions.len() as u32;
             self.groups[vector / LANES].set(vector % LANES, &lines[0].links[x], &lines[2].links[z], nx);
         }
     }
+}
+
+/// Room for a group's rows, and for their transpose.
+#[derive(Default)]
+#[repr(C, align(64))]
+pub(super) struct Staging {
+    singles: [[Lanes<f32>; LANES]; 2],
+    doubles: [[Lanes<f64>; LANES]; 2],
 }
 
 /// A table that is computed at the heights which will be read.
@@ -108,34 +114,39 @@ impl<'a> Corners<'a> {
         row[0][0]
     }
 
-    /// The values in a box of the parent space, one vector for each column.
+    /// The values in the batch of the space `outer`, one vector for each column. `inner` is the table's space.
     #[inline(always)]
     pub fn fill<T: Number>(
         self,
         simd: Simd,
-        lines: &[Line; 3],
-        footprint: &mut Footprint,
-        part: &Part,
+        outer: &Space,
+        inner: &mut Space,
+        staging: &mut Staging,
         out: &mut [Lanes<T>],
     ) {
-        if footprint.columns[0] != part[0] || footprint.columns[1] != part[2] {
-            footprint.cover(lines, part);
+        let (Space { lines, footprint, .. }, part) = (inner, &outer.batch);
+        if footprint.epoch != outer.epoch {
+            footprint.cover(lines, outer);
         }
         let heights = &lines[1].links[part[1].clone()];
         if heights[0].on_corners && footprint.groups.iter().any(|group| group.any_on_corners) {
             return self.fill_singly(lines, part, out);
         }
-        let mut rows = [[T::default(); LANES]; LANES];
+        let [rows, whole] = T::pick(staging.singles.as_flattened_mut(), staging.doubles.as_flattened_mut())
+            .as_chunks_mut::<LANES>()
+            .0
+        else {
+            return;
+        };
         for (group, out) in footprint.groups.iter().zip(out.chunks_mut(LANES)) {
             match group.one_cell {
-                true => self.rows::<T, LANES, true>(group, heights, &mut rows),
-                false => self.rows::<T, LANES, false>(group, heights, &mut rows),
+                true => self.rows::<T, LANES, true>(group, heights, rows),
+                false => self.rows::<T, LANES, false>(group, heights, rows),
             }
             if let Ok(out) = out.try_into() {
-                transpose(simd, &rows, out);
+                transpose(simd, rows, out);
             } else {
-                let mut whole = [[T::default(); LANES]; LANES];
-                transpose(simd, &rows, &mut whole);
+                transpose(simd, rows, whole);
                 out.copy_from_slice(&whole[..out.len()]);
             }
         }
@@ -177,10 +188,11 @@ impl<'a> Corners<'a> {
     ) {
         let tx: [T; N] = lanewise(|lane| T::narrow(group.fractions[0][lane]));
         let tz: [T; N] = lanewise(|lane| T::narrow(group.fractions[1][lane]));
-        let mut rest = rows;
-        for heights in heights.chunk_by(|a, b| a.near == b.near) {
-            let rows;
-            (rows, rest) = rest.split_at_mut(heights.len());
+        let mut first = 0;
+        while let Some(link) = heights.get(first) {
+            let cell = first..heights.len().min(first + usize::from(link.run).max(1));
+            first = cell.end;
+            let (heights, rows) = (&heights[cell.clone()], &mut rows[cell]);
             let low = self.level::<T, N, ONE_CELL>(group, heights[0].near);
             let high = self.level::<T, N, ONE_CELL>(group, heights[0].far);
             match self.rule {
@@ -192,6 +204,15 @@ impl<'a> Corners<'a> {
                     let step: [T; N] = lanewise(|lane| (top[lane] - bottom[lane]) * scale);
                     let mut sum: [T; N] =
                         lanewise(|lane| bottom[lane] + step[lane] * T::narrow(offset.into()));
+                    if heights[0].offset == offset
+                        && heights[heights.len() - 1].offset - offset + 1 == rows.len() as u32
+                    {
+                        for row in rows {
+                            *row = sum;
+                            sum = lanewise(|lane| sum[lane] + step[lane]);
+                        }
+                        continue;
+                    }
                     for (row, height) in rows.iter_mut().zip(heights) {
                         while offset < height.offset {
                             sum = lanewise(|lane| sum[lane] + step[lane]);

@@ -6,6 +6,7 @@ use std::arch::x86_64::*;
 
 use super::arena::Plain;
 use super::{Frame, Site};
+use crate::noise::MAX_VECTORS;
 use crate::simd::Level;
 use crate::{LANES, Lanes, Simd};
 
@@ -25,19 +26,19 @@ impl Routine {
 
     pub(super) fn wide<W: Wide>(simd: Simd) -> Self {
         extern "C" fn portable<W: Wide>(site: &Site, frame: &mut Frame<'_>, vectors: usize) {
-            W::run(Simd::SCALAR, site, frame, vectors);
+            W::run(Simd::SCALAR, site, frame, vectors.min(MAX_VECTORS));
         }
 
         #[cfg(target_arch = "x86_64")]
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         extern "C" fn avx2<W: Wide>(site: &Site, frame: &mut Frame<'_>, vectors: usize) {
-            W::run(Simd::within_avx2(), site, frame, vectors);
+            W::run(Simd::within_avx2(), site, frame, vectors.min(MAX_VECTORS));
         }
 
         #[cfg(target_arch = "x86_64")]
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
         extern "C" fn avx512<W: Wide>(site: &Site, frame: &mut Frame<'_>, vectors: usize) {
-            W::run(Simd::within_avx512(), site, frame, vectors);
+            W::run(Simd::within_avx512(), site, frame, vectors.min(MAX_VECTORS));
         }
 
         Self(match simd.level() {
@@ -58,6 +59,27 @@ impl Routine {
     /// The address of an `extern "C" fn(&Site, &mut Frame, usize)`.
     pub fn address(self) -> usize {
         self.0 as usize
+    }
+}
+
+/// Work outside a routine whose loops are worth vectorising. `run` and all that it calls must be inlined.
+pub(super) trait Job: Sized {
+    fn run(self, simd: Simd);
+
+    /// Runs it as compiled for `simd`.
+    #[inline(always)]
+    fn run_wide(self, simd: Simd) {
+        #[cfg(target_arch = "x86_64")]
+        if simd.level() != Level::Scalar {
+            // These jobs mostly move memory, and gain nothing from AVX-512.
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            fn avx2(job: impl Job) {
+                job.run(Simd::within_avx2());
+            }
+            // SAFETY: both wider sets include these.
+            return unsafe { avx2(self) };
+        }
+        self.run(simd);
     }
 }
 

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use orogen_frontend::ir::{Cells, Rule, Type};
 
+use crate::LANES;
+
 /// An axis of the volume that the game would be filling. Under 26.3 an interpolated value depends on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Span {
@@ -45,6 +47,8 @@ pub(super) struct Link {
     pub offset: u32,
     /// The offset of the first block of this cell that is in the volume.
     pub start: u32,
+    /// How many positions from this one on are in the same cell, up to a vector's worth.
+    pub run: u8,
     /// The offset as a part of the cell, rounded as the rule has it.
     pub fraction: f64,
     /// Whether the volume is nothing but corners on this axis. If it is on all three, the corner is the value.
@@ -111,8 +115,15 @@ impl Line {
                 start: (span.min - near).max(0) as u32,
                 fraction: fraction(offset, cell, cells.rule, float),
                 on_corners,
+                run: 1,
             };
             self.links.push(link);
+        }
+        for index in (1..self.links.len()).rev() {
+            let Link { near, run, .. } = self.links[index];
+            if self.links[index - 1].near == near {
+                self.links[index - 1].run = (run + 1).min(LANES as u8);
+            }
         }
     }
 

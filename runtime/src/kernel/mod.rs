@@ -8,6 +8,7 @@
 mod arena;
 mod cells;
 mod drive;
+mod exports;
 mod frame;
 mod interpolate;
 mod interpreter;
@@ -17,6 +18,7 @@ mod plan;
 mod routines;
 mod slots;
 mod spaces;
+mod tables;
 
 use std::sync::Arc;
 

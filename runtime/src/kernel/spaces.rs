@@ -1,17 +1,19 @@
-//! The positions of a kernel's spaces, and the exports and tables that are computed over them on first use.
+//! The positions of a kernel's spaces.
 
 use std::ops::Range;
 
 use cranelift_entity::PrimaryMap;
-use orogen_frontend::ir::{Along, Export, Kernel, Op, SpaceId, TableId, Type};
+use orogen_frontend::graph::NodeId;
+use orogen_frontend::ir::{Along, Kernel, Op, SpaceId, StageId, TableId};
 
+use super::Frame;
 use super::arena::Masks;
+use super::exports::Exports;
 use super::interpolate::Footprint;
 use super::line::{Line, Span};
-use super::routines::{Number, lanes_below, read_lanes};
-use super::{Frame, Slot};
+use super::routines::words_below;
+use super::tables::Table;
 use crate::LANES;
-use crate::noise::MAX_VECTORS;
 
 /// A box of a space: the indices of its positions on x, y and z.
 pub(super) type Part = [Range<usize>; 3];
@@ -29,14 +31,17 @@ pub(super) struct Space {
     pub lines: [Line; 3],
     /// What the stage over its blocks is running on, one vector for each column, x fastest.
     pub batch: Part,
+    /// Changes whenever the batch's columns do, or their positions. The layers of some columns come one after
+    /// another, and share whatever is kept under this number. It is never 0 once the space is placed.
+    pub epoch: u64,
     /// Indexed by [`Along`].
     pub exports: [Exports; 2],
     /// How the parent's last batch lay among these corners.
     pub footprint: Footprint,
     /// The heights that tables may be asked for.
-    wanted: Range<usize>,
-    /// How many rows of the first window lie below `wanted`.
-    phase: usize,
+    pub wanted: Range<usize>,
+    /// Whether they will be asked for from the top.
+    pub descending: bool,
     /// Which lines the last placement changed.
     changed: [bool; 3],
     all_corners: bool,
@@ -46,43 +51,20 @@ pub(super) struct Space {
     tables: Vec<TableId>,
 }
 
-/// The results of one of a space's two export stages.
-#[derive(Default)]
-pub(super) struct Exports {
-    ready: bool,
-    /// The index of the first lane of the batch that is being computed.
-    pub first: usize,
-    /// One row for each export, with a vector's room at its end.
-    values: Vec<f64>,
-    stride: usize,
-    /// For each export, the last columns that were bounded and their hull.
-    pub hulls: Vec<([Range<usize>; 2], [f64; 2])>,
-}
-
-/// A function's values at a space's positions.
-#[derive(Default)]
-pub(super) struct Table {
-    /// One row for each column, with a vector's room at its end.
-    pub values: Vec<f64>,
-    pub stride: usize,
-    /// Which windows are computed. Empty until the table is first used in its place.
-    ready: Vec<bool>,
-    /// Some heights that are known to be computed.
-    covered: Range<usize>,
-}
-
-impl Exports {
-    #[inline(always)]
-    pub fn row(&self, index: u32) -> &[f64] {
-        &self.values[index as usize * self.stride..][..self.stride]
-    }
-}
-
 impl Space {
     #[inline(always)]
     pub fn size(&self) -> [usize; 3] {
         let [x, y, z] = &self.lines;
         [x.positions.len(), y.positions.len(), z.positions.len()]
+    }
+
+    #[inline(always)]
+    pub fn set_batch(&mut self, [xs, ys, zs]: &Part) {
+        if self.batch[0] != *xs || self.batch[2] != *zs {
+            (self.batch[0], self.batch[2]) = (xs.clone(), zs.clone());
+            self.epoch += 1;
+        }
+        self.batch[1] = ys.clone();
     }
 
     /// The corners around a box of the parent.
@@ -123,7 +105,7 @@ impl Spaces {
         let changed = space.changed;
         space.exports[Along::Columns as usize].ready = false;
         space.exports[Along::Heights as usize].ready &= !changed[1] && !space.heights_interpolate;
-        space.footprint.forget();
+        space.epoch += 1;
         for index in 0..self.spaces[id].children.len() {
             let child = self.spaces[id].children[index];
             let Some((_, cells)) = &kernel.spaces[child].parent else { continue };
@@ -156,11 +138,8 @@ impl Spaces {
         }
         let space = &mut self.spaces[id];
         space.wanted = heights;
-        space.phase = if descending { space.wanted.len().wrapping_neg() % LANES } else { 0 };
-        for &table in &space.tables {
-            self.tables[table].ready.clear();
-            self.tables[table].covered = 0..0;
-        }
+        space.descending = descending;
+        space.tables.iter().for_each(|&table| self.tables[table].forget());
     }
 }
 
@@ -185,153 +164,25 @@ impl Frame<'_> {
         Some(())
     }
 
-    /// Computes a space's exports of one kind, unless they are there.
-    #[inline(always)]
-    pub(super) fn need_exports(&mut self, space: SpaceId, along: Along) -> Option<()> {
-        match self.scratch.spaces.spaces[space].exports[along as usize].ready {
-            true => Some(()),
-            false => self.compute_exports(space, along),
-        }
-    }
-
-    /// The values of an export that has been computed.
-    #[inline(always)]
-    pub(super) fn export(&self, export: Export) -> &[f64] {
-        self.scratch.spaces.spaces[export.space].exports[export.along as usize].row(export.index)
-    }
-
-    fn compute_exports(&mut self, id: SpaceId, along: Along) -> Option<()> {
-        self.sound()?;
-        let stage = self.plan.kernel().spaces[id].exports[along as usize]?;
-        let (layout, [nx, ny, nz]) = (self.plan.stage(stage), self.scratch.spaces.spaces[id].size());
-        let count = if along == Along::Columns { nx * nz } else { ny };
-        self.reserve(count.saturating_mul(layout.results.len()), self.plan.kernel().root)?;
-        let exports = &mut self.scratch.spaces.spaces[id].exports[along as usize];
-        exports.stride = count + LANES;
-        exports.values.resize(exports.stride * layout.results.len(), 0.0);
-        exports.hulls.clear();
-
-        for first in (0..count).step_by(layout.capacity * LANES) {
-            let lanes = (count - first).min(layout.capacity * LANES);
-            let (arena, space) = (&self.scratch.arena, &mut self.scratch.spaces.spaces[id]);
-            space.exports[along as usize].first = first;
-            for &(axis, slot, _) in &layout.params {
-                let (out, positions) = (arena.vectors::<i32>(slot), &space.lines[axis as usize].positions);
-                let mut at =
-                    if along == Along::Columns { [first % nx, 0, first / nx] } else { [0, first, 0] };
-                for lane in 0..lanes {
-                    out.set_lane(lane / LANES, lane, positions[at[axis as usize]] as i32);
-                    at = match along {
-                        Along::Heights => [0, at[1] + 1, 0],
-                        Along::Columns if at[0] + 1 == nx => [0, 0, at[2] + 1],
-                        Along::Columns => [at[0] + 1, 0, at[2]],
-                    };
-                }
-            }
-            arena.set(layout.mask, lanes_below(lanes));
-            self.run(stage, lanes.div_ceil(LANES), lanes)?;
-
-            let (arena, exports) =
-                (&self.scratch.arena, &mut self.scratch.spaces.spaces[id].exports[along as usize]);
-            for (&(slot, ty), row) in layout.results.iter().zip(exports.values.chunks_mut(exports.stride)) {
-                let (vectors, _) = row[first..first + lanes.next_multiple_of(LANES)].as_chunks_mut::<LANES>();
-                read_lanes(arena, slot, ty, vectors);
-            }
-        }
-        self.scratch.spaces.spaces[id].exports[along as usize].ready = true;
-        Some(())
-    }
-
     /// Refuses a buffer of more values than a volume may have. A batch's worth is always allowed.
-    fn reserve(&mut self, values: usize, node: orogen_frontend::graph::NodeId) -> Option<()> {
+    pub(super) fn reserve(&mut self, values: usize, node: NodeId) -> Option<()> {
         let limit = self.env.limits.volume_size;
         if values as u64 > limit.max(1 << 20) { self.exceed("volume_size", limit, node) } else { Some(()) }
     }
 
-    /// Computes a table at some of its wanted heights, unless it is there.
-    #[inline(always)]
-    pub(super) fn need_table(&mut self, id: TableId, heights: &Range<usize>) -> Option<()> {
-        let covered = &self.scratch.spaces.tables[id].covered;
-        match covered.start <= heights.start && heights.end <= covered.end {
-            true => Some(()),
-            false => self.compute_table(id, heights),
-        }
-    }
-
-    fn compute_table(&mut self, id: TableId, heights: &Range<usize>) -> Option<()> {
-        self.sound()?;
-        let definition = &self.plan.kernel().tables[id];
-        let space = &self.scratch.spaces.spaces[definition.space];
-        let ([nx, ny, nz], wanted, phase) = (space.size(), space.wanted.clone(), space.phase);
-        if self.scratch.spaces.tables[id].ready.is_empty() {
-            self.reserve((nx * nz).saturating_mul(ny + LANES), definition.node)?;
-            let table = &mut self.scratch.spaces.tables[id];
-            table.stride = ny + LANES;
-            table.values.resize(nx * nz * table.stride, 0.0);
-            table.ready.resize((phase + wanted.len()).div_ceil(LANES), false);
-        }
-        let window = |height: usize| (height - wanted.start + phase) / LANES;
-        let start = |window: usize| (wanted.start + (window * LANES).saturating_sub(phase)).min(wanted.end);
-        let windows = window(heights.start)..window(heights.end - 1) + 1;
-        for window in windows.clone() {
-            if !self.scratch.spaces.tables[id].ready[window] {
-                self.compute_window(id, start(window)..start(window + 1), [nx, nz])?;
-                self.scratch.spaces.tables[id].ready[window] = true;
-            }
-        }
-        let (covered, new) =
-            (&mut self.scratch.spaces.tables[id].covered, start(windows.start)..start(windows.end));
-        let touches = new.start <= covered.end && covered.start <= new.end;
-        *covered = if touches { new.start.min(covered.start)..new.end.max(covered.end) } else { new };
-        Some(())
-    }
-
-    fn compute_window(&mut self, id: TableId, heights: Range<usize>, [nx, nz]: [usize; 2]) -> Option<()> {
-        let definition = &self.plan.kernel().tables[id];
-        let (width, layout) = (nx.min(MAX_VECTORS), self.plan.stage(definition.stage));
-        for z in (0..nz).step_by(MAX_VECTORS / width) {
-            for x in (0..nx).step_by(width) {
-                let part = [x..nx.min(x + width), heights.clone(), z..nz.min(z + MAX_VECTORS / width)];
-                self.run_blocks(definition.space, definition.stage, &part, None)?;
-                match layout.results[0] {
-                    (slot, Type::F32) => self.store_window::<f32>(id, slot, &part, nx),
-                    (slot, _) => self.store_window::<f64>(id, slot, &part, nx),
-                }
-            }
-        }
-        Some(())
-    }
-
-    fn store_window<T: Number>(&mut self, id: TableId, slot: Slot, [xs, ys, zs]: &Part, nx: usize) {
-        let (values, table) = (self.scratch.arena.vectors::<T>(slot), &mut self.scratch.spaces.tables[id]);
-        for (vector, [x, z]) in columns(xs, zs).enumerate() {
-            let (row, values) =
-                (&mut table.values[(x + nx * z) * table.stride..][ys.clone()], values.get(vector));
-            match <&mut [f64; LANES]>::try_from(&mut *row) {
-                Ok(row) => *row = values.map(Into::into),
-                Err(_) => row.iter_mut().zip(values).for_each(|(to, from)| *to = from.into()),
-            }
-        }
-    }
-
     /// Runs a stage over a box of at most 16 heights, in the lanes of `mask` or else in all.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run_blocks(
         &mut self,
         space: SpaceId,
-        stage: orogen_frontend::ir::StageId,
+        stage: StageId,
         part: &Part,
         mask: Option<&Masks>,
     ) -> Option<()> {
         let (vectors, heights) = (part[0].len() * part[2].len(), part[1].len());
-        let slot = self.plan.stage(stage).mask;
-        match mask {
-            Some(mask) => self.arena().set(slot, *mask),
-            None => {
-                self.arena().set(slot, super::routines::words_below(vectors, u16::MAX >> (LANES - heights)))
-            }
-        }
-        self.scratch.spaces.spaces[space].batch = part.clone();
+        let mask = mask.copied().unwrap_or_else(|| words_below(vectors, u16::MAX >> (LANES - heights)));
+        self.arena().set(self.plan.stage(stage).mask, mask);
+        self.scratch.spaces.spaces[space].set_batch(part);
         self.run(stage, vectors, vectors * heights)
     }
 }

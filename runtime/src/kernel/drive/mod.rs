@@ -82,7 +82,7 @@ impl Frame<'_> {
     fn estimate(&mut self, heights: Range<usize>) -> Option<()> {
         let (stage, space) = (self.plan.kernel().estimate?, &mut self.scratch.spaces.spaces[root()]);
         let [nx, _, nz] = space.size();
-        space.batch = [0..nx, heights, 0..nz];
+        space.set_batch(&[0..nx, heights, 0..nz]);
         self.run(stage, 1, 1)
     }
 }

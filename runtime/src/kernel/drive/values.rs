@@ -3,11 +3,42 @@
 use orogen_frontend::ir::Type;
 
 use super::{groups, pieces, root, spans, volume_patches};
-use crate::kernel::arena::Masks;
+use crate::kernel::Frame;
+use crate::kernel::arena::{Masks, View};
+use crate::kernel::isa::{Job, lanewise};
 use crate::kernel::routines::Number;
 use crate::kernel::spaces::{Part, columns};
-use crate::kernel::{Frame, Slot};
-use crate::{BlockBits, LANES, LayerBits, Real, Volume};
+use crate::{BlockBits, LANES, LayerBits, Real, Simd, Volume};
+
+/// Copies a tile into a buffer that starts at its patch.
+struct CopyTile<'a, T, U> {
+    values: View<'a, T>,
+    tile: &'a Part,
+    volume: &'a Volume,
+    out: &'a mut [U],
+}
+
+impl<T: Number, U: Real> Job for CopyTile<'_, T, U> {
+    #[inline(always)]
+    fn run(self, _: Simd) {
+        let ([xs, ys, zs], height, mut vector) = (self.tile, self.volume.size()[1] as usize, 0);
+        for z in zs.clone() {
+            let mut index = self.volume.index([xs.start, ys.start, z]);
+            for _ in xs.clone() {
+                if ys.len() == LANES {
+                    let lanes = self.values.get(vector);
+                    let lanes: [U; LANES] = lanewise(|lane| U::from_f64(lanes[lane].into()));
+                    self.out[index..index + LANES].copy_from_slice(&lanes);
+                } else {
+                    for (lane, out) in self.out[index..][..ys.len()].iter_mut().enumerate() {
+                        *out = U::from_f64(self.values.lane(vector, lane).into());
+                    }
+                }
+                (index, vector) = (index + height, vector + 1);
+            }
+        }
+    }
+}
 
 impl Frame<'_> {
     /// Fills `out` at the samples of `wanted`, or at all.
@@ -32,6 +63,7 @@ impl Frame<'_> {
             if wanted.is_some() {
                 self.scratch.spaces.want(root(), lowest.start..highest.end, false);
             }
+            let (out, result) = (&mut out[volume.index(origin)..], self.plan.stage(entry).results[0]);
             for [xs, zs] in groups(&spans, &patch) {
                 for ys in layers.clone() {
                     let mask = wanted.map(|wanted| {
@@ -46,32 +78,19 @@ impl Frame<'_> {
                     }
                     let tile = [xs.clone(), ys, zs.clone()];
                     self.run_blocks(root(), entry, &tile, mask.as_ref())?;
-                    let out = &mut out[volume.index(origin)..];
-                    match self.plan.stage(entry).results[0] {
-                        (slot, Type::F32) => self.copy_tile::<f32, U>(slot, &tile, volume, out),
-                        (slot, _) => self.copy_tile::<f64, U>(slot, &tile, volume, out),
+                    let (arena, simd, tile, out) = (self.arena(), self.plan.simd(), &tile, &mut *out);
+                    match result {
+                        (slot, Type::F32) => {
+                            CopyTile { values: arena.vectors::<f32>(slot), tile, volume, out }.run_wide(simd)
+                        }
+                        (slot, _) => {
+                            CopyTile { values: arena.vectors::<f64>(slot), tile, volume, out }.run_wide(simd)
+                        }
                     }
                 }
             }
         }
         Some(())
-    }
-
-    #[inline]
-    fn copy_tile<T: Number, U: Real>(&self, slot: Slot, [xs, ys, zs]: &Part, volume: &Volume, out: &mut [U]) {
-        let (values, mut vector) = (self.arena().vectors::<T>(slot), 0);
-        for z in zs.clone() {
-            for x in xs.clone() {
-                let (out, lanes) = (&mut out[volume.index([x, 0, z])..][ys.clone()], values.get(vector));
-                match <&mut [U; LANES]>::try_from(&mut *out) {
-                    Ok(out) => *out = lanes.map(|value| U::from_f64(value.into())),
-                    Err(_) => {
-                        out.iter_mut().zip(lanes).for_each(|(out, value)| *out = U::from_f64(value.into()))
-                    }
-                }
-                vector += 1;
-            }
-        }
     }
 
     /// Encloses every value of a volume, if that can be done without 3D noise.

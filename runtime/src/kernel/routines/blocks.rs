@@ -4,13 +4,13 @@ use std::marker::PhantomData;
 
 use orogen_frontend::ir::{Along, Inst, Op, Role, Stage, TableId, Type};
 
-use super::{Element, Number, for_float, position, wanted};
+use super::{Element, Number, for_float, positions, wanted};
 use crate::kernel::arena::Masks;
 use crate::kernel::interpolate::Corners;
 use crate::kernel::isa::{Wide, lanewise};
 use crate::kernel::line::{Link, Span, fraction};
 use crate::kernel::spaces::columns;
-use crate::kernel::{Frame, Routine, Site};
+use crate::kernel::{Frame, Routine, Scratch, Site};
 use crate::{LANES, Simd};
 
 pub(super) fn select(stage: &Stage, inst: &Inst, simd: Simd) -> Routine {
@@ -99,17 +99,13 @@ impl<T: Number> Wide for Interpolate<T> {
     fn run(simd: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         let (Op::Interpolate(id), Role::Blocks(parent)) = (site.op, site.role) else { return };
         let (table, spaces) = (&frame.plan.kernel().tables[id], &frame.scratch.spaces.spaces);
-        let part = spaces[parent].batch.clone();
-        let heights = spaces[table.space].lines[1].around(&part[1]);
-        let Some(()) = frame.need_table(id, &heights).and(charge_steps(frame, id, part[1].clone(), vectors))
-        else {
-            return;
-        };
-        let spaces = &mut frame.scratch.spaces;
-        let space = &mut spaces.spaces[table.space];
-        let corners = Corners::new(&spaces.tables[id], table.cells, space.size()[0]);
-        let (out, _) = frame.scratch.arena.split::<T>(site.out, vectors);
-        corners.fill(simd, &space.lines, &mut space.footprint, &part, out);
+        let heights = spaces[parent].batch[1].clone();
+        let needed = frame.need_table(id, &spaces[table.space].lines[1].around(&heights));
+        let Some(()) = needed.and(charge_steps(frame, id, heights, vectors)) else { return };
+        let Scratch { arena, spaces, staging, .. } = &mut *frame.scratch;
+        let Ok([outer, inner]) = spaces.spaces.get_disjoint_mut([parent, table.space]) else { return };
+        let corners = Corners::new(&spaces.tables[id], table.cells, inner.size()[0]);
+        corners.fill(simd, outer, inner, staging, arena.split::<T>(site.out, vectors).0);
     }
 }
 
@@ -145,7 +141,7 @@ extern "C" fn interpolate_points<T: Number, const HAS_LANES: bool>(
     let Op::InterpolatePoint(id) = site.op else { return };
     let table = &frame.plan.kernel().tables[id];
     for at in wanted::<HAS_LANES>(frame.arena(), site.mask, vectors) {
-        let (block, size) = (position(frame.arena(), &site.first, at), table.cells.size);
+        let (block, size) = (positions(frame.arena(), &site.first)(at), table.cells.size);
         let offset = [0, 1, 2].map(|axis| i64::from(block[axis].rem_euclid(size[axis])));
         let spans = [0, 1, 2].map(|axis| Span {
             min: i64::from(block[axis]) - offset[axis],

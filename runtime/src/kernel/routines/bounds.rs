@@ -3,11 +3,16 @@
 use std::ops::Range;
 
 use cranelift_entity::EntityRef;
-use orogen_frontend::ir::{Along, Export, Inst, Kernel, Op, SpaceId, TableId, Type, UNKNOWN, enclose, widen};
+use orogen_frontend::ir::{
+    Along, Export, Inst, Kernel, Op, Role, SpaceId, TableId, Type, UNKNOWN, enclose, widen,
+};
 
 use super::host::guarded;
 use super::{Number, for_float};
-use crate::kernel::spaces::{Part, Spaces, columns};
+use crate::LANES;
+use crate::kernel::isa::Job;
+use crate::kernel::spaces::{Part, Spaces};
+use crate::kernel::tables::Survey;
 use crate::kernel::{Frame, Routine, Site};
 
 pub(super) fn select(inst: &Inst, float: Type) -> Routine {
@@ -66,42 +71,85 @@ extern "C" fn of_export(site: &Site, frame: &mut Frame<'_>, _: usize) {
 
 #[inline(always)]
 fn export_bounds(frame: &mut Frame<'_>, export: Export) -> Option<[f64; 2]> {
+    /// How many ranges of heights are kept for each export. They serve chunk after chunk.
+    const RANGES: usize = 64;
+
     frame.need_exports(export.space, export.along)?;
-    let [xs, ys, zs] = part(frame.plan.kernel(), &frame.scratch.spaces, export.space);
-    let space = &mut frame.scratch.spaces.spaces[export.space];
+    let (kernel, spaces) = (frame.plan.kernel(), &mut frame.scratch.spaces);
+    let (index, key) = match export.along {
+        Along::Columns => (export.index as usize, spaces.spaces[SpaceId::new(0)].epoch),
+        Along::Heights => {
+            let Range { start, end } = match export.space.index() {
+                0 => spaces.spaces[export.space].batch[1].clone(),
+                _ => part(kernel, spaces, export.space)[1].clone(),
+            };
+            let range = (start + start / LANES + 3 * end) % RANGES;
+            (export.index as usize * RANGES + range, (start as u64) << 32 | end as u64)
+        }
+    };
+    match spaces.spaces[export.space].exports[export.along as usize].hulls.get(index) {
+        Some(&(known, hull)) if known == key => Some(hull),
+        _ => Some(new_export_bounds(kernel, spaces, export, index, key)),
+    }
+}
+
+#[inline(never)]
+fn new_export_bounds(
+    kernel: &Kernel,
+    spaces: &mut Spaces,
+    export: Export,
+    index: usize,
+    key: u64,
+) -> [f64; 2] {
+    let [xs, ys, zs] = part(kernel, spaces, export.space);
+    let space = &mut spaces.spaces[export.space];
     let ([nx, _, _], exports) = (space.size(), &mut space.exports[export.along as usize]);
-    if export.along == Along::Heights {
-        return Some(Hull::EMPTY.with(&exports.row(export.index)[ys]).ends());
-    }
-    // The layers of a group of columns come one after another.
-    let (index, key) = (export.index as usize, [xs, zs]);
-    if exports.hulls.len() <= index {
-        exports.hulls.resize(index + 1, ([0..0, 0..0], UNKNOWN));
-    }
-    if exports.hulls[index].0 != key {
-        let ([xs, zs], values) = (&key, exports.row(export.index));
-        let hull = zs.clone().fold(Hull::EMPTY, |hull, z| hull.with(&values[nx * z..][xs.clone()]));
-        exports.hulls[index] = (key, hull.ends());
-    }
-    Some(exports.hulls[index].1)
+    let values = exports.row(export.index);
+    let hull = match export.along {
+        Along::Heights => Hull::EMPTY.with(&values[ys]).ends(),
+        Along::Columns => zs.fold(Hull::EMPTY, |hull, z| hull.with(&values[nx * z..][xs.clone()])).ends(),
+    };
+    exports.hulls.resize(exports.hulls.len().max(index + 1), (0, UNKNOWN));
+    exports.hulls[index] = (key, hull);
+    hull
 }
 
 extern "C" fn of_table<T: Number>(site: &Site, frame: &mut Frame<'_>, _: usize) {
-    let Op::TableBounds(table) = site.op else { return };
-    let bounds = table_bounds::<T>(frame, table).unwrap_or(UNKNOWN);
+    let (Op::TableBounds(table), Role::Blocks(parent)) = (site.op, site.role) else { return };
+    let bounds = table_bounds::<T>(frame, table, parent).unwrap_or(UNKNOWN);
     frame.arena().set(site.out, bounds);
 }
 
 #[inline(always)]
-fn table_bounds<T: Number>(frame: &mut Frame<'_>, id: TableId) -> Option<[f64; 2]> {
-    let definition = &frame.plan.kernel().tables[id];
-    let [xs, ys, zs]: [Range<usize>; 3] = part(frame.plan.kernel(), &frame.scratch.spaces, definition.space);
-    frame.need_table(id, &ys)?;
-    let (table, [nx, _, _]) =
-        (&frame.scratch.spaces.tables[id], frame.scratch.spaces.spaces[definition.space].size());
-    let row = |[x, z]: [usize; 2]| &table.values[(x + nx * z) * table.stride..][ys.clone()];
-    let hull = columns(&xs, &zs).fold(Hull::EMPTY, |hull, column| hull.with(row(column)));
-    Some(widen(hull.ends(), T::TYPE, definition.cells.size[1]))
+fn table_bounds<T: Number>(frame: &mut Frame<'_>, id: TableId, parent: SpaceId) -> Option<[f64; 2]> {
+    let (definition, spaces) = (&frame.plan.kernel().tables[id], &frame.scratch.spaces);
+    let (outer, profile) = (&spaces.spaces[parent], &spaces.tables[id].profile);
+    let heights = spaces.spaces[definition.space].lines[1].around(&outer.batch[1]);
+    if profile.epoch != outer.epoch
+        || heights.start < profile.heights.start
+        || profile.heights.end < heights.end
+    {
+        survey(frame, id, parent, &heights)?;
+    }
+    let profile = &frame.scratch.spaces.tables[id].profile;
+    let (lows, highs) = (&profile.lows[heights.clone()], &profile.highs[heights]);
+    let (mut lo, mut hi, mut height) = (lows[0], highs[0], 1);
+    while let (Some(&low), Some(&high)) = (lows.get(height), highs.get(height)) {
+        (lo, hi, height) = (if low < lo { low } else { lo }, if high > hi { high } else { hi }, height + 1);
+    }
+    Some(widen([lo, hi], T::TYPE, definition.cells.size[1]))
+}
+
+#[inline(never)]
+fn survey(frame: &mut Frame<'_>, id: TableId, parent: SpaceId, heights: &Range<usize>) -> Option<()> {
+    frame.need_table(id, heights)?;
+    let Spaces { spaces, tables } = &mut frame.scratch.spaces;
+    let (outer, inner, table) =
+        (&spaces[parent], &spaces[frame.plan.kernel().tables[id].space], &mut tables[id]);
+    let [xs, _, zs] = inner.around(&outer.batch);
+    table.profile.epoch = outer.epoch;
+    Survey { table, columns: [xs, zs], width: inner.size()[0] }.run_wide(frame.plan.simd());
+    Some(())
 }
 
 extern "C" fn of_beardifier(site: &Site, frame: &mut Frame<'_>, _: usize) {

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use orogen_frontend::ir::{CellId, Inst, Op, Role};
 
-use super::{Number, for_float, position, wanted};
+use super::{Number, for_float, positions, wanted};
 use crate::kernel::arena::Masks;
 use crate::kernel::cells::Window;
 use crate::kernel::isa::{Wide, blend};
@@ -33,8 +33,9 @@ extern "C" fn load<T: Number, const HAS_LANES: bool>(site: &Site, frame: &mut Fr
     let (Op::CacheLoad(cell), arena) = (site.op, frame.arena()) else { return };
     let (cell, out) =
         (place(frame, cell).map(|place| &frame.cells.positions[place]), arena.vectors(site.out));
+    let position = positions(arena, &site.first);
     for at in wanted::<HAS_LANES>(arena, site.mask, vectors) {
-        let value = cell.map_or(f64::NAN, |cell| cell.load(position(arena, &site.first, at)));
+        let value = cell.map_or(f64::NAN, |cell| cell.load(position(at)));
         out.set_lane(at[0], at[1], T::narrow(value));
     }
 }
@@ -44,11 +45,12 @@ extern "C" fn store<T: Number, const HAS_LANES: bool>(site: &Site, frame: &mut F
     let mut cell = place(frame, cell).map(|place| &mut frame.cells.positions[place]);
     let arena = &frame.scratch.arena;
     let (values, out) = (arena.vectors::<T>(site.first[0]), arena.vectors(site.out));
+    let position = positions(arena, &site.args[1..]);
     for at in wanted::<HAS_LANES>(arena, site.mask, vectors) {
         let value = values.lane(at[0], at[1]);
         out.set_lane(at[0], at[1], value);
         if let Some(cell) = &mut cell {
-            cell.store(position(arena, &site.args[1..], at), value.into());
+            cell.store(position(at), value.into());
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use orogen_frontend::host::Batch;
 use orogen_frontend::ir::{Callee, Inst, Op};
 
-use super::{Number, for_float, position, wanted};
+use super::{Number, for_float, positions, wanted};
 use crate::Field;
 use crate::kernel::frame::{CallBuffers, Fault};
 use crate::kernel::{Frame, Routine, Site};
@@ -31,9 +31,10 @@ extern "C" fn call<T: Number, const HAS_LANES: bool>(site: &Site, frame: &mut Fr
         let (lanes, out) = (wanted::<HAS_LANES>(arena, site.mask, vectors), arena.vectors::<T>(site.out));
         let input =
             |slot, [vector, lane]: [usize; 2]| -> f64 { arena.vectors::<T>(slot).lane(vector, lane).into() };
+        let position = positions(arena, &site.first);
         let each = |value: &dyn Fn([usize; 2], [i32; 3]) -> f64| {
             for at in lanes.clone() {
-                out.set_lane(at[0], at[1], T::narrow(value(at, position(arena, &site.first, at))));
+                out.set_lane(at[0], at[1], T::narrow(value(at, position(at))));
             }
         };
         // A kernel is chosen for the hooks that are present.
@@ -52,7 +53,7 @@ extern "C" fn call<T: Number, const HAS_LANES: bool>(site: &Site, frame: &mut Fr
             Callee::Node { function, .. } => {
                 let CallBuffers { positions, inputs, outputs } = &mut frame.scratch.calls;
                 positions.clear();
-                positions.extend(lanes.clone().map(|at| position(arena, &site.first, at)));
+                positions.extend(lanes.clone().map(position));
                 inputs.clear();
                 inputs.extend(
                     site.args[3..].iter().flat_map(|&slot| lanes.clone().map(move |at| input(slot, at))),

@@ -25,10 +25,7 @@ pub(super) trait Element: Plain + Default + Into<f64> {
 /// `f32` or `f64`.
 pub(super) trait Number: Element + Float + Real {
     /// Whichever of the two holds this type.
-    fn pick<'a>(
-        singles: &'a mut Vec<Lanes<f32>>,
-        doubles: &'a mut Vec<Lanes<f64>>,
-    ) -> &'a mut Vec<Lanes<Self>>;
+    fn pick<'a>(singles: &'a mut [Lanes<f32>], doubles: &'a mut [Lanes<f64>]) -> &'a mut [Lanes<Self>];
 }
 
 macro_rules! elements {
@@ -44,13 +41,15 @@ macro_rules! elements {
 elements!(i32, f32, f64);
 
 impl Number for f32 {
-    fn pick<'a>(singles: &'a mut Vec<Lanes<f32>>, _: &'a mut Vec<Lanes<f64>>) -> &'a mut Vec<Lanes<f32>> {
+    #[inline(always)]
+    fn pick<'a>(singles: &'a mut [Lanes<f32>], _: &'a mut [Lanes<f64>]) -> &'a mut [Lanes<f32>] {
         singles
     }
 }
 
 impl Number for f64 {
-    fn pick<'a>(_: &'a mut Vec<Lanes<f32>>, doubles: &'a mut Vec<Lanes<f64>>) -> &'a mut Vec<Lanes<f64>> {
+    #[inline(always)]
+    fn pick<'a>(_: &'a mut [Lanes<f32>], doubles: &'a mut [Lanes<f64>]) -> &'a mut [Lanes<f64>] {
         doubles
     }
 }
@@ -145,22 +144,26 @@ fn wanted<const HAS_LANES: bool>(
 ) -> impl Iterator<Item = [usize; 2]> + Clone + use<HAS_LANES> {
     let (masks, vectors) = if HAS_LANES { (arena.get::<Masks>(mask), vectors) } else { (lanes_below(1), 1) };
     let (mut vector, mut rest) = (0, masks[0]);
-    std::iter::from_fn(move || {
-        while rest == 0 {
-            vector += 1;
-            rest = *masks[..vectors].get(vector)?;
-        }
-        let lane = rest.trailing_zeros() as usize;
-        rest &= rest - 1;
-        Some([vector, lane])
-    })
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            while rest == 0 {
+                vector += 1;
+                rest = *masks[..vectors].get(vector)?;
+            }
+            let lane = rest.trailing_zeros() as usize;
+            rest &= rest - 1;
+            Some([vector, lane])
+        },
+    )
 }
 
-/// The position that three slots hold in one lane.
+/// Reads the position that three slots hold in a lane.
 #[inline(always)]
-fn position(arena: &Arena, slots: &[Slot], [vector, lane]: [usize; 2]) -> [i32; 3] {
-    let coordinate = |axis: usize| arena.vectors::<i32>(slots[axis]).lane(vector, lane);
-    [coordinate(0), coordinate(1), coordinate(2)]
+fn positions<'a>(arena: &'a Arena, slots: &[Slot]) -> impl Fn([usize; 2]) -> [i32; 3] + Copy + use<'a> {
+    let (x, y, z) = (arena.vectors(slots[0]), arena.vectors(slots[1]), arena.vectors(slots[2]));
+    #[inline(always)]
+    move |[vector, lane]| [x.lane(vector, lane), y.lane(vector, lane), z.lane(vector, lane)]
 }
 
 /// Widens the vectors of a slot to doubles, and masks to 0 and 1.

@@ -1,9 +1,8 @@
 //! Hands slots to the noises.
 
-use orogen_frontend::ir::{Along, Export, Inst, Op, Role, StackId, Stage};
+use orogen_frontend::ir::{Along, Inst, Op, Role, StackId, Stage};
 
 use super::{Number, for_float};
-use crate::LANES;
 use crate::kernel::arena::Masks;
 use crate::kernel::spaces::columns;
 use crate::kernel::{Frame, Routine, Site};
@@ -57,20 +56,20 @@ extern "C" fn over_columns<T: Number>(site: &Site, frame: &mut Frame<'_>, n: usi
     if frame.need_exports(space, Along::Columns).and(frame.need_exports(space, Along::Heights)).is_none() {
         return;
     }
-    let state = &frame.scratch.spaces.spaces[space];
-    let ([xs, ys, zs], [nx, _, _]) = (&state.batch, state.size());
-    let [x, z] = [x, z].map(|index| frame.export(Export { space, along: Along::Columns, index }));
-    let (mut at_x, mut at_z, mut at_y) = ([0.0; MAX_VECTORS], [0.0; MAX_VECTORS], [0.0; LANES]);
+    let (stack, mask) = (stack(frame, id), frame.arena().get::<Masks>(site.mask));
+    let (state, (out, _)) =
+        (&frame.scratch.spaces.spaces[space], frame.scratch.arena.split::<T>(site.out, n));
+    let ([xs, ys, zs], [nx, _, _], [across, up]) = (&state.batch, state.size(), &state.exports);
+    let (x, z, Some(y)) = (across.row(x), across.row(z), up.row(y)[ys.start..].first_chunk()) else { return };
+    if xs.len() == nx {
+        let rows = nx * zs.start..nx * zs.end;
+        return stack.columns(frame.plan.simd(), &x[rows.clone()], &z[rows], y, &mask[..n], out);
+    }
+    let (mut at_x, mut at_z) = ([0.0; MAX_VECTORS], [0.0; MAX_VECTORS]);
     for (([i, k], at_x), at_z) in columns(xs, zs).zip(&mut at_x).zip(&mut at_z) {
         (*at_x, *at_z) = (x[i + nx * k], z[i + nx * k]);
     }
-    at_y.copy_from_slice(
-        &frame.export(Export { space, along: Along::Heights, index: y })[ys.start..][..LANES],
-    );
-
-    let (stack, mask) = (stack(frame, id), frame.arena().get::<Masks>(site.mask));
-    let (out, _) = frame.scratch.arena.split::<T>(site.out, n);
-    stack.columns(frame.plan.simd(), &at_x[..n], &at_z[..n], &at_y, &mask[..n], out);
+    stack.columns(frame.plan.simd(), &at_x[..n], &at_z[..n], y, &mask[..n], out);
 }
 
 extern "C" fn island<T: Number>(site: &Site, frame: &mut Frame<'_>, _: usize) {
