@@ -114,18 +114,16 @@ impl Frame<'_> {
         let definition = &self.plan.kernel().tables[id];
         let space = &self.scratch.spaces.spaces[definition.space];
         let ([nx, ny, nz], wanted) = (space.size(), space.wanted.clone());
-        // A search from the top seldom goes far. Below 512 bits, half a vector costs about half as much.
-        let length = if space.descending && self.plan.simd().bits() < 512 { LANES / 2 } else { LANES };
-        let phase = if space.descending { wanted.len().wrapping_neg() % length } else { 0 };
+        let phase = if space.descending { wanted.len().wrapping_neg() % LANES } else { 0 };
         if self.scratch.spaces.tables[id].ready.is_empty() {
             self.reserve((nx * nz).saturating_mul(ny + LANES), definition.node)?;
             let table = &mut self.scratch.spaces.tables[id];
             table.stride = ny + LANES;
             table.values.resize(nx * nz * table.stride, 0.0);
-            table.ready.resize((phase + wanted.len()).div_ceil(length), false);
+            table.ready.resize((phase + wanted.len()).div_ceil(LANES), false);
         }
-        let window = |height: usize| (height - wanted.start + phase) / length;
-        let start = |window: usize| (wanted.start + (window * length).saturating_sub(phase)).min(wanted.end);
+        let window = |height: usize| (height - wanted.start + phase) / LANES;
+        let start = |window: usize| (wanted.start + (window * LANES).saturating_sub(phase)).min(wanted.end);
         let windows = window(heights.start)..window(heights.end - 1) + 1;
         for window in windows.clone() {
             if !self.scratch.spaces.tables[id].ready[window] {

@@ -105,7 +105,7 @@ impl Frame<'_> {
         if self.plan.kernel().columns_independent {
             (spans[0].lone, spans[2].lone) = (true, true);
             // Columns that are far apart share no corners, and their estimates are better in small patches.
-            let side = (LANES / spans[0].step.max(spans[2].step) as usize).max(TILE) / TILE * TILE;
+            let side = (LANES / spans[0].step.max(spans[2].step) as usize).max(2 * TILE);
             return patches(&spans, side)
                 .try_for_each(|[xs, zs]| self.patch_heights(spans, xs, zs, width, out));
         }

@@ -116,8 +116,10 @@ fn new_export_bounds(
 
 extern "C" fn of_table<T: Number>(site: &Site, frame: &mut Frame<'_>, _: usize) {
     let (Op::TableBounds(table), Role::Blocks(parent)) = (site.op, site.role) else { return };
-    let bounds = table_bounds::<T>(frame, table, parent).unwrap_or(UNKNOWN);
-    frame.arena().set(site.out, bounds);
+    let [lo, hi] = table_bounds::<T>(frame, table, parent).unwrap_or(UNKNOWN);
+    let out = frame.arena().vectors(site.out);
+    out.set_lane(0, 0, lo);
+    out.set_lane(0, 1, hi);
 }
 
 #[inline(always)]
