@@ -5,7 +5,6 @@ use orogen_runtime::{BlockBits, Context, Error, Real, Sampler, Volume};
 
 use super::Seen;
 use super::guard::guarded;
-#[allow(unused_imports)]
 use crate::case::{Ask, blocks, mask};
 use crate::same_bits;
 
