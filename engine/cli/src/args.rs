@@ -1,9 +1,8 @@
 //! Kinds of value that several commands take.
 
 use std::ffi::OsString;
-use std::fmt::Display;
 use std::net::{SocketAddr, ToSocketAddrs};
-use std::num::NonZeroU32;
+use std::num::{IntErrorKind, NonZeroU32, ParseIntError};
 use std::str::FromStr;
 
 use anyhow::Context;
@@ -21,17 +20,25 @@ impl<const N: usize> Extent<N> {
     }
 }
 
-impl<const N: usize, T: FromStr<Err: Display>> FromStr for Coords<N, T> {
+impl<const N: usize, T: FromStr<Err = ParseIntError>> FromStr for Coords<N, T> {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let number = |part: &str| part.parse().map_err(|error| format!("`{part}`: {error}"));
+        let number = |part: &str| part.parse().map_err(|error| format!("`{part}` {}", fault(part, &error)));
         let numbers: Vec<T> = text.split(',').map(str::trim).map(number).collect::<Result<_, _>>()?;
         let found = numbers.len();
         numbers
             .try_into()
             .map(Self)
             .map_err(|_| format!("expected {N} whole numbers with commas between them, found {found}"))
+    }
+}
+
+fn fault(text: &str, error: &ParseIntError) -> &'static str {
+    match error.kind() {
+        IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => "does not fit in 32 bits",
+        _ if text.parse::<i64>().is_ok() => "must be at least 1",
+        _ => "is not a whole number",
     }
 }
 

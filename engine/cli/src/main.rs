@@ -25,6 +25,7 @@ use clap::Parser;
 #[command(
     name = "orogen",
     version,
+    args_override_self = true,
     after_help = "\
 Examples:
   orogen render                              Draw the embedded world in terrain.png

@@ -27,6 +27,24 @@ fn wrong_usage_exits_with_2() {
 }
 
 #[test]
+fn a_wrong_coordinate_says_what_is_wrong() {
+    for (line, cause) in [
+        ("sample -1.5,2,3", "`-1.5` is not a whole number"),
+        ("sample 1,2,2147483648", "32 bits"),
+        ("render --size 0,4", "`0` must be at least 1"),
+        ("render --size 4,-4", "`-4` must be at least 1"),
+    ] {
+        assert_mentions(&Folder::new().fails(2, line), &[cause]);
+    }
+}
+
+#[test]
+fn the_last_of_a_repeated_option_wins() {
+    let folder = Folder::new();
+    assert_eq!(folder.ok("sample 9,60,9 --seed 1 --seed -2"), folder.ok("sample 9,60,9 --seed -2"));
+}
+
+#[test]
 fn bad_input_exits_with_1_and_names_the_cause() {
     let folder = Folder::new();
     for (line, cause) in [
