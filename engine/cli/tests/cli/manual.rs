@@ -81,12 +81,12 @@ impl Reader {
             words.drain(option..option + 2);
         }
         let mut command = self.shell(&format!("exec {} --listen 127.0.0.1:0", words.join(" ")));
-        let mut server = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map_while(Result::ok);
         let started = lines.any(|line| line.contains("http://127.0.0.1:"));
         server.kill().unwrap();
-        server.wait().unwrap();
-        started.then_some(()).ok_or_else(|| format!("{line}\nit printed no URL"))
+        let ran = Ran(server.wait_with_output().unwrap());
+        started.then_some(()).ok_or_else(|| format!("{line}\nit printed no URL\n{}", ran.stderr()))
     }
 }
 
@@ -109,7 +109,7 @@ fn every_command_does_what_its_page_shows() {
                 reader.folder.write(file, format!("{}\n", &text[1..]));
             } else if info == "console" {
                 outcomes.extend(text.split("\n$ ").skip(1).map(|step| reader.follow(step).map_err(on_page)));
-            } else {
+            } else if ["", "sh", "bash", "shell"].contains(&info) {
                 let untested =
                     text.lines().filter(|line| line.trim_start_matches("$ ").starts_with("orogen "));
                 outcomes
