@@ -41,7 +41,7 @@ impl Cells {
         for (cell, place) in self.places.iter().filter(|(cell, _)| cell.hooks != HookSet::default()) {
             match *place {
                 Some(place) if cell.columns => self.columns[place].keys.fill(Window::NONE),
-                Some(place) => self.positions[place].0.fill(([0; 3], f64::NAN)),
+                Some(place) => self.positions[place].0.fill(PositionCell::EMPTY),
                 None => {}
             }
         }
@@ -49,35 +49,48 @@ impl Cells {
 }
 
 /// Values at single positions.
-pub(super) struct PositionCell(Box<[([i32; 3], f64); 256]>);
+pub(super) struct PositionCell(Box<[(Position, f64); 256]>);
+
+/// A block, packed for comparing.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Position {
+    xz: u64,
+    y: i32,
+}
+
+impl Position {
+    #[inline(always)]
+    pub fn new([x, y, z]: [i32; 3]) -> Self {
+        Self { xz: u64::from(x as u32) << 32 | u64::from(z as u32), y }
+    }
+}
 
 impl Default for PositionCell {
     fn default() -> Self {
-        Self(Box::new([([0; 3], f64::NAN); 256]))
+        Self(Box::new([Self::EMPTY; 256]))
     }
 }
 
 impl PositionCell {
-    /// 16 by 16 neighbouring columns never collide, whether they are 1, 4 or 16 blocks apart.
+    const EMPTY: (Position, f64) = (Position { xz: 0, y: 0 }, f64::NAN);
+
+    /// The entry of a block, in its low byte. Neighbouring columns seldom collide, be they 1, 4 or 16 blocks apart.
     #[inline(always)]
-    fn index([x, y, z]: [i32; 3]) -> usize {
-        let fold = |coordinate: i32| (coordinate.wrapping_add(coordinate >> 4) & 15) as usize;
-        (fold(x) + 16 * fold(z) + 37 * fold(y)) % 256
+    pub fn index([x, y, z]: [i32; 3]) -> i32 {
+        let fold = |coordinate: i32| coordinate.wrapping_add(coordinate >> 4) & 15;
+        fold(x) + 16 * fold(z) + 37 * fold(y)
     }
 
     #[inline(always)]
-    pub fn load(&self, position: [i32; 3]) -> f64 {
-        let (key, value) = self.0[Self::index(position)];
-        if (key[0] ^ position[0]) | (key[1] ^ position[1]) | (key[2] ^ position[2]) == 0 {
-            value
-        } else {
-            f64::NAN
-        }
+    pub fn load(&self, index: i32, position: Position) -> f64 {
+        let (key, value) = self.0[index as u8 as usize];
+        let hit = (key.xz ^ position.xz) | u64::from((key.y ^ position.y) as u32) == 0;
+        f64::from_bits(std::hint::select_unpredictable(hit, value.to_bits(), f64::NAN.to_bits()))
     }
 
     #[inline(always)]
-    pub fn store(&mut self, position: [i32; 3], value: f64) {
-        self.0[Self::index(position)] = (position, value);
+    pub fn store(&mut self, index: i32, position: Position, value: f64) {
+        self.0[index as u8 as usize] = (position, value);
     }
 }
 

@@ -132,6 +132,17 @@ impl<'a> Corners<'a> {
         if heights[0].on_corners && footprint.groups.iter().any(|group| group.any_on_corners) {
             return self.fill_singly(lines, part, out);
         }
+        if matches!(self.rule, Rule::Xyz | Rule::Yxz) && out.len() <= LANES && footprint.groups[0].one_cell {
+            let (group, width) = (&footprint.groups[0], part[0].len());
+            let in_pieces = |n: usize| {
+                heights.len() == LANES && heights.iter().step_by(n).all(|link| usize::from(link.run) >= n)
+            };
+            if in_pieces(8) {
+                return self.fill_upright::<T, 8>(group, width, heights, out);
+            } else if in_pieces(4) {
+                return self.fill_upright::<T, 4>(group, width, heights, out);
+            }
+        }
         let [rows, whole] = T::pick(staging.singles.as_flattened_mut(), staging.doubles.as_flattened_mut())
             .as_chunks_mut::<LANES>()
             .0
@@ -148,6 +159,47 @@ impl<'a> Corners<'a> {
             } else {
                 transpose(simd, rows, whole);
                 out.copy_from_slice(&whole[..out.len()]);
+            }
+        }
+    }
+
+    /// The old era's rules in one column of cells, `width` blocks wide, `N` heights of a cell at a time. They end
+    /// with z, so columns of one x share the rest, and they have no sum, so lanes can run along y.
+    #[inline(always)]
+    fn fill_upright<T: Number, const N: usize>(
+        self,
+        group: &Group<LANES>,
+        width: usize,
+        heights: &[Link],
+        out: &mut [Lanes<T>],
+    ) {
+        for (piece, heights) in heights.as_chunks::<N>().0.iter().enumerate() {
+            let ty: [T; N] = lanewise(|lane| T::narrow(heights[lane].fraction));
+            let low = self.level::<T, LANES, true>(group, heights[0].near);
+            let high = self.level::<T, LANES, true>(group, heights[0].far);
+            let (low, high) = (|corner: usize| [low[corner][0]; N], |corner: usize| [high[corner][0]; N]);
+            for x in 0..width {
+                let tx = [T::narrow(group.fractions[0][x]); N];
+                let mut faces = [tx; 2];
+                for (face, corner) in faces.iter_mut().zip([0, 2]) {
+                    *face = match self.rule {
+                        Rule::Xyz => lerp(
+                            ty,
+                            lerp(tx, low(corner), low(corner + 1)),
+                            lerp(tx, high(corner), high(corner + 1)),
+                        ),
+                        _ => lerp(
+                            tx,
+                            lerp(ty, low(corner), high(corner)),
+                            lerp(ty, low(corner + 1), high(corner + 1)),
+                        ),
+                    };
+                }
+                let mut vector = x;
+                while let (Some(out), Some(&tz)) = (out.get_mut(vector), group.fractions[1].get(vector)) {
+                    out.as_chunks_mut::<N>().0[piece] = lerp([T::narrow(tz); N], faces[0], faces[1]);
+                    vector += width;
+                }
             }
         }
     }

@@ -4,22 +4,22 @@ use std::marker::PhantomData;
 
 use orogen_frontend::ir::{CellId, Inst, Op, Role};
 
-use super::{Number, for_float, positions, wanted};
-use crate::kernel::arena::Masks;
-use crate::kernel::cells::Window;
-use crate::kernel::isa::{Wide, blend};
+use super::{Number, for_float, positions};
+use crate::kernel::arena::{Arena, Masks, View};
+use crate::kernel::cells::{Position, PositionCell, Window};
+use crate::kernel::isa::{Wide, blend, lanewise};
 use crate::kernel::spaces::{Space, columns};
-use crate::kernel::{Frame, Routine, Site};
-use crate::{LANES, Simd};
+use crate::kernel::{Frame, Routine, Site, Slot};
+use crate::{LANES, Lanes, Simd};
 
 pub(super) fn select(inst: &Inst, of_columns: bool, simd: Simd) -> Routine {
     for_float!(inst.ty, T => match (matches!(inst.op, Op::CacheStore(_)), inst.lanes) {
         (false, _) if of_columns => Routine::wide::<LoadColumns<T>>(simd),
         (true, _) if of_columns => Routine::wide::<StoreColumns<T>>(simd),
-        (false, false) => Routine::plain(load::<T, false>),
-        (false, true) => Routine::plain(load::<T, true>),
-        (true, false) => Routine::plain(store::<T, false>),
-        (true, true) => Routine::plain(store::<T, true>),
+        (false, false) => Routine::plain(load::<T>),
+        (true, false) => Routine::plain(store::<T>),
+        (false, true) => Routine::wide::<Load<T>>(simd),
+        (true, true) => Routine::wide::<Store<T>>(simd),
     })
 }
 
@@ -29,29 +29,82 @@ fn place(frame: &Frame<'_>, cell: CellId) -> Option<usize> {
     frame.sound().and(frame.scratch.cells[cell])
 }
 
-extern "C" fn load<T: Number, const HAS_LANES: bool>(site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+extern "C" fn load<T: Number>(site: &Site, frame: &mut Frame<'_>, _: usize) {
     let (Op::CacheLoad(cell), arena) = (site.op, frame.arena()) else { return };
-    let (cell, out) =
-        (place(frame, cell).map(|place| &frame.cells.positions[place]), arena.vectors(site.out));
-    let position = positions(arena, &site.first);
-    for at in wanted::<HAS_LANES>(arena, site.mask, vectors) {
-        let value = cell.map_or(f64::NAN, |cell| cell.load(position(at)));
-        out.set_lane(at[0], at[1], T::narrow(value));
+    let block = positions(arena, &site.first)([0, 0]);
+    let load =
+        |place: usize| frame.cells.positions[place].load(PositionCell::index(block), Position::new(block));
+    arena.set(site.out, T::narrow(place(frame, cell).map_or(f64::NAN, load)));
+}
+
+extern "C" fn store<T: Number>(site: &Site, frame: &mut Frame<'_>, _: usize) {
+    let (Op::CacheStore(cell), arena) = (site.op, frame.arena()) else { return };
+    let (value, block) = (arena.get::<T>(site.first[0]), positions(arena, &site.args[1..])([0, 0]));
+    arena.set(site.out, value);
+    if let Some(place) = place(frame, cell) {
+        frame.cells.positions[place].store(PositionCell::index(block), Position::new(block), value.into());
     }
 }
 
-extern "C" fn store<T: Number, const HAS_LANES: bool>(site: &Site, frame: &mut Frame<'_>, vectors: usize) {
-    let Op::CacheStore(cell) = site.op else { return };
-    let mut cell = place(frame, cell).map(|place| &mut frame.cells.positions[place]);
-    let arena = &frame.scratch.arena;
-    let (values, out) = (arena.vectors::<T>(site.first[0]), arena.vectors(site.out));
-    let position = positions(arena, &site.args[1..]);
-    for at in wanted::<HAS_LANES>(arena, site.mask, vectors) {
-        let value = values.lane(at[0], at[1]);
-        out.set_lane(at[0], at[1], value);
-        if let Some(cell) = &mut cell {
-            cell.store(position(at), value.into());
+/// Calls `visit` with the vector, the lane, the entry and the position of each wanted lane.
+#[inline(always)]
+fn entries(
+    arena: &Arena,
+    site: &Site,
+    at: &[Slot],
+    vectors: usize,
+    mut visit: impl FnMut(usize, usize, i32, Position),
+) {
+    let (x, y, z) = (arena.vectors::<i32>(at[0]), arena.vectors::<i32>(at[1]), arena.vectors::<i32>(at[2]));
+    for vector in 0..vectors {
+        let mut rest = arena.vectors::<u16>(site.mask).lane(vector / LANES, vector);
+        let (x, y, z) = (x.get(vector), y.get(vector), z.get(vector));
+        let indices: Lanes<i32> = lanewise(|lane| PositionCell::index([x[lane], y[lane], z[lane]]));
+        while rest != 0 {
+            let lane = rest.trailing_zeros() as usize;
+            visit(vector, lane, indices[lane], Position::new([x[lane], y[lane], z[lane]]));
+            rest &= rest - 1;
         }
+    }
+}
+
+struct Load<T>(PhantomData<T>);
+
+impl<T: Number> Wide for Load<T> {
+    #[inline(always)]
+    fn run(_: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+        let (Op::CacheLoad(cell), arena) = (site.op, frame.arena()) else { return };
+        let out = arena.vectors(site.out);
+        let Some(cell) = place(frame, cell).map(|place| &frame.cells.positions[place]) else {
+            return (0..vectors).for_each(|vector| out.set(vector, [T::narrow(f64::NAN); LANES]));
+        };
+        entries(arena, site, &site.first, vectors, |vector, lane, index, position| {
+            out.set_lane(vector, lane, T::narrow(cell.load(index, position)));
+        });
+    }
+}
+
+/// Gives a store's operand as its result, and returns it.
+#[inline(always)]
+fn pass_on<'a, T: Number>(arena: &'a Arena, site: &Site, vectors: usize) -> View<'a, T> {
+    let (values, out) = (arena.vectors::<T>(site.first[0]), arena.vectors(site.out));
+    if site.first[0] != site.out {
+        (0..vectors).for_each(|vector| out.set(vector, values.get(vector)));
+    }
+    values
+}
+
+struct Store<T>(PhantomData<T>);
+
+impl<T: Number> Wide for Store<T> {
+    #[inline(always)]
+    fn run(_: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+        let (Op::CacheStore(cell), arena) = (site.op, &frame.scratch.arena) else { return };
+        let values = pass_on::<T>(arena, site, vectors);
+        let Some(cell) = place(frame, cell).map(|place| &mut frame.cells.positions[place]) else { return };
+        entries(arena, site, &site.args[1..], vectors, |vector, lane, index, position| {
+            cell.store(index, position, values.lane(vector, lane).into());
+        });
     }
 }
 
@@ -96,10 +149,7 @@ impl<T: Number> Wide for StoreColumns<T> {
     fn run(simd: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         let (Op::CacheStore(cell), Role::Blocks(space)) = (site.op, site.role) else { return };
         let arena = &frame.scratch.arena;
-        let (values, out) = (arena.vectors::<T>(site.first[0]), arena.vectors(site.out));
-        if site.first[0] != site.out {
-            (0..vectors).for_each(|vector| out.set(vector, values.get(vector)));
-        }
+        let values = pass_on::<T>(arena, site, vectors);
         let (Some(place), Some(windows)) = (place(frame, cell), windows(&frame.scratch.spaces.spaces[space]))
         else {
             return;
