@@ -2,6 +2,7 @@
 
 mod contexts;
 mod limits;
+mod native;
 mod pitfalls;
 mod random;
 mod support;
