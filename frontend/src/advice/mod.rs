@@ -2,7 +2,7 @@
 //!
 //! Only a check asks for these. They never change a value.
 
-mod bounds;
+pub mod bounds;
 mod branches;
 mod caches;
 mod domains;

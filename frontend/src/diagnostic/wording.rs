@@ -33,3 +33,12 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let (distance, best) = candidates.into_iter().filter(close).map(scored).min()?;
     (distance <= allowed).then_some(best)
 }
+
+/// What to do about `text`, if it is a number as another language writes it.
+pub fn number_help(text: &str) -> Option<&'static str> {
+    match (text.parse::<f64>(), text.strip_suffix(['f', 'F', 'd', 'D', 'L']).map(str::parse::<f64>)) {
+        (Ok(number), _) if !number.is_finite() => Some("JSON has no NaN or infinity: write a finite number"),
+        (_, Some(Ok(number))) if number.is_finite() => Some("write the number without a letter after it"),
+        _ => None,
+    }
+}

@@ -3,7 +3,7 @@
 use super::oddity::{Oddities, Oddity, STRICT_NESTING};
 use super::{Item, Kind, Label, Span, Text, is_standard_number};
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::wording::quoted;
+use crate::diagnostic::wording::{number_help, quoted};
 use crate::limits::LimitExceeded;
 
 /// What was read, up to the fault if there is one.
@@ -104,6 +104,9 @@ impl<'a> Reader<'a> {
                 self.note(Oddity::Separator, self.character());
                 self.at += if self.rest().starts_with("=>") { 2 } else { 1 };
             }
+            _ if matches!(key, Text::Verbatim(word) if word.of(self.text).parse::<u64>().is_ok()) => {
+                return Err(self.unexpected("`:`", "write a number with a decimal point, and no commas"));
+            }
             _ => return Err(self.unexpected("`:`", "a member is written `\"key\": value`")),
         }
         Ok(key)
@@ -157,7 +160,12 @@ impl<'a> Reader<'a> {
         let keywords = [("null", Kind::Null), ("true", Kind::Bool(true)), ("false", Kind::Bool(false))];
         let keyword = keywords.into_iter().find(|(name, _)| word.eq_ignore_ascii_case(name));
         if keyword.is_none_or(|(name, _)| name != word) {
-            self.note(if word.contains([':', '/']) { Oddity::UnquotedId } else { Oddity::Unquoted }, span);
+            let oddity = match word.contains([':', '/']) {
+                true => Oddity::UnquotedId,
+                false if number_help(word).is_some() => Oddity::Number,
+                false => Oddity::Unquoted,
+            };
+            self.note(oddity, span);
         }
         Ok(keyword.map_or(Kind::String(Text::Verbatim(span)), |(_, kind)| kind))
     }
@@ -305,8 +313,14 @@ impl<'a> Reader<'a> {
                 self.fault(message, "a closing bracket is missing, or the file was cut short")
             }
             found => {
-                let curly = ["\u{201c}", "\u{201d}", "\u{2018}", "\u{2019}"].contains(&found);
-                let help = if curly { "replace typographic quotes with plain `\"`" } else { help };
+                let help = match found {
+                    "\u{201c}" | "\u{201d}" | "\u{2018}" | "\u{2019}" => {
+                        "replace typographic quotes with plain `\"`"
+                    }
+                    "\u{2212}" | "\u{2013}" => "replace the typographic minus with a plain `-`",
+                    _ if self.rest().starts_with("```") => "remove the Markdown fences around the JSON",
+                    _ => help,
+                };
                 self.fault(format!("expected {expected}, found {}", quoted(found)), help)
             }
         }

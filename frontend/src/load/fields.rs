@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::report::Report;
-use crate::diagnostic::wording::{listed, nearest, quoted};
+use crate::diagnostic::wording::{listed, nearest, number_help, quoted};
 use crate::graph::Era;
 use crate::json::Value;
 use crate::pack::{full_id, is_valid_id};
@@ -92,7 +92,10 @@ impl Report {
         };
         let help = match value.as_str() {
             Some(text) if is_quoted(text) => "remove the quotes".to_owned(),
-            _ => format!("write {expected} here"),
+            text => match text.and_then(number_help).filter(|_| expected.contains("number")) {
+                Some(help) => help.to_owned(),
+                None => format!("write {expected} here"),
+            },
         };
         self.fail(error.with_help(help))
     }
@@ -136,7 +139,9 @@ impl Report {
             return Some(id);
         }
         let tidy = text.trim().to_lowercase().replace('\\', "/");
-        let help = if !tidy.is_empty() && tidy != text && is_valid_id(&full_id(&tidy)) {
+        let help = if let Some(help) = number_help(text) {
+            help.to_owned()
+        } else if !tidy.is_empty() && tidy != text && is_valid_id(&full_id(&tidy)) {
             format!("did you mean {}?", quoted(&tidy))
         } else {
             "an id is `namespace:path`, in lower-case letters, digits and `_ - . /`".to_owned()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::loader::Loader;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::wording::{listed, nearest, quoted};
+use crate::diagnostic::wording::{listed, nearest, number_help, quoted};
 use crate::json::{Document, Value};
 use crate::pack::{Registry, full_id};
 
@@ -82,6 +82,9 @@ impl Loader<'_> {
     fn slip(&self, registry: Registry, id: &str, written: &str, lacks_vanilla: bool) -> Option<String> {
         if written.parse::<f64>().is_ok_and(f64::is_finite) {
             return Some("write a number without quotes".to_owned());
+        }
+        if let Some(help) = number_help(written) {
+            return Some(help.to_owned());
         }
         if let Some(stem) = id.strip_suffix(".json").filter(|stem| self.packs.contains(registry, stem)) {
             return Some(format!("an id has no `.json`: write {}", quoted(stem)));

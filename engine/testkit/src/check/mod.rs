@@ -1,5 +1,6 @@
 //! What must hold for every [`Case`].
 
+mod advice;
 mod guard;
 mod reads;
 mod structure;
@@ -7,6 +8,7 @@ mod structure;
 use orogen_frontend::limits::Limits;
 use orogen_runtime::{Context, Error, Program};
 
+pub use self::advice::advice_is_sound;
 use self::reads::{Expected, Reader};
 pub use self::structure::{round_trip, verify};
 use crate::case::{Case, Read};

@@ -88,6 +88,11 @@ fn the_verifier_accepts_every_pass() {
 }
 
 #[test]
+fn the_bounds_behind_warnings_hold() {
+    property(check::advice_is_sound, Focus::Values, &GAMES, 400, &[(0.6, |seen| seen.bound)]);
+}
+
+#[test]
 fn the_usual_cases_hold_every_node_type() {
     let others = ["t:leaf", "t:pair", "orogen:value_noise"];
     // 26.3 has 44 types. The old era has 37 over its versions.

@@ -111,10 +111,27 @@ fn broken_json_is_reported_where_it_breaks() {
         ("{\u{201c}type\u{201d}: 1}", 1, 2, "typographic quotes"),
         ("\r\r/* 1", 3, 1, "never closed"),
         ("0,5", 1, 2, "the end of the file"),
+        ("{\"input\": 0,5}", 1, 14, "decimal point"),
+        ("\u{2212}1", 1, 1, "typographic minus"),
+        ("```json\n1\n```", 1, 1, "Markdown"),
     ] {
         let error = Pack::new(MODERN).error(text);
         assert_says(&error, "syntax", "$", words);
         assert_eq!(error.location.map(|at| (at.line, at.column)), Some((line, column)), "{text}");
+    }
+}
+
+#[test]
+fn a_number_of_another_language_is_refused_as_one() {
+    for (number, words) in
+        [("NaN", "no NaN"), ("-Infinity", "no NaN"), ("inf", "no NaN"), ("0.5f", "a letter")]
+    {
+        for (name, key) in [("abs", "input"), ("constant", "value")] {
+            let failure =
+                Pack::new(MODERN).load(format!(r#"{{"type": "{name}", "{key}": {number}}}"#)).unwrap_err();
+            let text = failure.to_string();
+            assert!(text.contains(words) && !text.contains("double quotes"), "{text}");
+        }
     }
 }
 
