@@ -8,6 +8,8 @@ pub struct Limits {
     pub file_size: u64,
     /// Bytes inflated from one archive, nested jars included.
     pub inflated_size: u64,
+    /// Bytes of memory that the files of one load take, once parsed.
+    pub parsed_size: u64,
     /// Entries in one archive or folder.
     pub entry_count: u64,
     /// Levels of nesting in one JSON file.
@@ -31,6 +33,7 @@ impl Default for Limits {
         Self {
             file_size: 16 << 20,
             inflated_size: 1 << 30,
+            parsed_size: 1 << 29,
             entry_count: 200_000,
             json_nesting: 512,
             node_count: 1_000_000,
@@ -52,6 +55,7 @@ macro_rules! fields {
 const FIELDS: &[(&str, Field)] = fields![
     file_size,
     inflated_size,
+    parsed_size,
     entry_count,
     json_nesting,
     node_count,

@@ -32,7 +32,7 @@ struct Contents {
     encoding: Encoding,
     /// The strings that had escapes, one after another.
     unescaped: String,
-    items: Vec<Item>,
+    items: Box<[Item]>,
     oddities: Oddities,
     milestones: OnceLock<Vec<place::Cursor>>,
 }
@@ -105,7 +105,7 @@ impl Document {
             text,
             encoding,
             unescaped: read.unescaped,
-            items: read.items,
+            items: read.items.into(),
             oddities: read.oddities,
             milestones: OnceLock::new(),
         };
@@ -118,6 +118,11 @@ impl Document {
     /// The value that the file holds.
     pub fn root(&self) -> Value<'_> {
         Value { document: self, index: 0 }
+    }
+
+    /// The bytes of memory that it takes.
+    pub fn size(&self) -> usize {
+        self.0.text.capacity() + self.0.unescaped.capacity() + self.0.items.len() * size_of::<Item>()
     }
 
     /// Every key and string in the file, each once.

@@ -42,6 +42,7 @@ impl Loader<'_> {
             else {
                 continue;
             };
+            let Some(document) = self.hold(document) else { break };
             let uses = |dimension: &Value<'_>| {
                 settings_of(*dimension).and_then(Value::as_str).is_some_and(|id| full_id(id) == settings)
             };

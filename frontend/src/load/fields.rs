@@ -123,7 +123,8 @@ impl Report {
         value: Value<'_>,
         mut read: impl FnMut(&mut Self, Value<'_>) -> Option<T>,
     ) -> Option<Vec<T>> {
-        let all: Vec<_> = self.list(value)?.into_iter().map(|item| read(self, item)).collect();
+        let items = self.list(value)?.into_iter();
+        let all: Vec<_> = items.map(|item| (!self.is_stopped()).then(|| read(self, item))?).collect();
         all.into_iter().collect()
     }
 

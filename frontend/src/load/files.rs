@@ -19,6 +19,9 @@ pub(super) struct Unresolved {
 impl Loader<'_> {
     /// Reads and parses a file, which a request or the value `named_at` asks for.
     pub fn open(&mut self, registry: Registry, id: &str, named_at: Option<Value<'_>>) -> Option<Document> {
+        if self.report.is_stopped() {
+            return None;
+        }
         let file = match self.packs.read(registry, id) {
             None => return self.absent(registry, id, named_at),
             Some(Err(error)) => return self.unreadable(error),
@@ -32,6 +35,7 @@ impl Loader<'_> {
     pub fn parse(&mut self, pack: Option<&str>, file: &str, bytes: &[u8]) -> Option<Document> {
         match Document::parse(pack, file, bytes, self.packs.limits()) {
             Ok(document) => {
+                let document = self.hold(document)?;
                 document.warnings(self.report.game).into_iter().for_each(|warning| self.report.add(warning));
                 if let Some(mentions) = &mut self.mentions {
                     mentions.extend(document.strings().map(full_id));

@@ -10,8 +10,9 @@ use super::files::Unresolved;
 use super::noises::Definition;
 use super::report::Report;
 use super::settings::Context;
+use crate::diagnostic::Diagnostic;
 use crate::graph::{Graph, Node, NodeId, NoiseId};
-use crate::json::Value;
+use crate::json::{Document, Value};
 use crate::limits::LimitExceeded;
 use crate::pack::Packs;
 
@@ -33,6 +34,8 @@ pub(super) struct Loader<'a> {
     pub mentions: Option<FxHashSet<String>>,
     /// What counts against the limit `node_count`.
     size: u64,
+    /// What counts against the limit `parsed_size`.
+    parsed: u64,
 }
 
 /// How far a function file has got.
@@ -58,6 +61,7 @@ impl<'a> Loader<'a> {
             foreign_types: BTreeSet::new(),
             mentions: None,
             size: 0,
+            parsed: 0,
         }
     }
 
@@ -65,6 +69,18 @@ impl<'a> Loader<'a> {
         let id = self.graph.push(node);
         self.graph.set_origin(id, origin.place());
         id
+    }
+
+    /// Counts a file that was parsed, and ends the load if that takes too much memory.
+    pub fn hold(&mut self, document: Document) -> Option<Document> {
+        self.parsed += document.size() as u64;
+        let most = self.packs.limits().parsed_size;
+        if self.parsed > most {
+            let limit = LimitExceeded::new("parsed_size", most, format!("the load at {}", document.file()));
+            self.report.stop(Diagnostic::from(limit).in_file(document.pack(), document.file()));
+            return None;
+        }
+        Some(document)
     }
 
     /// Counts `more` parts of the graph, and ends the load if that is too many.

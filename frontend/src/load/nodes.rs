@@ -235,12 +235,11 @@ fn spline_limits(report: &mut Report, object: Value<'_>) -> Option<Option<[f64; 
 fn distance_to_point(report: &mut Report, object: Value<'_>) -> Option<Node> {
     let metric = report.word_at(object, "metric", &METRICS);
     let list = report.field(object, "point")?;
-    let point = report.list_of(list, |report, item| report.integer(item, ANY_INTEGER))?;
-    let point = point
-        .try_into()
-        .ok()
-        .or_else(|| report.invalid(list, "must have three numbers", "write `[x, y, z]`"))?;
-    Some(Node::DistanceToPoint { point, metric: metric? })
+    let Ok(items) = <[_; 3]>::try_from(report.list(list)?) else {
+        return report.invalid(list, "must have three numbers", "write `[x, y, z]`");
+    };
+    let [x, y, z] = items.map(|item| report.integer(item, ANY_INTEGER));
+    Some(Node::DistanceToPoint { point: [x?, y?, z?], metric: metric? })
 }
 
 fn gradient(report: &mut Report, object: Value<'_>) -> Option<Gradient> {

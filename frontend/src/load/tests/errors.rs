@@ -70,6 +70,12 @@ fn each_mistake_gets_its_likely_fix() {
             "$.axis",
             "mean `y`",
         ),
+        (
+            json!({"type": "distance_to_point", "point": [0, 0], "metric": "manhattan"}),
+            "invalid-value",
+            "$.point",
+            "three",
+        ),
         (flat, "invalid-value", "$.to_coordinate", "must differ"),
         (select(json!([1, 0]), json!([1, 2, 3])), "invalid-value", "$.thresholds[1]", "sort"),
         (select(json!([0.0, -0.0]), json!([1, 2, 3])), "invalid-value", "$.thresholds[1]", "sort"),

@@ -80,3 +80,14 @@ fn a_flood_of_errors_is_cut_off() {
     let errors = Pack::empty(MODERN).load(node).unwrap_err().diagnostics;
     assert_eq!((errors.len(), errors[errors.len() - 1].code), (5_001, "too-many"));
 }
+
+#[test]
+fn files_that_are_small_and_large_once_parsed_are_limited_together() {
+    let padded = |next| json!({"type": "abs", "input": next, "note": vec![0; 1000]});
+    let mut pack = chain(10, padded).function("t:10", 0);
+    pack.options.limits.parsed_size = 200_000;
+    let packs = pack.open();
+    packs.load(&request("t:7")).unwrap();
+    assert_eq!(only_error(packs.load(&request("t:0"))).limit.unwrap().limit, "parsed_size");
+    assert_eq!(codes(&packs.check()), ["limit"]);
+}
