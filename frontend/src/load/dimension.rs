@@ -1,6 +1,7 @@
 //! The dimension type that goes with noise settings.
 
 use super::loader::Loader;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::json::{Document, Place, Value};
 use crate::pack::{Registry, full_id};
 
@@ -32,15 +33,27 @@ impl Loader<'_> {
         extents[0].filter(|_| extents.iter().all(|extent| *extent == extents[0]))
     }
 
-    /// The `type` of each dimension in `registry` that uses `settings`. A broken file uses none.
+    /// The `type` of each dimension in `registry` that uses `settings`. A broken file may be
+    /// another dimension's, so it is only warned of.
     fn dimension_types(&mut self, registry: Registry, settings: &str) -> Vec<Place> {
         let mut types = Vec::new();
         for id in self.packs.ids(registry) {
-            let Some(Ok(file)) = self.packs.read(registry, &id) else { continue };
-            let Ok(document) =
-                Document::parse(Some(&file.pack), &file.path, &file.bytes, self.packs.limits())
-            else {
-                continue;
+            let Some(read) = self.packs.read(registry, &id) else { continue };
+            let parsed = read.and_then(|file| {
+                Ok((Document::parse(Some(&file.pack), &file.path, &file.bytes, self.packs.limits())?, file))
+            });
+            let (document, file) = match parsed {
+                Ok(parsed) => parsed,
+                Err(error) => {
+                    let message = format!("the world's height is taken without this file: {}", error.message);
+                    self.report.add(Diagnostic {
+                        severity: Severity::Warning,
+                        message,
+                        limit: None,
+                        ..error
+                    });
+                    continue;
+                }
             };
             let Some(document) = self.hold(document) else { break };
             let uses = |dimension: &Value<'_>| {

@@ -177,6 +177,13 @@ fn the_dimension_gives_a_height_of_its_own() {
     let preset = json!({"dimensions": {"t:d": dimension(json!({"min_y": 0, "height": 32}))}});
     let pack = pack.with(Registry::WorldPreset, "t:p", preset);
     assert_eq!(extent(&pack), Some([0, 32]));
+    let warnings = terrain(&pack.clone().with(Registry::Dimension, "t:d", "{")).unwrap().warnings;
+    assert_says(
+        &warnings[0],
+        "syntax",
+        "$",
+        "warning[syntax]: the world's height is taken without this file",
+    );
     assert_eq!(extent(&pack.with(Registry::Dimension, "t:d", dimension(json!("t:low")))), Some([-16, 64]));
 }
 
