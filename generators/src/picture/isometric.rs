@@ -84,13 +84,22 @@ impl Painter<'_> {
             let around = [[a, 0], [0, b], [a, b]].map(|[a, b]| moved(moved(front, across, a), up, b));
             1.0 - 0.09 * around.into_iter().filter(|&block| self.scene.is_full(block)).count() as f32
         });
-        let light = self.light(front, axis) * grain(at);
+        let light = self.light(front, axis) * grain(at) * self.altitude(at[1]);
+        // A drop that faces away would not show, so its edge is drawn as a line.
+        let brinks = [across, up].map(|behind| axis == 1 && !self.scene.is_full(moved(at, behind, -1)));
         self.film.paint(self.film.corner(at), [1.0; 3], axis, 1.0, |[u, v]| {
             let color = if axis == 1 || (look.form != Form::Cube && v > 0.7) { look.top } else { look.side };
             let [low, high] =
                 [0, 2].map(|first| openness[first] + (openness[first + 1] - openness[first]) * u);
-            color.times(light * (low + (high - low) * v))
+            let edge = if (brinks[0] && u < 0.22) || (brinks[1] && v < 0.22) { 0.84 } else { 1.0 };
+            color.times(edge * light * (low + (high - low) * v))
         });
+    }
+
+    /// Higher blocks are lighter, which tells one plateau from the next.
+    fn altitude(&self, y: i32) -> f32 {
+        let heights = &self.scene.heights;
+        0.92 + 0.18 * y.abs_diff(heights.start) as f32 / heights.len().max(16) as f32
     }
 
     /// Deep water hides more of its bed.

@@ -50,8 +50,8 @@ impl Boulder {
     pub fn roll(dice: &mut Dice, biome: Biome) -> Option<Self> {
         let kind = KINDS.iter().find(|kind| kind.biomes.contains(&biome))?;
         let chance = match biome {
-            StonyShore | Mountains => 6,
-            Plains | Beach | Desert | Savanna => 1,
+            StonyShore => 6,
+            Plains | Desert | Savanna => 1,
             _ => 3,
         };
         dice.percent(chance).then_some(Self { kind, dice: *dice })

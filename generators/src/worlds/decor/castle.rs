@@ -138,7 +138,8 @@ impl Castle {
                 pen.put([x, y, z], weathered(&mut dice, y));
             }
         }
-        if part == Part::Yard && x.abs() > 1 && lost > 0 && dice.percent(8 * lost as u32) {
+        let in_the_way = x.abs() <= 1 || [x.abs(), z.abs()] == [WALL - 3, WALL - 1];
+        if part == Part::Yard && !in_the_way && lost > 0 && dice.percent(8 * lost as u32) {
             pen.put([x, 0, z], if dice.percent(75) { CrackedBricks } else { Bush });
         }
     }

@@ -56,7 +56,7 @@ impl Clearing {
         }
         let floor = ((low + high) * 0.5).round() + 0.0;
         for (height, [x, z]) in plot.corners.iter_mut().zip(square(8)) {
-            let out = (x.abs().max(z.abs()) as f32).max(0.85 * ((x * x + z * z) as f32).sqrt());
+            let out = (x.abs().max(z.abs()) as f32).max(0.84 * ((x * x + z * z) as f32).sqrt());
             if out < 8.0 {
                 *height = floor + (*height - floor) * (0.5 * (out - 6.0)).max(0.0);
             }
@@ -83,7 +83,7 @@ fn goblin_camp(pen: &mut Pen, dice: &mut Dice) {
         pen.put([x, -1, z], if dice.percent(80) { Path } else { Dirt });
         let on_rim = !within_radius([x.abs() + 1, z]) || !within_radius([x, z.abs() + 1]);
         if on_rim && (z < 0 || x.abs() > 2) {
-            pen.stack([x, z], 0..dice.within(1..=2) + i32::from(z < 0), Stake);
+            pen.stack([x, z], 0..dice.within(1..=2), Stake);
         }
     }
     for x in [-2, 2] {

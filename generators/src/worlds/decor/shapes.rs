@@ -225,7 +225,7 @@ pub fn great_maple(tree: &mut Sketch) {
 }
 
 pub fn aspen(tree: &mut Sketch) {
-    lollipop(tree, &[0.0, 1.0, 1.5, 1.5, 1.0][..if tree.top > 5 { 5 } else { 4 }]);
+    lollipop(tree, &[0.0, 1.0, 1.0, 1.5, 1.0, 1.0][..tree.top as usize - 1]);
 }
 
 pub fn aspen_stand(tree: &mut Sketch) {

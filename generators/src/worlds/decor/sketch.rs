@@ -79,14 +79,19 @@ impl<'a> Sketch<'a> {
     /// A ragged ball of leaves that reaches `up` blocks above its centre and `down` below.
     pub fn crown(&mut self, [x, y, z]: [i32; 3], radius: f32, up: i32, down: i32) {
         let radius = radius * self.dice.between(0.9, 1.05);
+        let dice = self.dice;
+        let depth = |[dx, dz]: [i32; 2]| {
+            1.0 - (dx * dx + dz * dz) as f32 / (radius * radius) * dice.at([dx, dz]).between(0.8, 1.3)
+        };
         for [dx, dz] in square(radius as i32) {
             if self.pen.ground([x + dx, z + dz]).is_none() {
                 continue;
             }
-            let out = (dx * dx + dz * dz) as f32 / (radius * radius);
-            let depth = 1.0 - out * self.dice.at([dx, dz]).between(0.8, 1.3);
-            if depth >= 0.0 {
-                let [up, down] = [up, down].map(|reach| (reach as f32 * depth.sqrt() + 0.35) as i32);
+            // A column hangs on its neighbour towards the centre, so that none floats.
+            let inward = if dx.abs() > dz.abs() { [dx - dx.signum(), dz] } else { [dx, dz - dz.signum()] };
+            let own = depth([dx, dz]);
+            if own >= 0.0 && depth(inward) >= 0.0 {
+                let [up, down] = [up, down].map(|reach| (reach as f32 * own.sqrt() + 0.35) as i32);
                 self.foliage([x + dx, z + dz], y - down..y + up + 1);
             }
         }

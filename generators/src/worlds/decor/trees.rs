@@ -67,7 +67,7 @@ const JUNGLE: Kind = Kind {
     leaves: Block::JungleLeaves,
     shapes: &[
         shape("Jungle tree", 5..=9, 6, shapes::jungle_tree),
-        shape("Jungle giant", 11..=13, 1, shapes::jungle_giant),
+        shape("Jungle giant", 10..=13, 1, shapes::jungle_giant),
     ],
 };
 const CHERRY: Kind = Kind {
@@ -127,7 +127,7 @@ pub fn woodland(biome: Biome) -> &'static [(&'static Kind, u32)] {
         Biome::Plains => &[(&OAK, 32), (&BIRCH, 10)],
         Biome::Forest => &[(&OAK, 370), (&BIRCH, 190)],
         Biome::CherryGrove => &[(&CHERRY, 300)],
-        Biome::DeadForest => &[(&DEAD, 330)],
+        Biome::DeadForest => &[(&DEAD, 250)],
         Biome::Savanna => &[(&ACACIA, 85)],
         Biome::Jungle => &[(&JUNGLE, 700)],
         Biome::Tundra => &[(&PINE, 18)],

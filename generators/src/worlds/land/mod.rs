@@ -17,7 +17,7 @@ use super::{Biome, Block};
 /// The blocks of soil between a column's top block and the stone.
 pub(super) const SOIL_DEPTH: i32 = 2;
 /// A taiga lies under snow below this temperature.
-const TAIGA_SNOW_BELOW: f64 = 0.27;
+const TAIGA_SNOW_BELOW: f64 = 0.31;
 /// The bed is gravel, not sand, under more water than this.
 const SANDY_DEPTH: i32 = 3;
 

@@ -5,6 +5,7 @@ use std::array::from_fn;
 use orogen_runtime::Error;
 
 use super::{Column, Land, Plot, Wilderness, chunk_of, corners_of, middle, on_plaza, whole_blocks};
+use crate::worlds::Biome;
 use crate::worlds::biome::{Climate, Relief};
 use crate::worlds::fields::{Field, Reader};
 use crate::worlds::pack::FIGURES;
@@ -13,6 +14,9 @@ use crate::worlds::pack::FIGURES;
 pub const CLEARING_FALL: f32 = 4.0;
 /// Below this level, water is the sea and land is its shore. Any other water is a lake.
 pub const COAST_BELOW_LEVEL: f32 = 0.55;
+
+/// Snow slides off a mountain where it falls by more than this across one column.
+const SNOWY_FALL: f32 = 0.95;
 
 pub struct Smooth {
     reader: Reader,
@@ -43,7 +47,12 @@ fn column(corners: [f32; 4], [level, climate @ ..]: [f32; 4], plaza: bool) -> Co
     };
     let climate =
         Climate::new(climate).cooled(f64::from(height - sea_level) / f64::from(figures.level_height));
-    Column::new(whole_blocks(height, sea_level), sea_level, climate, relief)
+    let mut column = Column::new(whole_blocks(height, sea_level), sea_level, climate, relief);
+    let [a, b, c, d] = corners;
+    if column.biome == Biome::SnowyMountains && (a - d).abs().max((b - c).abs()) > SNOWY_FALL {
+        column.cover = column.soil;
+    }
+    column
 }
 
 impl Land for Smooth {

@@ -26,16 +26,19 @@ pub fn assert_octaves(name: &str, octaves: &[(&str, f64, f64)], offset: f64, shi
 #[test]
 fn the_fields_have_the_stated_periods() {
     let (warp, center) = (["biome/warp_x", "biome/warp_z"], ["grid/to_center_x", "grid/to_center_z"]);
-    for (name, noise, chunks, shifts) in [
-        ("biome_v1/elevation", "elevation", [36.0, 12.0], center),
-        ("biome_v2/elevation", "elevation", [36.0, 12.0], warp),
-        ("biome/moisture", "moisture", [42.0, 15.0], warp),
-        ("biome/temperature", "temperature", [54.0, 18.0], warp),
-        ("biome/spookiness", "spookiness", [48.0, 15.0], warp),
+    for (name, noise, chunks, [low, high], shifts) in [
+        ("biome_v1/elevation", "elevation", [36.0, 12.0], [0.0, 1.0], center),
+        ("biome_v2/elevation", "elevation", [36.0, 12.0], [0.0, 1.0], warp),
+        ("biome/moisture", "moisture", [42.0, 15.0], [0.22, 0.84], warp),
+        ("biome/temperature", "temperature", [54.0, 18.0], [0.24, 0.86], warp),
+        ("biome/spookiness", "spookiness", [48.0, 15.0], [0.24, 0.74], warp),
     ] {
         let [first, second] = [0, 1].map(|octave| format!("{noise}/{octave}"));
-        let octaves = [(&*first, 0.7, 16.0 * chunks[0]), (&*second, 0.3, 16.0 * chunks[1])];
-        assert_octaves(name, &octaves, 0.0, shifts.map(Some));
+        let octaves = [
+            (&*first, 0.7 * (high - low), 16.0 * chunks[0]),
+            (&*second, 0.3 * (high - low), 16.0 * chunks[1]),
+        ];
+        assert_octaves(name, &octaves, low, shifts.map(Some));
     }
 }
 

@@ -27,7 +27,7 @@ fn outline(tree: &Tree) -> BTreeSet<[i32; 3]> {
 #[test]
 fn every_tree_is_in_one_piece_and_as_tall_as_it_was_rolled() {
     for (kind, shape) in shapes() {
-        for (height, seed) in shape.heights.clone().flat_map(|height| (0..40).map(move |seed| (height, seed)))
+        for (height, seed) in shape.heights.clone().flat_map(|height| (0..60).map(move |seed| (height, seed)))
         {
             let what = format!("{} of height {height} and seed {seed}", shape.name);
             let mut loose = outline(&Tree { height, ..Tree::specimen(kind, shape, seed) });

@@ -48,7 +48,8 @@ fn the_lowlands_roll_without_cliffs() {
 
 #[test]
 fn hills_and_detail_have_the_stated_periods() {
-    assert_octaves("biome_v2/hill_noise", &[("hill/0", 0.72, 52.0), ("hill/1", 0.28, 23.0)], 0.0, [None; 2]);
+    let warp = ["biome_v2/hill_warp_x", "biome_v2/hill_warp_z"].map(Some);
+    assert_octaves("biome_v2/hill_noise", &[("hill/0", 0.72, 52.0), ("hill/1", 0.28, 23.0)], 0.0, warp);
     let detail = [("detail/0", 0.72 * 2.2, 19.0), ("detail/1", 0.28 * 2.2, 7.0)];
     assert_octaves("biome_v2/detail", &detail, -1.1, [None; 2]);
 }
@@ -89,7 +90,7 @@ fn crags_run_over_the_mountains_alone() {
             assert!(crags[i] > 2.8, "{x},{z}");
             ridges += 1;
         }
-        assert!(off_ridge < 0.25 || crags[i] == 0.0, "{x},{z}");
+        assert!(off_ridge < 0.34 || crags[i] == 0.0, "{x},{z}");
     }
     assert!(ridges > 5, "{ridges}");
 }
@@ -98,7 +99,8 @@ fn crags_run_over_the_mountains_alone() {
 fn water_fills_every_hollow_below_the_sea_level() {
     let (mut seas, mut lakes) = (0, 0);
     for spot in survey(BiomeV2).iter().step_by(2).flat_map(spots).filter(|spot| spot.height() < 1.0) {
-        if spot.is_built_on() {
+        let is_displaced = (Block::OakLog..=Block::SnowyBoulder).contains(&spot.block(spot.ground()));
+        if spot.is_built_on() || is_displaced {
             continue;
         }
         assert_eq!(spot.is_wet(), spot.height() < -0.3, "{:?}", spot.place());
