@@ -1,4 +1,5 @@
 //! The public crate, used as a host uses it.
 
+mod generators;
 mod hosting;
 mod overworld;
