@@ -1,7 +1,7 @@
 //! Orogen's own 2D value noise. Stored worlds depend on it, so its values must never change.
 
 use super::octave::{fade, lerp};
-use super::wide::{self, Isa, Job};
+use super::wide::{self, Isa, Job, ROUNDER};
 use crate::random::mix;
 use crate::{LANES, Lanes, Simd};
 
@@ -24,16 +24,20 @@ impl ValueNoise {
     #[inline(always)]
     pub fn sample(&self, x: f64, z: f64) -> f32 {
         let ((ix, tx), (iz, tz)) = (split(x), split(z));
+        blend(tx, tz, self.heights(ix, iz))
+    }
+
+    /// The heights at the corners of a cell, along x first, in units of 2⁻²⁴.
+    #[inline(always)]
+    fn heights(&self, ix: u32, iz: u32) -> [u32; 4] {
         let (ix, iz) = (ix.wrapping_add(self.keys[0]), iz.wrapping_add(self.keys[1]));
         // The keys enter twice so that two noises are not translations of one lattice.
-        let (west, east) = (scramble(ix) ^ self.keys[1], scramble(ix.wrapping_add(1)) ^ self.keys[1]);
-        let row = |iz: u32| {
-            let row = iz.wrapping_mul(0x9E37_79B1) ^ self.keys[0];
-            let height =
-                |column: u32| (scramble(column.wrapping_add(row)) >> 8) as i32 as f32 / (1 << 24) as f32;
-            lerp(tx, height(west), height(east))
-        };
-        lerp(tz, row(iz), row(iz.wrapping_add(1))).clamp(0.0, 1.0)
+        let column = |ix: u32| scramble(ix) ^ self.keys[1];
+        let row = |iz: u32| iz.wrapping_mul(0x9E37_79B1) ^ self.keys[0];
+        let height = |column: u32, row: u32| scramble(column.wrapping_add(row)) >> 8;
+        let (west, east) = (column(ix), column(ix.wrapping_add(1)));
+        let (north, south) = (row(iz), row(iz.wrapping_add(1)));
+        [height(west, north), height(east, north), height(west, south), height(east, south)]
     }
 
     /// The values at any points.
@@ -60,19 +64,37 @@ struct Samples<'a> {
 impl Job for Samples<'_> {
     type Output = ();
 
-    /// A sample has no branch and no table, so the compiler widens the loop itself.
+    /// A sample has no branch and no table, so the compiler widens these loops itself. Each step has its own,
+    /// which is short enough for a CPU to overlap its turns.
     #[inline(always)]
     fn run<I: Isa>(self, _: I) {
         for (vector, &lanes) in self.mask.iter().enumerate() {
-            if lanes != 0 {
-                let (x, z, mut values) = (&self.x[vector], &self.z[vector], [0.0; LANES]);
-                for lane in 0..LANES {
-                    values[lane] = self.noise.sample(x[lane], z[lane]);
+            if lanes == 0 {
+                continue;
+            }
+            let (mut cells, mut weights) = ([[0; LANES]; 2], [[0.0; LANES]; 2]);
+            for (axis, values) in [&self.x[vector], &self.z[vector]].into_iter().enumerate() {
+                for (lane, &value) in values.iter().enumerate() {
+                    (cells[axis][lane], weights[axis][lane]) = split(value);
                 }
-                self.out[vector] = values;
+            }
+            let mut heights = [[0; LANES]; 4];
+            for lane in 0..LANES {
+                [heights[0][lane], heights[1][lane], heights[2][lane], heights[3][lane]] =
+                    self.noise.heights(cells[0][lane], cells[1][lane]);
+            }
+            for (lane, out) in self.out[vector].iter_mut().enumerate() {
+                let corners = [heights[0][lane], heights[1][lane], heights[2][lane], heights[3][lane]];
+                *out = blend(weights[0][lane], weights[1][lane], corners);
             }
         }
     }
+}
+
+#[inline(always)]
+fn blend(tx: f32, tz: f32, heights: [u32; 4]) -> f32 {
+    let height = |corner: usize| heights[corner] as i32 as f32 / (1 << 24) as f32;
+    lerp(tz, lerp(tx, height(0), height(1)), lerp(tx, height(2), height(3))).clamp(0.0, 1.0)
 }
 
 /// A coordinate's cell, modulo 2³², and the weight of the next cell.
@@ -80,9 +102,10 @@ impl Job for Samples<'_> {
 fn split(value: f64) -> (u32, f32) {
     const LIMIT: f64 = (1u64 << 51) as f64;
     let value = if value.abs() < LIMIT { value } else { 0.0 };
-    let cell = value.floor();
-    // The sum's last place is 1, so its low bits are the integer's.
-    ((cell + 3.0 * LIMIT).to_bits() as u32, fade((value - cell) as f32))
+    // Rounding down by hand spares a library call on CPUs that have no instruction for it.
+    let nearest = value + ROUNDER - ROUNDER;
+    let cell = nearest - if value < nearest { 1.0 } else { 0.0 };
+    ((cell + ROUNDER).to_bits() as u32, fade((value - cell) as f32))
 }
 
 #[inline(always)]

@@ -37,16 +37,6 @@ impl Words {
         }
     }
 
-    /// Rearranges the bytes of each group of `size`: byte `i` is the one that byte `i` of `order` names, or zero
-    /// if that is 0x80.
-    #[inline(always)]
-    fn reorder(self, size: usize, order: u64) -> Self {
-        let low = if size == 4 { order | (order + 0x0404_0404) << 32 } else { order };
-        let (low, high) = (low as i64, (low + 0x0808_0808_0808_0808) as i64);
-        // SAFETY: proven.
-        Self(unsafe { _mm256_shuffle_epi8(self.0, _mm256_setr_epi64x(low, high, low, high)) })
-    }
-
     /// Looks each byte up as if its bits 4 to 6 were `row`.
     #[inline(always)]
     fn look_up_row(self, table: &ByteTable, row: usize) -> Self {
@@ -74,23 +64,55 @@ impl Words {
         self.choose::<2>(low, high)
     }
 
-    /// The low nibble of each byte, once the even and the odd words are shifted right by `shifts`.
+    /// For the words in half `part`, each axis's top bytes: those of the even corners, and then of the odd ones.
     #[inline(always)]
-    fn nibbles(self, shifts: [usize; 2]) -> Self {
+    fn top_bytes(self, part: i32) -> [Line; 3] {
         // SAFETY: proven.
         unsafe {
-            let shifts = _mm256_set1_epi64x(shifts[0] as i64 | (shifts[1] as i64) << 32);
-            Self(_mm256_and_si256(_mm256_srlv_epi32(self.0, shifts), _mm256_set1_epi8(15)))
+            let lanes =
+                _mm256_add_epi32(_mm256_set1_epi32(4 * part), _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3));
+            let both =
+                _mm256_srlv_epi32(_mm256_permutevar8x32_epi32(self.0, lanes), _mm256_set1_epi64x(4 << 32));
+            let (codes, zero) = (Self(_mm256_and_si256(both, _mm256_set1_epi8(15))), _mm256_setzero_si256());
+            let [x, y, z] = &TOP_BYTES;
+            [
+                Line([zero, codes.shuffle(x).0]),
+                Line([zero, codes.shuffle(y).0]),
+                Line([zero, codes.shuffle(z).0]),
+            ]
         }
     }
+}
 
-    /// Rotates each word right by `nibbles`.
+/// Two registers in a cache line, from which the first can be read shifted down by some bytes, and the second
+/// shifted up. Such a load takes the place of a shuffle, which few of a CPU's ports can do.
+#[repr(align(64))]
+pub(in crate::noise) struct Line([__m256i; 2]);
+
+impl Line {
     #[inline(always)]
-    fn rotate(self, nibbles: usize) -> Self {
+    fn read(&self, start: usize) -> __m256i {
+        assert!(start <= 32);
+        // SAFETY: proven, and the load ends within the line.
+        unsafe { _mm256_loadu_si256(self.0.as_ptr().byte_add(start)) }
+    }
+
+    /// The components that come to the top of the lanes when the second register moves up by `bytes`. The bits
+    /// of `lanes` are where the top bytes of each 64 bits start.
+    #[inline(always)]
+    fn components(&self, bytes: usize, lanes: u64) -> __m256i {
+        let mask = (u64::from(SIGN_AND_UNIT) * lanes) as i64;
         // SAFETY: proven.
-        let odd =
-            Self(unsafe { _mm256_or_si256(_mm256_srli_epi32::<4>(self.0), _mm256_slli_epi32::<28>(self.0)) });
-        [self, odd][nibbles % 2].reorder(4, 0x0302_0100u32.rotate_right(nibbles as u32 / 2 * 8).into())
+        unsafe { _mm256_and_si256(self.read(32 - bytes), _mm256_set1_epi64x(mask)) }
+    }
+}
+
+impl F32 {
+    /// The lanes of `self` that the codes of a corner name.
+    #[inline(always)]
+    fn by_code(self, gradients: &[Line; 2], corner: usize) -> Self {
+        // SAFETY: proven.
+        Self(unsafe { _mm256_permutevar8x32_ps(self.0, gradients[corner % 2].read(corner / 2)) })
     }
 }
 
@@ -123,7 +145,9 @@ impl Isa for Avx2 {
         // SAFETY: proven.
         unsafe {
             let even = _mm256_shuffle_ps::<0b10_00_10_00>(_mm256_castpd_ps(low.0), _mm256_castpd_ps(high.0));
-            Words(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_castps_si256(even))).reorder(4, 0)
+            let words = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_castps_si256(even));
+            let first_bytes = _mm_setr_epi32(0, 0x0404_0404, 0x0808_0808, 0x0C0C_0C0C);
+            Words(_mm256_shuffle_epi8(words, _mm256_broadcastsi128_si256(first_bytes)))
         }
     }
 
@@ -184,7 +208,8 @@ impl Doubles for F64 {
 
 impl Vector for F32 {
     type Block = Many<Self, 1>;
-    type Codes = Words;
+    /// For the even corners and the odd ones, their codes at the bottom of the bytes and then at the top.
+    type Gradients = [Line; 2];
 
     #[inline(always)]
     fn narrow(Many([low, high]): Coordinates<Avx2>) -> Self::Block {
@@ -193,15 +218,29 @@ impl Vector for F32 {
     }
 
     #[inline(always)]
-    fn codes(words: Words, _: usize) -> Words {
-        words
+    fn gradients(Words(codes): Words) -> Self::Gradients {
+        // SAFETY: proven.
+        unsafe {
+            [Line([codes, _mm256_slli_epi32::<4>(codes)]), Line([_mm256_srli_epi32::<4>(codes), codes])]
+        }
     }
 
     #[inline(always)]
-    fn component(codes: Words, corner: usize, axis: usize) -> Self {
-        let tops = codes.nibbles([corner % 2 * 4; 2]).shuffle(&TOP_BYTES[axis]);
+    fn component(gradients: &Self::Gradients, _: usize, corner: usize, axis: usize) -> Self {
+        if axis != 1 {
+            return Self::load(Avx2(PhantomData), &SINGLES[axis]).by_code(gradients, corner);
+        }
         // SAFETY: proven.
-        Self(unsafe { _mm256_castsi256_ps(tops.reorder(4, (corner as u64 / 2) << 24 | 0x80_8080).0) })
+        Self(unsafe {
+            _mm256_castsi256_ps(gradients[corner % 2].components(3 - corner / 2, 1 << 24 | 1 << 56))
+        })
+    }
+
+    #[inline(always)]
+    fn column_dot(gradients: &Self::Gradients, _: usize, corner: usize, [u, v, w]: [Self; 3]) -> Self {
+        let isa = Avx2(PhantomData);
+        let sums = Self::load(isa, &SINGLES[0]).exact_mul_add(u, Self::load(isa, &SINGLES[2]) * w);
+        Self::component(gradients, 0, corner, 1).exact_mul_add(v, sums.by_code(gradients, corner))
     }
 
     #[inline(always)]
@@ -209,25 +248,11 @@ impl Vector for F32 {
         // SAFETY: proven.
         Self(unsafe { _mm256_fmadd_ps(self.0, factor.0, addend.0) })
     }
-
-    /// The rotation that brings a code to the bottom of its word leaves the code before it at the top.
-    #[inline(always)]
-    fn column_dot(codes: Words, corner: usize, [u, v, w]: [Self; 3]) -> Self {
-        let isa = Avx2(PhantomData);
-        let sums = Self::load(isa, &SINGLES[0]).exact_mul_add(u, Self::load(isa, &SINGLES[2]) * w);
-        let top = isa.splat_word(u32::from(SIGN_AND_UNIT) << 24);
-        // SAFETY: proven.
-        unsafe {
-            let y = Self(_mm256_castsi256_ps(_mm256_and_si256(codes.rotate((corner + 1) % 8).0, top.0)));
-            y.exact_mul_add(v, Self(_mm256_permutevar8x32_ps(sums.0, codes.rotate(corner).0)))
-        }
-    }
 }
 
 impl Vector for F64 {
     type Block = Many<Self, 2>;
-    /// A byte for each corner: the even ones, and then the odd ones.
-    type Codes = Words;
+    type Gradients = [[Line; 3]; 2];
 
     #[inline(always)]
     fn narrow(values: Self::Block) -> Self::Block {
@@ -235,22 +260,15 @@ impl Vector for F64 {
     }
 
     #[inline(always)]
-    fn codes(words: Words, part: usize) -> Words {
-        // SAFETY: proven.
-        unsafe {
-            let lanes = _mm256_add_epi32(
-                _mm256_set1_epi32(4 * part as i32),
-                _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3),
-            );
-            Words(_mm256_permutevar8x32_epi32(words.0, lanes)).nibbles([0, 4])
-        }
+    fn gradients(codes: Words) -> Self::Gradients {
+        [codes.top_bytes(0), codes.top_bytes(1)]
     }
 
     #[inline(always)]
-    fn component(codes: Words, corner: usize, axis: usize) -> Self {
-        let order = (corner as u64 / 2 + corner as u64 % 2 * 4) << 56 | 0x80_8080_8080_8080;
+    fn component(gradients: &Self::Gradients, part: usize, corner: usize, axis: usize) -> Self {
+        let byte = corner / 2 + corner % 2 * 4;
         // SAFETY: proven.
-        Self(unsafe { _mm256_castsi256_pd(codes.shuffle(&TOP_BYTES[axis]).reorder(8, order).0) })
+        Self(unsafe { _mm256_castsi256_pd(gradients[part][axis].components(7 - byte, 1 << 56)) })
     }
 
     #[inline(always)]

@@ -151,7 +151,7 @@ impl<const VBMI: bool> Doubles for F64<VBMI> {
 
 impl<const VBMI: bool> Vector for F32<VBMI> {
     type Block = Many<Self, 1>;
-    type Codes = Words;
+    type Gradients = Words;
 
     #[inline(always)]
     fn narrow(Many([low, high]): Coordinates<Self::Isa>) -> Self::Block {
@@ -162,12 +162,12 @@ impl<const VBMI: bool> Vector for F32<VBMI> {
     }
 
     #[inline(always)]
-    fn codes(words: Words, _: usize) -> Words {
-        words
+    fn gradients(codes: Words) -> Words {
+        codes
     }
 
     #[inline(always)]
-    fn component(codes: Words, corner: usize, axis: usize) -> Self {
+    fn component(codes: &Words, _: usize, corner: usize, axis: usize) -> Self {
         // SAFETY: proven, and the table is as long as the register.
         Self(unsafe { _mm512_permutexvar_ps(codes.corner(corner), _mm512_loadu_ps(SINGLES[axis].as_ptr())) })
     }
@@ -179,18 +179,19 @@ impl<const VBMI: bool> Vector for F32<VBMI> {
     }
 
     #[inline(always)]
-    fn column_dot(codes: Words, corner: usize, [u, v, w]: [Self; 3]) -> Self {
+    fn column_dot(codes: &Words, _: usize, corner: usize, [u, v, w]: [Self; 3]) -> Self {
         let isa = Avx512(PhantomData);
         let sums = Self::load(isa, &SINGLES[0]).exact_mul_add(u, Self::load(isa, &SINGLES[2]) * w);
         // SAFETY: proven.
         let flat = Self(unsafe { _mm512_permutexvar_ps(codes.corner(corner), sums.0) });
-        Self::component(codes, corner, 1).exact_mul_add(v, flat)
+        Self::component(codes, 0, corner, 1).exact_mul_add(v, flat)
     }
 }
 
 impl<const VBMI: bool> Vector for F64<VBMI> {
     type Block = Many<Self, 2>;
-    type Codes = Words;
+    /// Each word is in the low half of its lane.
+    type Gradients = [Words; 2];
 
     #[inline(always)]
     fn narrow(values: Self::Block) -> Self::Block {
@@ -198,26 +199,22 @@ impl<const VBMI: bool> Vector for F64<VBMI> {
     }
 
     #[inline(always)]
-    fn codes(words: Words, part: usize) -> Words {
+    fn gradients(Words(codes): Words) -> [Words; 2] {
         // SAFETY: proven.
         unsafe {
-            let half = if part == 0 {
-                _mm512_castsi512_si256(words.0)
-            } else {
-                _mm512_extracti64x4_epi64::<1>(words.0)
-            };
-            Words(_mm512_cvtepu32_epi64(half))
+            let (low, high) = (_mm512_castsi512_si256(codes), _mm512_extracti64x4_epi64::<1>(codes));
+            [Words(_mm512_cvtepu32_epi64(low)), Words(_mm512_cvtepu32_epi64(high))]
         }
     }
 
     #[inline(always)]
-    fn component(codes: Words, corner: usize, axis: usize) -> Self {
+    fn component(codes: &[Words; 2], part: usize, corner: usize, axis: usize) -> Self {
         // SAFETY: proven, and the table is two registers of plain floats.
         unsafe {
             let [low, high]: [__m512d; 2] = std::mem::transmute(DOUBLES[axis]);
             Self(match axis {
-                1 => _mm512_permutex2var_pd(low, codes.corner(corner), high),
-                _ => _mm512_permutexvar_pd(codes.corner(corner), low),
+                1 => _mm512_permutex2var_pd(low, codes[part].corner(corner), high),
+                _ => _mm512_permutexvar_pd(codes[part].corner(corner), low),
             })
         }
     }
@@ -229,11 +226,11 @@ impl<const VBMI: bool> Vector for F64<VBMI> {
     }
 
     #[inline(always)]
-    fn column_dot(codes: Words, corner: usize, [u, v, w]: [Self; 3]) -> Self {
+    fn column_dot(codes: &[Words; 2], part: usize, corner: usize, [u, v, w]: [Self; 3]) -> Self {
         let isa = Avx512(PhantomData);
         let sums = Self::load(isa, &DOUBLES[0]).exact_mul_add(u, Self::load(isa, &DOUBLES[2]) * w);
         // SAFETY: proven.
-        let flat = Self(unsafe { _mm512_permutexvar_pd(codes.corner(corner), sums.0) });
-        Self::component(codes, corner, 1).exact_mul_add(v, flat)
+        let flat = Self(unsafe { _mm512_permutexvar_pd(codes[part].corner(corner), sums.0) });
+        Self::component(codes, part, corner, 1).exact_mul_add(v, flat)
     }
 }

@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use orogen_frontend::noise::Layer;
 
 use super::grid::{Grid, LINES};
-use super::lattice::{Axis, Gain, Reach, Words, corners, interpolate, lanes_from, stretch};
+use super::lattice::{Axis, Gain, Reach, Words, blend_x, blend_yz, corners, lanes_from, stretch};
 use super::vector::{Coordinates, Doubles, Floats, Isa, Sample, Vector};
 use super::{Job, OutOfRange};
 use crate::noise::{MAX_VECTORS, Octave, Stack, set_bits};
@@ -58,7 +59,6 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Columns<'_, V::Scalar>) -> Resu
     }
 
     let mut lines = Lines::<V::Scalar>::new();
-    let mut hashes = None;
     for layer in stack.layers {
         let octave = stack.octave(layer);
         lines.place::<I, V>(isa, &grid, layer, octave, reach.wraps);
@@ -77,7 +77,7 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Columns<'_, V::Scalar>) -> Resu
             if coarse {
                 slab.add_by_cell(files, rows, out);
             } else {
-                slab.add_by_column(hashes.get_or_insert([[isa.splat_word(0); MAX_VECTORS]; 2]), out);
+                slab.add_by_column(out);
             }
         }
     }
@@ -180,40 +180,50 @@ impl<V: Vector> Slab<'_, V> {
     }
 
     #[inline(always)]
-    fn codes(&self, edges: Words<V>, row: usize) -> Words<V> {
+    fn gradients(&self, edges: Words<V>, row: usize) -> V::Gradients {
         let cell = self.isa.splat_word(self.lines.cells[row % LINES]);
-        self.isa.look_up(&self.octave.gradients, self.isa.add_bytes(edges, cell))
+        V::gradients(self.isa.look_up(&self.octave.gradients, self.isa.add_bytes(edges, cell)))
     }
 
-    /// Blends the values at the corners of a column's cells, and adds the result to its `sums`.
+    /// Finishes a sample that is blended along x, and adds it to its column's `sums`.
     #[inline(always)]
-    fn add(&self, values: [V; 8], [file, row]: [usize; 2], part: usize, sums: &mut Lanes<V::Scalar>) {
-        let (isa, weights) = (self.isa, &self.lines.weights);
-        let weights = [V::splat(isa, weights[file]), self.y.weight[part], V::splat(isa, weights[row])];
+    fn finish(&self, begun: [V; 4], row: usize, part: usize, sums: &mut Lanes<V::Scalar>) {
+        let value = blend_yz(self.y.weight[part], V::splat(self.isa, self.lines.weights[row]), begun);
         let first = (self.first + part * V::WIDTH) & (LANES - V::WIDTH);
-        self.gain.add(isa, interpolate(weights, values), &mut sums[first..]);
+        self.gain.add(self.isa, value, &mut sums[first..]);
     }
 
     /// Each step has a loop of its own, which is short enough for a CPU to overlap its turns.
     #[inline(always)]
-    fn add_by_column(&self, [edges, codes]: &mut [[Words<V>; MAX_VECTORS]; 2], out: &mut [Lanes<V::Scalar>]) {
+    fn add_by_column(&self, out: &mut [Lanes<V::Scalar>]) {
         let Self { isa, grid, lines, .. } = *self;
-        for (file, edges) in edges[..grid.files].iter_mut().enumerate() {
-            if self.any & grid.in_files(file..file + 1) != 0 {
-                *edges = self.edges(file);
-            }
+        let mut edges = ArrayVec::<_, MAX_VECTORS>::new();
+        for file in 0..grid.files {
+            let wanted = self.any & grid.in_files(file..file + 1) != 0;
+            edges.push(if wanted { self.edges(file) } else { isa.splat_word(0) });
         }
+        let mut gradients = ArrayVec::<_, MAX_VECTORS>::new();
         for column in set_bits(self.any) {
             let [file, row] = grid.lines_of(column);
-            codes[column] = self.codes(edges[file], row);
+            gradients.push(self.gradients(edges[file], row));
         }
         for part in 0..V::PARTS {
-            let v = self.y.distances(isa, part);
-            for column in set_bits(self.wanted[part]) {
-                let ([file, row], codes) = (grid.lines_of(column), V::codes(codes[column], part));
-                let (u, w) = (lines.distances(isa, file), lines.distances(isa, row));
-                let values = corners!(|corner, a, b, c| V::column_dot(codes, corner, [u[a], v[b], w[c]]));
-                self.add(values, [file, row], part, &mut out[column]);
+            let (v, mut begun) = (self.y.distances(isa, part), ArrayVec::<_, MAX_VECTORS>::new());
+            for (column, gradients) in set_bits(self.any).zip(&gradients) {
+                if V::PARTS == 1 || self.wanted[part] >> column & 1 != 0 {
+                    let [file, row] = grid.lines_of(column);
+                    let (u, w) = (lines.distances(isa, file), lines.distances(isa, row));
+                    let values = corners!(|corner, a, b, c| V::column_dot(
+                        gradients,
+                        part,
+                        corner,
+                        [u[a], v[b], w[c]]
+                    ));
+                    begun.push(blend_x(V::splat(isa, lines.weights[file]), values));
+                }
+            }
+            for (column, &begun) in set_bits(self.wanted[part]).zip(&begun) {
+                self.finish(begun, grid.lines_of(column)[1], part, &mut out[column]);
             }
         }
     }
@@ -221,6 +231,8 @@ impl<V: Vector> Slab<'_, V> {
     /// `files` and `rows` are the [`Lines::cell_ends`] of a rectangle.
     #[inline(always)]
     fn add_by_cell(&self, files: u32, rows: u32, out: &mut [Lanes<V::Scalar>]) {
+        let mut gradients = ArrayVec::<_, { MAX_VECTORS / 2 }>::new();
+        let mut cells = ArrayVec::<_, { MAX_VECTORS / 2 }>::new();
         for files in runs(files) {
             let strip = self.any & self.grid.in_files(files.clone());
             if strip == 0 {
@@ -228,21 +240,17 @@ impl<V: Vector> Slab<'_, V> {
             }
             let edges = self.edges(files.start);
             for rows in runs(rows) {
-                let cell = strip & self.grid.in_rows(rows.clone());
-                if cell == 0 {
-                    continue;
+                let columns = strip & self.grid.in_rows(rows.clone());
+                if columns != 0 {
+                    gradients.push(self.gradients(edges, self.grid.files + rows.start));
+                    cells.push((files.clone(), columns));
                 }
-                let codes = self.codes(edges, self.grid.files + rows.start);
-                for part in 0..V::PARTS {
-                    if cell & self.wanted[part] != 0 {
-                        self.add_cell(
-                            V::codes(codes, part),
-                            files.clone(),
-                            cell & self.wanted[part],
-                            part,
-                            out,
-                        );
-                    }
+            }
+        }
+        for ((files, columns), gradients) in cells.iter().zip(&gradients) {
+            for part in 0..V::PARTS {
+                if columns & self.wanted[part] != 0 {
+                    self.add_cell(gradients, files.clone(), columns & self.wanted[part], part, out);
                 }
             }
         }
@@ -252,7 +260,7 @@ impl<V: Vector> Slab<'_, V> {
     #[inline(always)]
     fn add_cell(
         &self,
-        codes: V::Codes,
+        gradients: &V::Gradients,
         files: Range<usize>,
         columns: u32,
         part: usize,
@@ -260,17 +268,18 @@ impl<V: Vector> Slab<'_, V> {
     ) {
         let Self { isa, grid, lines, .. } = *self;
         let v = self.y.distances(isa, part);
-        let along_x = corners!(|corner, _, _, _| V::component(codes, corner, 0));
-        let along_z = corners!(|corner, _, _, _| V::component(codes, corner, 2));
-        let y_terms = corners!(|corner, _, b, _| V::component(codes, corner, 1) * v[b]);
+        let along_x = corners!(|corner, _, _, _| V::component(gradients, part, corner, 0));
+        let along_z = corners!(|corner, _, _, _| V::component(gradients, part, corner, 2));
+        let y_terms = corners!(|corner, _, b, _| V::component(gradients, part, corner, 1) * v[b]);
         for file in files {
-            let u = lines.distances(isa, file % LINES);
+            let (u, weight) =
+                (lines.distances(isa, file % LINES), V::splat(isa, lines.weights[file % LINES]));
             let terms = corners!(|corner, a, _, _| along_x[corner].exact_mul_add(u[a], y_terms[corner]));
             for column in set_bits(columns & grid.in_files(file..file + 1)) {
                 let [_, row] = grid.lines_of(column);
                 let w = lines.distances(isa, row);
                 let values = corners!(|corner, _, _, c| along_z[corner].exact_mul_add(w[c], terms[corner]));
-                self.add(values, [file % LINES, row], part, &mut out[column]);
+                self.finish(blend_x(weight, values), row, part, &mut out[column]);
             }
         }
     }

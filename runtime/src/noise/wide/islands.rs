@@ -132,9 +132,11 @@ fn candidates<I: Isa>(isa: I, islands: &Islands, cx: i32, cz: i32) -> u16 {
     let columns = isa.add_bytes(isa.low_bytes(i), isa.splat_word(X_STEPS));
     let codes = isa.look_up(&islands.gradients, isa.add_bytes(rows, columns));
 
+    let gradients = I::F64::gradients(codes);
+    let gradients = std::hint::black_box(&gradients);
     let mut found = 0;
     for part in 0..I::F64::PARTS {
-        let (codes, zero) = (I::F64::codes(codes, part), I::F64::splat(isa, 0.0));
+        let zero = I::F64::splat(isa, 0.0);
         let mut sum = zero;
         for corner in 0..4 {
             let (a, b) = ((corner & 1) as f64, (corner >> 1) as f64);
@@ -142,8 +144,10 @@ fn candidates<I: Isa>(isa: I, islands: &Islands, cx: i32, cz: i32) -> u16 {
             let v = y[part] + Floats::splat(isa, (a + b) * UNSKEW - b);
             let e = I::F64::splat(isa, 0.5) - u * u - v * v;
             let e = e.if_less(zero, zero, e);
-            let (along_x, along_y) =
-                (I::F64::component(codes, 2 * corner, 0), I::F64::component(codes, 2 * corner, 1));
+            let (along_x, along_y) = (
+                I::F64::component(gradients, part, 2 * corner, 0),
+                I::F64::component(gradients, part, 2 * corner, 1),
+            );
             sum = sum + (e * e) * (e * e) * along_x.exact_mul_add(u, along_y * v);
         }
         let sum = sum * stretch(isa);

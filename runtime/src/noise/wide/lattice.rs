@@ -202,21 +202,28 @@ fn lerp<F: Floats>(t: F, a: F, b: F) -> F {
     a + t * (b - a)
 }
 
-/// Blends the values at a cell's [`corners`].
+/// Blends the values at a cell's [`corners`] along x.
 #[inline(always)]
-pub(super) fn interpolate<F: Floats>([tx, ty, tz]: [F; 3], c: [F; 8]) -> F {
-    let near = lerp(ty, lerp(tx, c[0], c[2]), lerp(tx, c[4], c[6]));
-    let far = lerp(ty, lerp(tx, c[1], c[3]), lerp(tx, c[5], c[7]));
-    lerp(tz, near, far)
+pub(super) fn blend_x<F: Floats>(t: F, c: [F; 8]) -> [F; 4] {
+    [lerp(t, c[0], c[2]), lerp(t, c[1], c[3]), lerp(t, c[4], c[6]), lerp(t, c[5], c[7])]
 }
 
-/// An octave's values at one part of a block of unrelated points, given the codes of their corners.
+/// Blends what [`blend_x`] left.
 #[inline(always)]
-pub(super) fn sample<V: Vector>(isa: V::Isa, codes: Words<V>, [x, y, z]: [&Axis<V>; 3], part: usize) -> V {
-    let codes = V::codes(codes, part);
+pub(super) fn blend_yz<F: Floats>(ty: F, tz: F, c: [F; 4]) -> F {
+    lerp(tz, lerp(ty, c[0], c[2]), lerp(ty, c[1], c[3]))
+}
+
+/// The first half of an octave's samples at one part of a block of unrelated points: all up to [`blend_x`].
+#[inline(always)]
+pub(super) fn begin_sample<V: Vector>(
+    isa: V::Isa,
+    gradients: &V::Gradients,
+    [x, y, z]: [&Axis<V>; 3],
+    part: usize,
+) -> [V; 4] {
     let (u, v, w) = (x.distances(isa, part), y.distances(isa, part), z.distances(isa, part));
-    let values = corners!(|corner, a, b, c| V::dot(codes, corner, [u[a], v[b], w[c]]));
-    interpolate([x.weight[part], y.weight[part], z.weight[part]], values)
+    blend_x(x.weight[part], corners!(|corner, a, b, c| V::dot(gradients, part, corner, [u[a], v[b], w[c]])))
 }
 
 /// What a layer multiplies its octave by.

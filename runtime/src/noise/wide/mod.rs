@@ -27,7 +27,7 @@ pub(super) use self::gradient::gradient_code;
 pub(super) use self::islands::IslandSearch;
 pub(super) use self::point::Point;
 pub(super) use self::points::{Heights, Points};
-pub(super) use self::vector::{ByteTable, Isa, Sample};
+pub(super) use self::vector::{ByteTable, Isa, ROUNDER, Sample};
 use crate::Simd;
 use crate::simd::Level;
 

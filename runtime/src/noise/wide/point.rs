@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::lattice::{Axis, NO_SMEAR, Reach, sample, smear_step};
+use super::lattice::{Axis, NO_SMEAR, Reach, begin_sample, blend_yz, smear_step};
 use super::portable::Portable;
 use super::vector::{Coordinates, Floats, Isa, Sample, Vector};
 use super::{Job, OutOfRange};
@@ -65,9 +65,12 @@ fn sum<I: Isa, V: Vector<Isa = I>>(
             codes[lane] =
                 stack.octave(layer).codes([cells[0][lane] as u8, cells[1][lane] as u8, cells[2][lane] as u8]);
         }
+        let gradients = V::gradients(isa.load_words(&codes));
+        let gradients = std::hint::black_box(&gradients);
         let mut values = [Real::from_f64(0.0); LANES];
         for part in 0..layers.len().div_ceil(V::WIDTH) {
-            sample(isa, isa.load_words(&codes), [&x, &y, &z], part).store(&mut values[part * V::WIDTH..]);
+            let begun = begin_sample(isa, gradients, [&x, &y, &z], part);
+            blend_yz(y.weight[part], z.weight[part], begun).store(&mut values[part * V::WIDTH..]);
         }
         for (layer, value) in layers.iter().zip(values) {
             sum = sum + crate::noise::stack::term(layer, value);

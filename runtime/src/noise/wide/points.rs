@@ -1,6 +1,8 @@
 //! A stack at unrelated points.
 
-use super::lattice::{Axis, Gain, Reach, X_STEPS, lanes_from, sample};
+use arrayvec::ArrayVec;
+
+use super::lattice::{Axis, Gain, Reach, X_STEPS, begin_sample, blend_yz, lanes_from};
 use super::portable::Portable;
 use super::vector::{Coordinates, Floats, Isa, Sample, Vector};
 use super::{Job, OutOfRange};
@@ -113,16 +115,22 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
             for [x, y, _] in &mut *placed {
                 x.cell = isa.look_up(&octave.permutation, isa.add_bytes(x.cell, y.cell));
             }
-            for [x, _, z] in &mut *placed {
-                x.cell = isa.look_up(&octave.gradients, isa.add_bytes(x.cell, z.cell));
+            let mut gradients = ArrayVec::<_, GROUP>::new();
+            for [x, _, z] in &*placed {
+                gradients.push(V::gradients(isa.look_up(&octave.gradients, isa.add_bytes(x.cell, z.cell))));
             }
-            for (&[vector, first], [x, y, z]) in group.iter().zip(&*placed) {
-                let (vector, first) = (usize::from(vector), usize::from(first) & (LANES - I::BLOCK));
-                for part in 0..V::PARTS {
-                    let first = first + part * V::WIDTH;
-                    if V::PARTS == 1 || mask[vector] & lanes_from(first, V::WIDTH) != 0 {
-                        gain.add(isa, sample(isa, x.cell, [x, y, z], part), &mut out[vector][first..]);
-                    }
+            for part in 0..V::PARTS {
+                let mut begun = ArrayVec::<_, GROUP>::new();
+                for ([x, y, z], gradients) in placed.iter().zip(&gradients) {
+                    begun.push(begin_sample(isa, gradients, [x, y, z], part));
+                }
+                for ((&[vector, first], [_, y, z]), begun) in group.iter().zip(&*placed).zip(&begun) {
+                    let first = (usize::from(first) & (LANES - I::BLOCK)) + part * V::WIDTH;
+                    gain.add(
+                        isa,
+                        blend_yz(y.weight[part], z.weight[part], *begun),
+                        &mut out[usize::from(vector)][first..],
+                    );
                 }
             }
         }

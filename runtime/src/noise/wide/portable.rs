@@ -81,7 +81,7 @@ macro_rules! plain {
 
         impl Vector for Many<$scalar, $width> {
             type Block = Many<Self, $parts>;
-            type Codes = [u32; $width];
+            type Gradients = [[u32; 4]; 3];
 
             #[inline(always)]
             fn narrow(values: Coordinates<Portable>) -> Self::Block {
@@ -90,15 +90,15 @@ macro_rules! plain {
             }
 
             #[inline(always)]
-            fn codes(words: [u32; 4], part: usize) -> Self::Codes {
-                from_fn(|lane| words[part * $width + lane])
+            fn gradients(codes: [u32; 4]) -> Self::Gradients {
+                from_fn(|axis| from_fn(|lane| top_nibbles(codes[lane], axis)))
             }
 
             #[inline(always)]
-            fn component(codes: Self::Codes, corner: usize, axis: usize) -> Self {
+            fn component(gradients: &Self::Gradients, part: usize, corner: usize, axis: usize) -> Self {
                 let mut components = [0.0; $width];
                 for lane in 0..$width {
-                    let top = <$bits>::from(top_nibbles(codes[lane], axis))
+                    let top = <$bits>::from(gradients[axis][part * $width + lane])
                         << (<$bits>::BITS as usize - 4 - 4 * corner);
                     components[lane] =
                         <$scalar>::from_bits(top & <$bits>::from(SIGN_AND_UNIT) << (<$bits>::BITS - 8));

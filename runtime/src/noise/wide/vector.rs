@@ -49,7 +49,7 @@ pub(in crate::noise) trait Isa: Copy {
 pub(in crate::noise) type Coordinates<I> = Many<<I as Isa>::F64, 2>;
 
 /// The last place of a sum with this is 1, so the sum's low bits are those of the nearest integer.
-pub(super) const ROUNDER: f64 = (3u64 << 51) as f64;
+pub(in crate::noise) const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// Some lanes of floats. Each operation rounds once, as the scalar one does.
 pub(in crate::noise) trait Floats:
@@ -95,31 +95,33 @@ pub(in crate::noise) trait Vector: Floats<Isa: Isa, Scalar: Sample> {
 
     /// All the parts.
     type Block: Floats<Isa = Self::Isa, Scalar = Self::Scalar> + Index<usize, Output = Self>;
-    /// The words of one part.
-    type Codes: Copy;
+    /// The gradients at the corners of a block's cells. They may be laid out to be read from memory, some time
+    /// after they are written.
+    type Gradients;
 
     fn narrow(values: Coordinates<Self::Isa>) -> Self::Block;
 
-    fn codes(words: <Self::Isa as Isa>::Words, part: usize) -> Self::Codes;
+    fn gradients(codes: <Self::Isa as Isa>::Words) -> Self::Gradients;
 
-    /// A component of the gradient in nibble `corner` of each word.
-    fn component(codes: Self::Codes, corner: usize, axis: usize) -> Self;
+    /// A component of the gradient that was in nibble `corner` of each word of one part.
+    fn component(gradients: &Self::Gradients, part: usize, corner: usize, axis: usize) -> Self;
 
     /// `self · factor + addend`, where the product is exact, so that it may be fused with the sum.
     fn exact_mul_add(self, factor: Self, addend: Self) -> Self;
 
     /// The dot product of a corner's gradient with the distances from that corner.
     #[inline(always)]
-    fn dot(codes: Self::Codes, corner: usize, [u, v, w]: [Self; 3]) -> Self {
-        let sum = Self::component(codes, corner, 0).exact_mul_add(u, Self::component(codes, corner, 1) * v);
-        Self::component(codes, corner, 2).exact_mul_add(w, sum)
+    fn dot(gradients: &Self::Gradients, part: usize, corner: usize, [u, v, w]: [Self; 3]) -> Self {
+        let sum = Self::component(gradients, part, corner, 0)
+            .exact_mul_add(u, Self::component(gradients, part, corner, 1) * v);
+        Self::component(gradients, part, corner, 2).exact_mul_add(w, sum)
     }
 
     /// The same, where all lanes have one `u` and one `w`. The x and z terms then have only eight sums, among
     /// which a permute can choose.
     #[inline(always)]
-    fn column_dot(codes: Self::Codes, corner: usize, distances: [Self; 3]) -> Self {
-        Self::dot(codes, corner, distances)
+    fn column_dot(gradients: &Self::Gradients, part: usize, corner: usize, distances: [Self; 3]) -> Self {
+        Self::dot(gradients, part, corner, distances)
     }
 }
 
