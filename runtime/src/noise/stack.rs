@@ -2,12 +2,13 @@
 
 use std::marker::PhantomData;
 
+use arrayvec::ArrayVec;
 use orogen_frontend::noise::Layer;
 
-use super::wide::{self, Columns, Heights, Point, Points, Sample};
-use super::{MAX_VECTORS, Octave, fill_lanes};
+use super::wide::{self, Columns, Heights, Point, Points, Sample, Unfit};
+use super::{MAX_VECTORS, Octave, fill_lanes, set_bits};
 use crate::real::Vectors;
-use crate::{Lanes, Real, Simd};
+use crate::{LANES, Lanes, Real, Simd};
 
 /// A sum of octaves, each sampled at the coordinates times its layer's frequencies.
 ///
@@ -63,7 +64,7 @@ impl<'a> Stack<'a> {
 
     /// The sums at the same heights `y` of several columns, one vector for each column.
     ///
-    /// It is fastest when the columns are a grid, listed in rows of one z.
+    /// It is fastest when the columns are a rectangle, listed in rows of one z.
     pub fn columns<T: Real>(
         self,
         simd: Simd,
@@ -108,9 +109,46 @@ impl<'a> Stack<'a> {
             Shape::Points(x, y, z) => wide::run(simd, Points { stack: self, x, y, z, mask, out }),
             Shape::Columns(x, y, z) => wide::run(simd, Columns { stack: self, x, z, y, mask, out }),
         };
-        if filled.is_err() {
-            fill_lanes(mask, out, |vector, lane| self.point_as(simd, shape.at(vector, lane)));
+        match filled {
+            Ok(()) => {}
+            Err(Unfit::Sparse) => self.fill_packed(simd, shape, mask, out),
+            Err(Unfit::OutOfRange | Unfit::Few) => {
+                fill_lanes(mask, out, |vector, lane| self.point_as(simd, shape.at(vector, lane)));
+            }
         }
+    }
+
+    /// Fills the wanted lanes by way of vectors that have no gaps.
+    #[inline(never)]
+    fn fill_packed<T: Sample>(self, simd: Simd, shape: Shape<'_>, mask: &[u16], out: &mut [Lanes<T>]) {
+        let mut packed = [const { ArrayVec::<Lanes<f64>, MAX_VECTORS>::new_const() }; 3];
+        let mut count = 0;
+        for (vector, &lanes) in mask.iter().enumerate() {
+            for lane in set_bits(lanes) {
+                for (packed, coordinate) in packed.iter_mut().zip(shape.at(vector, lane)) {
+                    if count % LANES == 0 {
+                        packed.push([coordinate; LANES]);
+                    } else {
+                        packed[count / LANES][count % LANES] = coordinate;
+                    }
+                }
+                count += 1;
+            }
+        }
+        let ([x, y, z], mut values) = (&packed, ArrayVec::<Lanes<T>, MAX_VECTORS>::new());
+        let mut full = [u16::MAX; MAX_VECTORS];
+        full[x.len() - 1] >>= x.len() * LANES - count;
+        values.extend(x.iter().map(|_| [T::default(); LANES]));
+        let y = match shape {
+            Shape::Points(_, level @ Heights::Level(_), _) => level,
+            _ => Heights::Each(y),
+        };
+        self.fill(simd, Shape::Points(x, y, z), &full[..x.len()], T::vectors(&mut values));
+        let mut taken = 0;
+        fill_lanes(mask, out, |_, _| {
+            taken += 1;
+            values.as_flattened()[taken - 1]
+        });
     }
 }
 
@@ -122,6 +160,7 @@ enum Shape<'a> {
 }
 
 impl Shape<'_> {
+    #[inline(always)]
     fn at(self, vector: usize, lane: usize) -> [f64; 3] {
         match self {
             Self::Points(x, y, z) => [x[vector][lane], y.at(vector, lane), z[vector][lane]],

@@ -60,3 +60,14 @@ fn value_noise_has_the_plain_bits_and_stays_in_range() {
         assert_fills(seed, &mask, expected, |simd, out| noise.samples(simd, &x, &z, &mask, out));
     }
 }
+
+/// These values only record what the noise has always given: stored worlds depend on them.
+#[test]
+fn value_noise_never_changes() {
+    let noise = ValueNoise::new(7, "hills");
+    let points = [[0.0, 0.0], [-0.5, 2.5], [123456.789, -1e-30], [-3e15, 4294967296.25]];
+    assert_eq!(
+        points.map(|[x, z]| noise.sample(x, z).to_bits()),
+        [0x3f12ba37, 0x3f47d43a, 0x3d921a20, 0x3f1658ee]
+    );
+}

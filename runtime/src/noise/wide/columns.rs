@@ -11,9 +11,15 @@ use orogen_frontend::noise::Layer;
 use super::grid::{Grid, LINES};
 use super::lattice::{Axis, Gain, Reach, Words, blend_x, blend_yz, corners, lanes_from, stretch};
 use super::vector::{Coordinates, Doubles, Floats, Isa, Sample, Vector};
-use super::{Job, OutOfRange};
+use super::{Job, Unfit};
 use crate::noise::{MAX_VECTORS, Octave, Stack, set_bits};
 use crate::{LANES, Lanes, Real};
+
+/// About how many registers of a column cost as much as one of unrelated points.
+const SPARSE: u32 = 5;
+
+/// The columns in an average cell from which it pays to share its gradients.
+const COARSE: usize = 3;
 
 /// The arguments of [`Stack::columns`].
 pub(in crate::noise) struct Columns<'a, T> {
@@ -26,7 +32,7 @@ pub(in crate::noise) struct Columns<'a, T> {
 }
 
 impl<T: Sample> Job for Columns<'_, T> {
-    type Output = Result<(), OutOfRange>;
+    type Output = Result<(), Unfit>;
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) -> Self::Output {
@@ -35,7 +41,7 @@ impl<T: Sample> Job for Columns<'_, T> {
 }
 
 #[inline(always)]
-fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Columns<'_, V::Scalar>) -> Result<(), OutOfRange> {
+fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Columns<'_, V::Scalar>) -> Result<(), Unfit> {
     let Columns { stack, x, z, y, mask, out } = job;
     let mut masks = [0; MAX_VECTORS];
     masks[..mask.len()].copy_from_slice(mask);
@@ -47,6 +53,11 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Columns<'_, V::Scalar>) -> Resu
     let mut wanted = [0; LANES / 2];
     for (register, wanted) in wanted[..LANES / V::WIDTH].iter_mut().enumerate() {
         *wanted = isa.touching(&masks, lanes_from(register * V::WIDTH, V::WIDTH));
+    }
+    let lanes: u32 = masks.iter().map(|mask| mask.count_ones()).sum();
+    let registers: u32 = wanted.iter().map(|columns| columns.count_ones()).sum();
+    if registers >= SPARSE * lanes.div_ceil(V::WIDTH as u32) {
+        return Err(Unfit::Sparse);
     }
     let mut grid = Grid::EMPTY;
     grid.find(&x[..mask.len()], &z[..mask.len()], any);
@@ -64,7 +75,7 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Columns<'_, V::Scalar>) -> Resu
         lines.place::<I, V>(isa, &grid, layer, octave, reach.wraps);
         let [files, rows] = lines.cell_ends(&grid);
         let cells = files.count_ones() * rows.count_ones();
-        let coarse = grid.width != 0 && 2 * cells as usize <= mask.len();
+        let coarse = grid.width != 0 && COARSE * cells as usize <= mask.len();
         for first in (0..LANES).step_by(I::BLOCK) {
             let wanted = &wanted[first / V::WIDTH..][..V::PARTS];
             let any = wanted[0] | wanted[V::PARTS - 1];

@@ -133,6 +133,7 @@ fn candidates<I: Isa>(isa: I, islands: &Islands, cx: i32, cz: i32) -> u16 {
     let codes = isa.look_up(&islands.gradients, isa.add_bytes(rows, columns));
 
     let gradients = I::F64::gradients(codes);
+    // They are laid out to be read from memory. A compiler that sees the writes shuffles registers instead.
     let gradients = std::hint::black_box(&gradients);
     let mut found = 0;
     for part in 0..I::F64::PARTS {

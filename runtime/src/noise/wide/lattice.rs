@@ -5,7 +5,7 @@
 
 use orogen_frontend::noise::Layer;
 
-use super::OutOfRange;
+use super::Unfit;
 use super::vector::{Coordinates, Doubles, Floats, Isa, Sample, Vector};
 use crate::noise::Octave;
 use crate::noise::octave::{PERIOD, SMEAR_SLACK};
@@ -60,7 +60,7 @@ impl Reach {
     const NEAR: f64 = PERIOD / 4.0;
 
     #[inline(always)]
-    pub(super) fn new(layers: &[Layer]) -> Result<Self, OutOfRange> {
+    pub(super) fn new(layers: &[Layer]) -> Result<Self, Unfit> {
         // Magnitudes are ordered like their bits, with NaN last.
         let mut greatest = 0;
         for layer in layers {
@@ -68,7 +68,7 @@ impl Reach {
                 greatest.max(layer.xz_frequency.abs().to_bits()).max(layer.y_frequency.abs().to_bits());
             // With a smaller step, the number of steps in a cell could saturate.
             if layer.smear.is_some_and(|step| !(1e-9..Self::FAR).contains(&step)) {
-                return Err(OutOfRange);
+                return Err(Unfit::OutOfRange);
             }
         }
         Ok(Self { frequency: f64::from_bits(greatest), wraps: false })
@@ -81,11 +81,11 @@ impl Reach {
         isa: D::Isa,
         values: &[f64],
         lanes: u64,
-    ) -> Result<(), OutOfRange> {
+    ) -> Result<(), Unfit> {
         if lanes & !self.within::<D>(isa, values, Self::NEAR) != 0 {
             self.wraps = true;
             if lanes & !self.within::<D>(isa, values, Self::FAR) != 0 {
-                return Err(OutOfRange);
+                return Err(Unfit::OutOfRange);
             }
         }
         Ok(())

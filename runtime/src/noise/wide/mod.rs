@@ -2,6 +2,13 @@
 //!
 //! Everything that a [`Job`] calls with a vector is `#[inline(always)]`, and none of it is a closure: only
 //! code that ends up inside the instruction set's entry point may use its instructions without a call.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `vector`, `gradient` | The primitives that the rest is written over, and how gradients are coded |
+//! | `portable`, `avx2`, `avx512` | Those primitives for each instruction set |
+//! | `lattice` | The steps of an octave |
+//! | `columns`, `points`, `point`, `islands` | One shape of call each |
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -78,6 +85,13 @@ entry_points! {
     run_vbmi: avx512::Avx512<true>, "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi";
 }
 
-/// A coordinate or a layer is not finite, or so extreme that only the plain form has the game's answer.
+/// Why a job left its call to another form.
 #[derive(Debug)]
-pub(super) struct OutOfRange;
+pub(super) enum Unfit {
+    /// A coordinate or a layer is not finite, or so extreme that only the plain form has the game's answer.
+    OutOfRange,
+    /// The wanted lanes are spread so thinly that it pays to pack them together.
+    Sparse,
+    /// There are so few that it pays to take them one by one, with a layer in each lane.
+    Few,
+}

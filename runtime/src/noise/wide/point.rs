@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::lattice::{Axis, NO_SMEAR, Reach, begin_sample, blend_yz, smear_step};
 use super::portable::Portable;
 use super::vector::{Coordinates, Floats, Isa, Sample, Vector};
-use super::{Job, OutOfRange};
+use super::{Job, Unfit};
 use crate::noise::Stack;
 use crate::{LANES, Real};
 
@@ -17,7 +17,7 @@ pub(in crate::noise) struct Point<'a, T> {
 }
 
 impl<T: Sample> Job for Point<'_, T> {
-    type Output = Result<T, OutOfRange>;
+    type Output = Result<T, Unfit>;
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) -> Self::Output {
@@ -30,7 +30,7 @@ fn sum<I: Isa, V: Vector<Isa = I>>(
     isa: I,
     stack: Stack<'_>,
     [x, y, z]: [f64; 3],
-) -> Result<V::Scalar, OutOfRange> {
+) -> Result<V::Scalar, Unfit> {
     let mut reach = Reach::new(stack.layers)?;
     reach.include::<f64>(Portable, &[x.abs() + y.abs() + z.abs()], 1)?;
     let mut sum = V::Scalar::default();
@@ -66,6 +66,7 @@ fn sum<I: Isa, V: Vector<Isa = I>>(
                 stack.octave(layer).codes([cells[0][lane] as u8, cells[1][lane] as u8, cells[2][lane] as u8]);
         }
         let gradients = V::gradients(isa.load_words(&codes));
+        // They are laid out to be read from memory. A compiler that sees the writes shuffles registers instead.
         let gradients = std::hint::black_box(&gradients);
         let mut values = [Real::from_f64(0.0); LANES];
         for part in 0..layers.len().div_ceil(V::WIDTH) {

@@ -5,8 +5,8 @@ use arrayvec::ArrayVec;
 use super::lattice::{Axis, Gain, Reach, X_STEPS, begin_sample, blend_yz, lanes_from};
 use super::portable::Portable;
 use super::vector::{Coordinates, Floats, Isa, Sample, Vector};
-use super::{Job, OutOfRange};
-use crate::noise::{MAX_VECTORS, Stack};
+use super::{Job, Unfit};
+use crate::noise::{MAX_VECTORS, Octave, Stack};
 use crate::{LANES, Lanes, Real};
 
 /// How many blocks go through the steps of a sample together.
@@ -40,7 +40,7 @@ pub(in crate::noise) struct Points<'a, T> {
 }
 
 impl<T: Sample> Job for Points<'_, T> {
-    type Output = Result<(), OutOfRange>;
+    type Output = Result<(), Unfit>;
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) -> Self::Output {
@@ -49,91 +49,117 @@ impl<T: Sample> Job for Points<'_, T> {
 }
 
 #[inline(always)]
-fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Result<(), OutOfRange> {
+fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Result<(), Unfit> {
     let Points { stack, x, y, z, mask, out } = job;
+    let (mut blocks, mut lanes) = (ArrayVec::<_, { MAX_VECTORS * LANES / 4 }>::new(), 0);
+    for (vector, &mask) in mask.iter().enumerate() {
+        lanes += mask.count_ones() as usize;
+        for index in 0..LANES / I::BLOCK {
+            if mask & lanes_from(index * I::BLOCK, I::BLOCK) != 0 {
+                blocks.push(Block { vector: vector as u8, index: index as u8 });
+            }
+        }
+    }
+    // Counted in layers of a block, it costs about two to sample a block of one point's layers, and one to
+    // pack 32 lanes.
+    let layers = stack.layers.len();
+    if 2 * lanes * layers.div_ceil(I::BLOCK) < layers {
+        return Err(Unfit::Few);
+    }
+    if (blocks.len() - lanes.div_ceil(I::BLOCK)) * layers > 1 + lanes / 32 {
+        return Err(Unfit::Sparse);
+    }
+
     let mut reach = Reach::new(stack.layers)?;
     if let Heights::Level(y) = y {
         reach.include::<f64>(Portable, &[y], 1)?;
     }
-    // The blocks that are wanted: a vector and a lane in it.
-    let (mut blocks, mut count) = ([[0u8; 2]; MAX_VECTORS * LANES / 4], 0);
     for (vector, &lanes) in mask.iter().enumerate() {
-        if lanes == 0 {
-            continue;
-        }
-        reach.include::<I::F64>(isa, &x[vector], lanes.into())?;
-        reach.include::<I::F64>(isa, &z[vector], lanes.into())?;
-        if let Heights::Each(y) = y {
-            reach.include::<I::F64>(isa, &y[vector], lanes.into())?;
-        }
-        out[vector] = [Real::from_f64(0.0); LANES];
-        for first in (0..LANES).step_by(I::BLOCK) {
-            blocks[count] = [vector as u8, first as u8];
-            count += usize::from(lanes & lanes_from(first, I::BLOCK) != 0);
+        if lanes != 0 {
+            reach.include::<I::F64>(isa, &x[vector], lanes.into())?;
+            reach.include::<I::F64>(isa, &z[vector], lanes.into())?;
+            if let Heights::Each(y) = y {
+                reach.include::<I::F64>(isa, &y[vector], lanes.into())?;
+            }
+            out[vector] = [Real::from_f64(0.0); LANES];
         }
     }
 
-    // A whole sample is too long a chain of dependent steps for a CPU to overlap it with the next. So each
-    // step is taken for several blocks before the next is.
-    let zero = Axis::<V> {
-        cell: isa.splat_word(0),
-        distance: Floats::constant(isa, 0.0),
-        weight: Floats::constant(isa, 0.0),
-    };
-    let mut placed = [[zero; 3]; GROUP];
+    let zero = Floats::constant(isa, 0.0);
+    let mut placed = [[Axis::<V> { cell: isa.splat_word(0), distance: zero, weight: zero }; 3]; GROUP];
     for layer in stack.layers {
-        let (octave, gain) = (stack.octave(layer), Gain::<V>::new(isa, layer));
+        let (octave, wraps) = (stack.octave(layer), reach.wraps);
         let frequency = Coordinates::<I>::splat(isa, layer.xz_frequency);
         if let Heights::Level(y) = y {
-            let heights = Axis::heights(isa, Floats::splat(isa, y), layer, octave, reach.wraps);
+            let heights = Axis::heights(isa, Floats::splat(isa, y), layer, octave, wraps);
             for placed in &mut placed {
                 placed[1] = heights;
             }
         }
-        for group in blocks[..count].chunks(GROUP) {
-            for (&[vector, first], placed) in group.iter().zip(&mut placed) {
-                let (vector, first) = (usize::from(vector), usize::from(first) & (LANES - I::BLOCK));
-                let x = frequency * Floats::load(isa, &x[vector][first..]);
-                let z = frequency * Floats::load(isa, &z[vector][first..]);
-                placed[0] = Axis::new(isa, x, Floats::splat(isa, octave.offset[0]), reach.wraps);
-                placed[2] = Axis::new(isa, z, Floats::splat(isa, octave.offset[2]), reach.wraps);
+        for group in blocks.chunks(GROUP) {
+            for (block, placed) in group.iter().zip(&mut placed) {
+                let (x, z) = (frequency * block.load(isa, x), frequency * block.load(isa, z));
+                placed[0] = Axis::new(isa, x, Floats::splat(isa, octave.offset[0]), wraps);
+                placed[2] = Axis::new(isa, z, Floats::splat(isa, octave.offset[2]), wraps);
                 if let Heights::Each(y) = y {
-                    placed[1] = Axis::heights(
-                        isa,
-                        Floats::load(isa, &y[vector][first..]),
-                        layer,
-                        octave,
-                        reach.wraps,
-                    );
+                    placed[1] = Axis::heights(isa, block.load(isa, y), layer, octave, wraps);
                 }
             }
-            // The hash takes the place of the cell along x.
-            let placed = &mut placed[..group.len()];
-            for [x, _, _] in &mut *placed {
-                x.cell = isa.look_up(&octave.permutation, isa.add_bytes(x.cell, isa.splat_word(X_STEPS)));
-            }
-            for [x, y, _] in &mut *placed {
-                x.cell = isa.look_up(&octave.permutation, isa.add_bytes(x.cell, y.cell));
-            }
-            let mut gradients = ArrayVec::<_, GROUP>::new();
-            for [x, _, z] in &*placed {
-                gradients.push(V::gradients(isa.look_up(&octave.gradients, isa.add_bytes(x.cell, z.cell))));
-            }
-            for part in 0..V::PARTS {
-                let mut begun = ArrayVec::<_, GROUP>::new();
-                for ([x, y, z], gradients) in placed.iter().zip(&gradients) {
-                    begun.push(begin_sample(isa, gradients, [x, y, z], part));
-                }
-                for ((&[vector, first], [_, y, z]), begun) in group.iter().zip(&*placed).zip(&begun) {
-                    let first = (usize::from(first) & (LANES - I::BLOCK)) + part * V::WIDTH;
-                    gain.add(
-                        isa,
-                        blend_yz(y.weight[part], z.weight[part], *begun),
-                        &mut out[usize::from(vector)][first..],
-                    );
-                }
-            }
+            add_group(isa, group, &mut placed[..group.len()], octave, Gain::new(isa, layer), out);
         }
     }
     Ok(())
+}
+
+/// Adds one layer to some blocks. Their cells along x are used up.
+///
+/// A whole sample is too long a chain of dependent steps for a CPU to overlap it with the next. So each step is
+/// taken for all the blocks before the next is.
+#[inline(always)]
+fn add_group<V: Vector>(
+    isa: V::Isa,
+    blocks: &[Block],
+    placed: &mut [[Axis<V>; 3]],
+    octave: &Octave,
+    gain: Gain<V>,
+    out: &mut [Lanes<V::Scalar>],
+) {
+    for [x, _, _] in &mut *placed {
+        x.cell = isa.look_up(&octave.permutation, isa.add_bytes(x.cell, isa.splat_word(X_STEPS)));
+    }
+    for [x, y, _] in &mut *placed {
+        x.cell = isa.look_up(&octave.permutation, isa.add_bytes(x.cell, y.cell));
+    }
+    let mut gradients = ArrayVec::<_, GROUP>::new();
+    for [x, _, z] in &*placed {
+        gradients.push(V::gradients(isa.look_up(&octave.gradients, isa.add_bytes(x.cell, z.cell))));
+    }
+    for part in 0..V::PARTS {
+        let mut begun = ArrayVec::<_, GROUP>::new();
+        for ([x, y, z], gradients) in placed.iter().zip(&gradients) {
+            begun.push(begin_sample(isa, gradients, [x, y, z], part));
+        }
+        for ((block, [_, y, z]), &begun) in blocks.iter().zip(&*placed).zip(&begun) {
+            let sums = &mut out[usize::from(block.vector)][block.first::<V::Isa>() + part * V::WIDTH..];
+            gain.add(isa, blend_yz(y.weight[part], z.weight[part], begun), sums);
+        }
+    }
+}
+
+/// Where a block of lanes is among the vectors.
+struct Block {
+    vector: u8,
+    index: u8,
+}
+
+impl Block {
+    #[inline(always)]
+    fn first<I: Isa>(&self) -> usize {
+        usize::from(self.index) * I::BLOCK % LANES
+    }
+
+    #[inline(always)]
+    fn load<I: Isa>(&self, isa: I, vectors: &[Lanes<f64>]) -> Coordinates<I> {
+        Floats::load(isa, &vectors[usize::from(self.vector)][self.first::<I>()..])
+    }
 }
