@@ -3,9 +3,10 @@
 //! The low three bits of a code give x and z, so that a register of eight entries can serve as a table. Bit 1
 //! says whether there is a y, and bit 3 is its sign: at the top of a float, those two bits are the component.
 //!
-//! That component is not ±1 but ±[`Sample::UNIT`], a tiny power of two, and so are all components here.
+//! That component is not ±1 but ±`Sample::UNIT`, a tiny power of two, and so are all components here.
 //! Distances are divided by it, so every product is the same as in the plain form, and exact.
 
+#[cfg(target_arch = "x86_64")]
 use super::vector::Sample;
 
 const X: [i8; 8] = [1, -1, 1, -1, 1, -1, 0, 0];
