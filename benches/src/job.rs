@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use anyhow::{Context, Result, ensure};
+use orogen::generators::{self, Generator, Registry};
 use orogen::{Backend, ChunkFiller, Options, Precision, Query, Sampler, Settings, Simd, SolidMask};
 
 use crate::world::World;
@@ -93,6 +94,9 @@ impl Job {
     pub fn worker(self) -> Result<Worker> {
         let mut options = self.world.options();
         (options.backend, options.simd, options.prune) = (self.backend, self.simd, self.prune);
+        if let World::BuiltIn(id) = self.world {
+            return Ok(Worker::Grower(Grower::new(Registry::new(&options)?.open(id, 0)?)));
+        }
         let query = match self.stage {
             Stage::Density => Query::Fill,
             Stage::Solid | Stage::Heights => Query::Solid,
@@ -138,6 +142,26 @@ pub enum Worker {
     Filler(Box<ChunkFiller>),
     /// Reads densities.
     Reader(Box<Reader>),
+    /// Makes the chunks of a built-in generator.
+    Grower(Grower),
+}
+
+/// A generator with one of its workers.
+pub struct Grower {
+    generator: Generator,
+    worker: generators::Worker,
+}
+
+impl Grower {
+    fn new(generator: Generator) -> Self {
+        Self { worker: generator.worker(), generator }
+    }
+}
+
+impl Clone for Grower {
+    fn clone(&self) -> Self {
+        Self::new(self.generator.clone())
+    }
 }
 
 /// A sampler with its buffers.
@@ -165,6 +189,7 @@ impl Worker {
             match self {
                 Self::Filler(filler) => drop(black_box(filler.blocks(chunk)?)),
                 Self::Reader(reader) => reader.read(chunk)?,
+                Self::Grower(grower) => drop(black_box(grower.worker.generate(chunk)?)),
             }
         }
         Ok(())

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use orogen::generators::GeneratorId;
 use orogen::{Function, Options, Packs};
 
 /// A function, with the packs and settings that it comes from.
@@ -20,6 +21,8 @@ pub enum World {
     OldOverworld,
     /// The Tectonic pack on 1.21.11, which is 2,000 blocks tall.
     Tectonic,
+    /// A built-in world generator. Its blocks come with their decoration.
+    BuiltIn(GeneratorId),
 }
 
 impl World {
@@ -32,12 +35,13 @@ impl World {
             Self::End => "26.3-end",
             Self::OldOverworld => "26.2",
             Self::Tectonic => "tectonic",
+            Self::BuiltIn(id) => id.as_str(),
         }
     }
 
     fn folders(self) -> &'static [&'static str] {
         match self {
-            Self::Embedded | Self::Arithmetic => &[],
+            Self::Embedded | Self::Arithmetic | Self::BuiltIn(_) => &[],
             Self::Overworld | Self::End => &["vanilla-26.3"],
             Self::OldOverworld => &["vanilla-26.2"],
             Self::Tectonic => &["vanilla-1.21.11", "tectonic-3-fork"],

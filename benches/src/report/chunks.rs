@@ -3,6 +3,7 @@
 use std::thread;
 
 use anyhow::Result;
+use orogen::generators::GeneratorId::{BiomeV1, BiomeV2, HillsV1};
 use orogen::{Backend, Simd};
 
 use super::peers::{STEEL_BLOCKS, STEEL_DENSITY, STEEL_END};
@@ -11,7 +12,7 @@ use crate::clock;
 use crate::job::Stage::{Blocks, Density, Heights, Points, Solid};
 use crate::job::{Job, Order, Worker};
 use crate::timings::Timings;
-use crate::world::World::{Arithmetic, Embedded, End, OldOverworld, Overworld, Tectonic};
+use crate::world::World::{Arithmetic, BuiltIn, Embedded, End, OldOverworld, Overworld, Tectonic};
 
 fn label(job: Job) -> String {
     let world = match job.world {
@@ -21,12 +22,14 @@ fn label(job: Job) -> String {
         End => "26.3 End",
         OldOverworld => "26.2 overworld",
         Tectonic => "Tectonic",
+        BuiltIn(id) => id.as_str(),
     };
     let stage = match job.stage {
         Density => "all densities",
         Solid => "solid or open",
         Heights => "heights",
         Blocks if job.world == OldOverworld => "blocks with veins",
+        Blocks if matches!(job.world, BuiltIn(BiomeV1 | BiomeV2)) => "decorated blocks",
         Blocks => "blocks",
         Points => "1,024 point reads",
     };
@@ -62,6 +65,9 @@ pub(super) fn targets() -> Table {
         (Job::new(OldOverworld, Blocks), Some(STEEL_BLOCKS), Some(20_300.0)),
         (Job::new(OldOverworld, Density), Some(STEEL_DENSITY), None),
         (usual, Some(STEEL_DENSITY), None),
+        (Job::new(BuiltIn(BiomeV2), Blocks), None, Some(6_000.0)),
+        (Job::new(BuiltIn(BiomeV1), Blocks), None, None),
+        (Job::new(BuiltIn(HillsV1), Blocks), None, None),
     ];
     let embedded = [Density, Blocks].map(|stage| row((Job::new(Embedded, stage), None, None)));
     Table {
