@@ -31,7 +31,9 @@ impl Canvas {
 
     /// Starts the chunk at these chunk coordinates, as air.
     pub fn start(&mut self, chunk: [i32; 2]) {
-        self.columns.as_flattened_mut().fill(Block::Air);
+        for floor in (0..self.used).step_by(16) {
+            self.columns.iter_mut().for_each(|column| column[floor..floor + 16].fill(Block::Air));
+        }
         (self.chunk, self.used) = (chunk, 0);
         self.markers.clear();
     }

@@ -20,6 +20,8 @@ const SNOWY_FALL: f32 = 0.95;
 
 pub struct Smooth {
     reader: Reader,
+    /// The chunk that was plotted last, and its columns.
+    plotted: Option<([i32; 2], [Column; 256])>,
     blocks: Vec<[i32; 3]>,
     heights: Vec<f64>,
     fields: [Vec<f64>; 4],
@@ -31,7 +33,7 @@ const COLUMN_FIELDS: [Field; 4] =
 
 impl Smooth {
     pub fn new(reader: Reader) -> Self {
-        Self { reader, blocks: Vec::new(), heights: Vec::new(), fields: Default::default() }
+        Self { reader, plotted: None, blocks: Vec::new(), heights: Vec::new(), fields: Default::default() }
     }
 }
 
@@ -67,6 +69,7 @@ impl Land for Smooth {
         let columns = from_fn(|index| {
             column(corners_of(&corners, index), from_fn(|field| fields[field][index]), plaza)
         });
+        self.plotted = Some((chunk, columns));
         Ok(Plot { corners, columns, sea_level: FIGURES.sea_level })
     }
 }
@@ -77,20 +80,30 @@ impl Wilderness for Smooth {
     }
 
     fn columns(&mut self, places: &[[i32; 2]], out: &mut Vec<Column>) -> Result<(), Error> {
+        let known = |place: [i32; 2]| {
+            let (_, columns) = self.plotted.as_ref().filter(|(chunk, _)| *chunk == chunk_of(place))?;
+            Some(columns[((place[0] & 15) + 16 * (place[1] & 15)) as usize])
+        };
+        let unknown = places.iter().filter(|&&place| known(place).is_none());
         let corners = |&[x, z]: &[i32; 2]| [[x, 0, z], [x + 1, 0, z], [x, 0, z + 1], [x + 1, 0, z + 1]];
         self.blocks.clear();
-        self.blocks.extend(places.iter().flat_map(corners));
+        self.blocks.extend(unknown.clone().flat_map(corners));
         self.reader.points(Field::SmoothGround, &self.blocks, &mut self.heights)?;
         self.blocks.clear();
-        self.blocks.extend(places.iter().map(|&[x, z]| [x, 0, z]));
+        self.blocks.extend(unknown.map(|&[x, z]| [x, 0, z]));
         for (field, values) in COLUMN_FIELDS.into_iter().zip(&mut self.fields) {
             self.reader.points(field, &self.blocks, values)?;
         }
         out.clear();
-        out.extend(places.iter().enumerate().map(|(index, &place)| {
-            let corners = from_fn(|corner| self.heights[4 * index + corner] as f32);
-            column(corners, from_fn(|field| self.fields[field][index] as f32), on_plaza(chunk_of(place)))
-        }));
+        let mut read = 0;
+        for &place in places {
+            out.push(known(place).unwrap_or_else(|| {
+                let corners = from_fn(|corner| self.heights[4 * read + corner] as f32);
+                let fields = from_fn(|field| self.fields[field][read] as f32);
+                read += 1;
+                column(corners, fields, on_plaza(chunk_of(place)))
+            }));
+        }
         Ok(())
     }
 }
