@@ -36,10 +36,8 @@ fn stacks() -> Vec<(Box<OrogenPacks>, Packs)> {
         if let Some(path) = &path {
             let path = CString::new(path.to_str().unwrap()).unwrap();
             // SAFETY: `path` outlives the call.
-            assert_eq!(
-                unsafe { orogen_builder_add_path(Some(&mut builder), path.as_ptr(), None) },
-                OROGEN_OK
-            );
+            let status = unsafe { orogen_builder_add_path(Some(&mut builder), path.as_ptr(), None) };
+            assert_eq!(status, OROGEN_OK);
         }
         (made(|out| orogen_packs_open(Some(&builder), out, None)), Packs::open(path).unwrap())
     };
