@@ -39,8 +39,8 @@ struct Reader {
 }
 
 impl Reader {
-    fn new() -> Self {
-        let (folder, data) = (Folder::new(), test_data());
+    fn new(data: Option<&Path>) -> Self {
+        let folder = Folder::new();
         for (data, (name, pack)) in data.iter().flat_map(|data| STAND_INS.map(|names| (data, names))) {
             symlink(data.join("packs").join(pack), folder.path(name)).unwrap();
         }
@@ -100,9 +100,9 @@ fn matches(output: &str, shown: &str) -> bool {
 
 #[test]
 fn every_command_does_what_its_page_shows() {
-    let mut outcomes = Vec::new();
+    let (mut outcomes, data) = (Vec::new(), test_data());
     for (path, page) in pages() {
-        let reader = Reader::new();
+        let reader = Reader::new(data.as_deref());
         let on_page = |fault| format!("{}: {fault}", path.file_name().unwrap().display());
         for (info, text) in fenced(&page) {
             if let Some((_, file)) = info.split_once(" file=") {
