@@ -29,8 +29,9 @@ const _: () = {
     const fn shared<T: Send + Sync + Clone>() {}
     const fn owned<T: Send + Clone>() {}
     const fn error<T: std::error::Error + Send + Sync + 'static>() {}
-    (shared::<Packs>(), shared::<Function>(), shared::<Terrain>());
-    (owned::<Sampler>(), owned::<ChunkFiller>(), error::<Error>());
+    shared::<(Packs, Function, Terrain)>();
+    owned::<(Sampler, ChunkFiller)>();
+    error::<Error>();
 };
 
 #[test]
