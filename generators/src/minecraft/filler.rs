@@ -127,13 +127,15 @@ impl Filler {
         self.add_fluids(&volume)?;
 
         let parts = &*self.terrain.0;
-        let section = |y: i32| match filled.contains(&y) {
-            true => self.planes.section((y - filled.start) as usize / 16, &parts.materials),
-            false => Section::default(),
-        };
-        let sections = (min_y..min_y + height as i32).step_by(16).map(section).collect();
-        let mut chunk =
-            Chunk::from_parts(position, min_y, sections, self.planes.heightmaps(&parts.materials, min_y));
+        let mut sections = vec![Section::default(); height as usize / 16];
+        let heightmaps = parts.program.options().simd.vectorised(#[inline(always)] || {
+            let sections = &mut sections[(filled.start - min_y) as usize / 16..][..filled.len() / 16];
+            for (layer, section) in sections.iter_mut().enumerate() {
+                *section = self.planes.section(layer, &parts.materials);
+            }
+            self.planes.heightmaps(&parts.materials, min_y)
+        });
+        let mut chunk = Chunk::from_parts(position, min_y, sections, heightmaps);
         if self.ore_veins {
             let (solid, context) = (&self.planes.solid, &mut self.context);
             let site = super::veins::Ground { random: self.vein_random, volume: &volume, solid };
@@ -184,7 +186,8 @@ impl Filler {
         let chunk = [volume.min()[0] >> 4, volume.min()[2] >> 4];
         check_position(chunk)?;
         let (density, sea, random) = (&parts.density, parts.sea, self.aquifer_random);
-        let task = Task { inputs, surface, density, sea, random, chunk, volume };
+        let simd = parts.program.options().simd;
+        let task = Task { simd, inputs, surface, density, sea, random, chunk, volume };
         self.aquifers.fill(&task, &mut self.planes, &mut self.surface, &mut self.exact, &mut self.context)
     }
 }

@@ -10,6 +10,58 @@ use crate::chunk::{BlockState, Heightmaps, Section};
 /// One word for each of up to 256 columns.
 pub(super) type Words = [u16; 256];
 
+/// The bits of each byte, lowest first.
+static SPREAD: [[u16; 8]; 256] = {
+    let (mut table, mut place) = ([[0; 8]; 256], 0);
+    while place < 256 * 8 {
+        table[place / 8][place % 8] = ((place / 8) >> (place % 8) & 1) as u16;
+        place += 1;
+    }
+    table
+};
+
+/// One layer of `bits`. Words beyond its columns are unspecified.
+#[inline(always)]
+pub(super) fn words(bits: &BlockBits, layer: usize) -> Words {
+    match bits.layer(layer) {
+        LayerBits::Uniform(set) => [if set { u16::MAX } else { 0 }; 256],
+        LayerBits::Mixed(words) => words.try_into().unwrap_or_else(|_| {
+            let mut padded = [0; 256];
+            padded[..words.len()].copy_from_slice(words);
+            padded
+        }),
+    }
+}
+
+/// The columns whose words are not zero.
+#[inline(always)]
+pub(super) fn occupied(words: &Words) -> impl Iterator<Item = usize> + use<> {
+    let mut rows = [0u16; 16];
+    // Bit `row` of entry `x`, so that the work is sixteen whole vectors.
+    for (row, words) in words.as_chunks::<16>().0.iter().enumerate() {
+        for x in 0..16 {
+            rows[x] |= if words[x] != 0 { 1 << row } else { 0 };
+        }
+    }
+    let mut quarters: [u64; 4] =
+        array::from_fn(|quarter| (0..4).map(|x| u64::from(rows[4 * quarter + x]) << (16 * x)).sum());
+    let mut quarter = 0;
+    std::iter::from_fn(move || {
+        while *quarters.get(quarter)? == 0 {
+            quarter += 1;
+        }
+        let place = 64 * quarter + quarters[quarter].trailing_zeros() as usize;
+        quarters[quarter] &= quarters[quarter] - 1;
+        Some((place % 16 * 16 + place / 16) % 256)
+    })
+}
+
+/// The bits that any of the words has.
+#[inline(always)]
+pub(super) fn union(words: &Words) -> u16 {
+    words.iter().fold(0, |any, word| any | word)
+}
+
 /// The states that the fill places, apart from veins.
 #[derive(Debug)]
 pub(super) struct Materials([BlockState; 4]);
@@ -61,6 +113,7 @@ impl Planes {
     }
 
     /// Gives the default pools' fluids to open blocks, except from `spared[0]` up to, not including, `spared[1]`.
+    #[inline(always)]
     pub fn flood(&mut self, sea: Sea, spared: [i32; 2]) {
         for layer in 0..self.solid.layers() {
             let base = self.min_y + 16 * layer as i32;
@@ -83,6 +136,7 @@ impl Planes {
     }
 
     /// The open blocks among `heights`, whose bit `i` stands for `base + i`.
+    #[inline(always)]
     pub fn open(&self, base: i32, heights: u16) -> Words {
         let mut open = [0; 256];
         for (layer, shift) in self.overlap(base) {
@@ -100,10 +154,11 @@ impl Planes {
     }
 
     /// Adds open blocks to the planes of the default fluid and of lava. Bit `i` of a word stands for `base + i`.
+    #[inline(always)]
     pub fn pour(&mut self, base: i32, [fluid, lava]: &[Words; 2]) {
         for (layer, shift) in self.overlap(base) {
             for (plane, words) in [(&mut self.fluid, fluid), (&mut self.lava, lava)] {
-                if shifted(words.iter().fold(0, |any, word| any | word), shift) != 0 {
+                if shifted(union(words), shift) != 0 {
                     let pairs = plane.layer_mut(layer).iter_mut().zip(words);
                     pairs.for_each(|(into, &word)| *into |= shifted(word, shift));
                 }
@@ -145,19 +200,18 @@ impl Planes {
     }
 
     /// Where each material lies in a layer.
+    #[inline(always)]
     fn masks(&self, layer: usize) -> [Words; MATERIALS] {
-        let mut masks = [[0; 256]; MATERIALS];
-        for (mask, plane) in masks[1..].iter_mut().zip(self.planes()) {
-            match plane.layer(layer) {
-                LayerBits::Uniform(set) => mask.fill(if set { u16::MAX } else { 0 }),
-                LayerBits::Mixed(words) => mask[..words.len()].copy_from_slice(words),
-            }
+        let [solid, fluid, lava] = [words(&self.solid, layer), words(&self.fluid, layer), words(&self.lava, layer)];
+        let mut air = [0; 256];
+        for column in 0..256 {
+            air[column] = !(solid[column] | fluid[column] | lava[column]);
         }
-        masks[0] = array::from_fn(|column| !(masks[1][column] | masks[2][column] | masks[3][column]));
-        masks
+        [air, solid, fluid, lava]
     }
 
     /// One layer of a whole chunk.
+    #[inline(always)]
     pub fn section(&self, layer: usize, materials: &Materials) -> Section {
         if let Some(material) = self.uniform(layer) {
             return Section::uniform(materials.0[material].clone());
@@ -166,7 +220,7 @@ impl Planes {
         let mut palette = Vec::with_capacity(MATERIALS);
         // The two low bits of each block's index.
         let mut digits = [[0; 256]; 2];
-        for (mask, state) in masks.iter().zip(&materials.0).filter(|(mask, _)| **mask != [0; 256]) {
+        for (mask, state) in masks.iter().zip(&materials.0).filter(|(mask, _)| union(mask) != 0) {
             let index = crate::chunk::intern(&mut palette, state);
             for (_, digit) in digits.iter_mut().enumerate().filter(|(place, _)| index >> place & 1 != 0) {
                 digit.iter_mut().zip(mask).for_each(|(digit, mask)| *digit |= mask);
@@ -175,15 +229,20 @@ impl Planes {
         if let [only] = &palette[..] {
             return Section::uniform(only.clone());
         }
-        let mut indices = Box::new([0; Section::BLOCKS]);
-        for (column, blocks) in indices.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-            let [low, high] = [digits[0][column], digits[1][column]];
-            *blocks = array::from_fn(|y| u16::from(low & 1 << y != 0) | u16::from(high & 1 << y != 0) << 1);
-        }
+        let column = |(&low, &high): (&u16, &u16)| {
+            let half = |shift: u16| {
+                let [low, high] = [low, high].map(|word| &SPREAD[usize::from(word >> shift & 255)]);
+                array::from_fn::<u16, 8, _>(|y| low[y] + 2 * high[y])
+            };
+            [half(0), half(8)]
+        };
+        let indices: Vec<_> = digits[0].iter().zip(&digits[1]).map(column).collect();
+        let indices = indices.into_flattened().into_flattened().try_into().expect("a section has 256 columns");
         Section::mixed(palette, indices)
     }
 
     /// Both heightmaps, in which a column without such a block has the height `none`.
+    #[inline(always)]
     pub fn heightmaps(&self, materials: &Materials, none: i32) -> Heightmaps {
         Heightmaps {
             ocean_floor: self.heights(materials.0.each_ref().map(BlockState::is_solid), none),
@@ -192,6 +251,7 @@ impl Planes {
     }
 
     /// For each column, one above its highest block of a material that `counts`, or else `none`.
+    #[inline(always)]
     fn heights(&self, counts: [bool; MATERIALS], none: i32) -> [i32; 256] {
         let mut heights = [none; 256];
         for layer in (0..self.solid.layers()).rev() {

@@ -3,7 +3,7 @@
 //! Few blocks are in a vein. So each era gets a derived function that is above zero only where a block is
 //! *barren*, whose sign is found for a whole chunk, mostly by bounds. The rest is done for the blocks that remain.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use orogen_frontend::graph::{BinaryKind, Graph, Mode, Node, NodeId};
 use orogen_frontend::settings::{Entry, OreVein, Settings};
@@ -11,6 +11,7 @@ use orogen_runtime::random::Factory;
 use orogen_runtime::{BlockBits, Context, Error, LayerBits, Program, Query, Sampler, Volume};
 
 use super::filler::Exact;
+use super::planes::{occupied, words};
 use super::probe::Batch;
 use super::{block_state, entry, ones, remap_clamped};
 use crate::chunk::{BlockState, Chunk};
@@ -23,73 +24,81 @@ struct Ores {
     raw_chance: f32,
 }
 
-static COPPER: Ores = Ores {
-    ore: BlockState::built_in("minecraft:copper_ore"),
-    raw: BlockState::built_in("minecraft:raw_copper_block"),
-    filler: BlockState::built_in("minecraft:granite"),
-    raw_chance: 0.02,
-};
-static IRON: Ores = Ores {
-    ore: BlockState::built_in("minecraft:deepslate_iron_ore"),
-    raw: BlockState::built_in("minecraft:raw_iron_block"),
-    filler: BlockState::built_in("minecraft:tuff"),
-    raw_chance: 0.02,
-};
-const COPPER_HEIGHTS: RangeInclusive<i32> = 0..=50;
-const IRON_HEIGHTS: RangeInclusive<i32> = -60..=-8;
-
-/// Builds the barren function of each rule.
-pub(super) fn derive_barren(graph: &mut Graph, settings: &Settings) -> Result<Vec<NodeId>, Error> {
-    if !settings.ore_veins_enabled {
-        let above_zero = f32::from_bits(1).into();
-        let open = graph.push(Node::Constant(-1.0));
-        return Ok(settings
-            .ore_veins
-            .iter()
-            .map(|rule| barren_below(graph, rule.density, above_zero, open))
-            .collect());
-    }
-    let toggle = entry(settings, Entry::VeinToggle)?;
-    let minus_one = graph.push(Node::Constant(-1.0));
-    let negated = |graph: &mut Graph, input| graph.push(Node::Binary(BinaryKind::Mul, input, minus_one));
-    let copper = faded(graph, toggle, COPPER_HEIGHTS);
-    let iron = negated(graph, toggle);
-    let iron = faded(graph, iron, IRON_HEIGHTS);
-    let strength = Node::RangeChoice {
-        input: graph.push(Node::YClampedGradient { from_y: -1, to_y: 0, from_value: -1.0, to_value: 0.0 }),
-        min_inclusive: -2.0,
-        max_exclusive: -0.5,
-        when_in_range: iron,
-        when_out_of_range: copper,
-    };
-    let strength = graph.push(strength);
-    // Exactly where `vein_ridged` is zero or more. The strength's test is a little lax, and is made again.
-    let ridged = negated(graph, entry(settings, Entry::VeinRidged)?);
-    let off_ridge = barren_below(graph, ridged, f64::from_bits(1), minus_one);
-    Ok(vec![barren_below(graph, strength, 0.399, off_ridge)])
+/// A vein of the game's fixed table.
+struct Fixed {
+    ores: Ores,
+    heights: RangeInclusive<i32>,
+    /// Whether it lies where `vein_toggle` is above zero, or else everywhere else.
+    positive: bool,
 }
 
-/// 1 where `input` is below `limit`, and `otherwise` elsewhere and for NaN.
-fn barren_below(graph: &mut Graph, input: NodeId, limit: f64, otherwise: NodeId) -> NodeId {
+static TABLE: [Fixed; 2] = [
+    Fixed {
+        ores: Ores {
+            ore: BlockState::built_in("minecraft:copper_ore"),
+            raw: BlockState::built_in("minecraft:raw_copper_block"),
+            filler: BlockState::built_in("minecraft:granite"),
+            raw_chance: 0.02,
+        },
+        heights: 0..=50,
+        positive: true,
+    },
+    Fixed {
+        ores: Ores {
+            ore: BlockState::built_in("minecraft:deepslate_iron_ore"),
+            raw: BlockState::built_in("minecraft:raw_iron_block"),
+            filler: BlockState::built_in("minecraft:tuff"),
+            raw_chance: 0.02,
+        },
+        heights: -60..=-8,
+        positive: false,
+    },
+];
+
+/// Builds the barren function of each rule. It may miss barren blocks that [`Rule::test`] finds.
+///
+/// Bounds cannot decide a comparison with an infinity, so the ranges here start at the least finite number.
+pub(super) fn derive_barren(graph: &mut Graph, settings: &Settings) -> Result<Vec<NodeId>, Error> {
+    let minus_one = graph.push(Node::Constant(-1.0));
+    if !settings.ore_veins_enabled {
+        let not_above_zero = f32::MIN.into()..f32::from_bits(1).into();
+        let barren = |rule: &OreVein| barren_in(graph, rule.density, not_above_zero.clone(), minus_one);
+        return Ok(settings.ore_veins.iter().map(barren).collect());
+    }
+    let toggle = entry(settings, Entry::VeinToggle)?;
+    let [negated_toggle, negated_ridge] = [toggle, entry(settings, Entry::VeinRidged)?]
+        .map(|input| graph.push(Node::Binary(BinaryKind::Mul, input, minus_one)));
+    // Exactly where `vein_ridged` is zero or more, since nothing tests that again.
+    let off_ridge = [f64::NEG_INFINITY..f64::MIN, f64::MIN..f64::from_bits(1)]
+        .into_iter()
+        .fold(minus_one, |otherwise, range| barren_in(graph, negated_ridge, range, otherwise));
+    let barren = |vein: &Fixed| {
+        let (toggle, fade) = (if vein.positive { toggle } else { negated_toggle }, fade(graph, &vein.heights));
+        let strength = graph.push(Node::Binary(BinaryKind::Add, toggle, fade));
+        barren_in(graph, strength, f64::MIN..0.399, off_ridge)
+    };
+    Ok(TABLE.iter().map(barren).collect())
+}
+
+/// 1 where `input` is in `range`, and `otherwise` elsewhere and for NaN.
+fn barren_in(graph: &mut Graph, input: NodeId, range: Range<f64>, otherwise: NodeId) -> NodeId {
     let when_in_range = graph.push(Node::Constant(1.0));
-    let min_inclusive = f64::NEG_INFINITY;
     graph.push(Node::RangeChoice {
         input,
-        min_inclusive,
-        max_exclusive: limit,
+        min_inclusive: range.start,
+        max_exclusive: range.end,
         when_in_range,
         when_out_of_range: otherwise,
     })
 }
 
-/// `strength`, less up to 0.2 towards the ends of `heights`.
-fn faded(graph: &mut Graph, strength: NodeId, heights: RangeInclusive<i32>) -> NodeId {
-    let (low, high) = heights.into_inner();
-    let fades = [(low, -0.2, 0.0), (high - 20, 0.0, -0.2)];
-    fades.into_iter().fold(strength, |sum, (from_y, from_value, to_value)| {
-        let fade = graph.push(Node::YClampedGradient { from_y, to_y: from_y + 20, from_value, to_value });
-        graph.push(Node::Binary(BinaryKind::Add, sum, fade))
-    })
+/// Zero, less up to 0.2 towards the ends of `heights`.
+fn fade(graph: &mut Graph, heights: &RangeInclusive<i32>) -> NodeId {
+    let ramps = [(*heights.start(), -0.2, 0.0), (heights.end() - 20, 0.0, -0.2)];
+    let [lower, upper] = ramps.map(|(from_y, from_value, to_value)| {
+        graph.push(Node::YClampedGradient { from_y, to_y: from_y + 20, from_value, to_value })
+    });
+    graph.push(Node::Binary(BinaryKind::Add, lower, upper))
 }
 
 /// The settings' vein rules, in order.
@@ -102,7 +111,7 @@ struct Rule {
 }
 
 enum Kind {
-    Table { toggle: Sampler },
+    Table { toggle: Sampler, vein: &'static Fixed },
     Material { density: Sampler, richness: Sampler, ores: Ores },
 }
 
@@ -121,8 +130,6 @@ struct Candidate {
     block: [i32; 3],
     /// Its source's three draws, of which the game may take fewer.
     draws: [f32; 3],
-    /// Whether it is in a copper vein, under the fixed table.
-    copper: bool,
     in_vein: bool,
     rich: bool,
 }
@@ -138,20 +145,20 @@ pub(super) struct VeinScratch {
 impl Veins {
     /// The states that veins are made of.
     pub fn states(&self) -> impl Iterator<Item = &BlockState> {
-        let ores = self.0.iter().flat_map(|rule| match &rule.kind {
-            Kind::Table { .. } => vec![&COPPER, &IRON],
-            Kind::Material { ores, .. } => vec![ores],
-        });
-        ores.flat_map(|ores| [&ores.ore, &ores.raw, &ores.filler])
+        self.0.iter().map(Rule::ores).flat_map(|ores| [&ores.ore, &ores.raw, &ores.filler])
     }
 
     /// `barren` is from [`derive_barren`].
     pub fn new(program: &Program, settings: &Settings, barren: &[NodeId]) -> Result<Self, Error> {
         let sampler = |root| program.sampler(root, Mode::Walk);
         if settings.ore_veins_enabled {
-            let kind = Kind::Table { toggle: sampler(entry(settings, Entry::VeinToggle)?) };
+            let toggle = sampler(entry(settings, Entry::VeinToggle)?);
             let gap = sampler(entry(settings, Entry::VeinGap)?);
-            return Ok(Self(vec![Rule { barren: sampler(barren[0]), gap, kind }]));
+            let rule = |(vein, &barren)| {
+                let kind = Kind::Table { toggle: toggle.clone(), vein };
+                Rule { barren: sampler(barren), gap: gap.clone(), kind }
+            };
+            return Ok(Self(TABLE.iter().zip(barren).map(rule).collect()));
         }
         let rule = |(rule, &barren): (&OreVein, _)| {
             let ores = Ores {
@@ -172,7 +179,7 @@ impl Veins {
             rule.barren.prepare(context, Query::Solid)?;
             rule.gap.prepare(context, Query::Points)?;
             match &rule.kind {
-                Kind::Table { toggle } => toggle.prepare(context, Query::Fill)?,
+                Kind::Table { toggle, .. } => toggle.prepare(context, Query::Fill)?,
                 Kind::Material { density, richness, .. } => {
                     density.prepare(context, Query::Fill)?;
                     richness.prepare(context, Query::Fill)?;
@@ -198,12 +205,8 @@ impl Veins {
             scratch.gather(ground, &volume);
             rule.test(&volume, scratch, exact, context)?;
             rule.test_gaps(scratch, context)?;
-            for Candidate { block: [x, y, z], draws, copper, rich, .. } in scratch.candidates.drain(..) {
-                let ores = match &rule.kind {
-                    Kind::Table { .. } if copper => &COPPER,
-                    Kind::Table { .. } => &IRON,
-                    Kind::Material { ores, .. } => ores,
-                };
+            let ores = rule.ores();
+            for Candidate { block: [x, y, z], draws, rich, .. } in scratch.candidates.drain(..) {
                 let ore = if draws[2] < ores.raw_chance { &ores.raw } else { &ores.ore };
                 chunk.set([x & 15, y, z & 15], if rich { ore } else { &ores.filler });
             }
@@ -213,13 +216,17 @@ impl Veins {
 }
 
 impl Rule {
+    fn ores(&self) -> &Ores {
+        let (Kind::Table { vein: Fixed { ores, .. }, .. } | Kind::Material { ores, .. }) = &self.kind;
+        ores
+    }
+
     /// The whole sections of the ground in which this rule can act, if any has a solid block.
     fn volume(&self, ground: &Ground<'_>) -> Result<Option<Volume>, Error> {
         let [x, min_y, z] = ground.volume.min();
         let mut heights = min_y..min_y + ground.volume.size()[1] as i32;
-        if let Kind::Table { .. } = self.kind {
-            heights = heights.start.max(IRON_HEIGHTS.start() & !15)
-                ..heights.end.min((COPPER_HEIGHTS.end() | 15) + 1);
+        if let Kind::Table { vein, .. } = self.kind {
+            heights = heights.start.max(vein.heights.start() & !15)..heights.end.min((vein.heights.end() | 15) + 1);
         }
         let has_ground = |y: i32| ground.solid.layer((y - min_y) as usize / 16) != LayerBits::Uniform(false);
         let any = heights.clone().step_by(16).any(has_ground);
@@ -234,7 +241,7 @@ impl Rule {
         exact: &mut Exact,
         context: &mut Context,
     ) -> Result<(), Error> {
-        let mut apply = |sampler, candidates: &mut Vec<Candidate>, step: fn(&mut Candidate, f64)| {
+        let mut apply = |sampler, candidates: &mut Vec<Candidate>, step: &dyn Fn(&mut Candidate, f64)| {
             places.clear();
             places.extend(candidates.iter().map(|candidate| candidate.place));
             let values = exact.read(sampler, volume, places.iter().copied(), context)?;
@@ -243,15 +250,15 @@ impl Rule {
             Ok(())
         };
         match &self.kind {
-            Kind::Table { toggle } => {
+            Kind::Table { toggle, vein } => {
                 candidates.retain(|candidate| candidate.draws[0] <= 0.7);
-                apply(toggle, candidates, Candidate::test_toggle)
+                apply(toggle, candidates, &|block, toggle| block.test_toggle(vein, toggle))
             }
             Kind::Material { density, richness, .. } => {
-                apply(density, candidates, |block, density| {
+                apply(density, candidates, &|block, density| {
                     block.in_vein = density.is_nan() || f64::from(block.draws[0]) <= density;
                 })?;
-                apply(richness, candidates, |block, richness| {
+                apply(richness, candidates, &|block, richness| {
                     block.rich = f64::from(block.draws[1]) < richness
                 })
             }
@@ -272,12 +279,10 @@ impl Rule {
 }
 
 impl Candidate {
-    fn test_toggle(&mut self, toggle: f64) {
-        self.copper = toggle > 0.0;
-        let heights = if self.copper { COPPER_HEIGHTS } else { IRON_HEIGHTS };
+    fn test_toggle(&mut self, Fixed { heights, positive, .. }: &Fixed, toggle: f64) {
         let edge = (self.block[1] - heights.start()).min(heights.end() - self.block[1]);
         let weak = toggle.abs() + remap_clamped(edge.into(), [0.0, 20.0], [-0.2, 0.0]) < 0.4f32.into();
-        self.in_vein = edge >= 0 && !weak;
+        self.in_vein = (toggle > 0.0) == *positive && edge >= 0 && !weak;
         let richness =
             remap_clamped(toggle.abs(), [0.4f32, 0.6].map(f64::from), [0.1f32, 0.3].map(f64::from));
         self.rich = f64::from(self.draws[1]) < richness;
@@ -289,12 +294,14 @@ impl VeinScratch {
     fn gather(&mut self, ground: &Ground<'_>, volume: &Volume) {
         self.candidates.clear();
         let skipped = (volume.min()[1] - ground.volume.min()[1]) as usize / 16;
-        for layer in
-            (0..self.barren.layers()).filter(|&layer| self.barren.layer(layer) != LayerBits::Uniform(true))
-        {
-            for column in 0..256 {
-                for bit in ones(ground.solid.word(skipped + layer, column) & !self.barren.word(layer, column))
-                {
+        for layer in 0..self.barren.layers() {
+            if self.barren.layer(layer) == LayerBits::Uniform(true) {
+                continue;
+            }
+            let (solid, barren) = (words(ground.solid, skipped + layer), words(&self.barren, layer));
+            let blocks = std::array::from_fn(|column| solid[column] & !barren[column]);
+            for column in occupied(&blocks) {
+                for bit in ones(blocks[column]) {
                     let rise = 16 * layer + bit;
                     let block = volume.position([column % 16, rise, column / 16]);
                     let mut random = ground.random.at(block[0], block[1], block[2]);
@@ -304,7 +311,6 @@ impl VeinScratch {
                         place,
                         block,
                         draws,
-                        copper: false,
                         in_vein: true,
                         rich: false,
                     });

@@ -20,14 +20,14 @@ use orogen_frontend::graph::{Era, Graph, Mode, Node, NodeId};
 use orogen_frontend::settings::{Entry, Settings};
 use orogen_frontend::version::GameVersion;
 use orogen_runtime::random::Factory;
-use orogen_runtime::{Context, Error, Program, Query, Sampler, Volume};
+use orogen_runtime::{Context, Error, Program, Query, Sampler, Simd, Volume};
 
 use self::barriers::{Barriers, REACH};
 use self::ranking::{BLUR, CANDIDATES, Ranker};
 use self::sites::Sites;
 use super::filler::Exact;
 use super::fluids::{Fluid, Pool, Sea, below};
-use super::planes::{Planes, Words};
+use super::planes::{Planes, Words, occupied, union};
 use super::probe::Probe;
 use super::surface::{self, Surface, SurfaceFunction};
 use super::{entry, ones};
@@ -89,6 +89,7 @@ impl AquiferInputs {
 
 /// What stays the same while some columns of one chunk are filled.
 pub(super) struct Task<'a> {
+    pub simd: Simd,
     pub inputs: &'a AquiferInputs,
     pub surface: &'a SurfaceFunction,
     pub density: &'a Sampler,
@@ -105,6 +106,8 @@ struct Slab {
     /// The level of the middle boxes among the candidates.
     level: i32,
     open: Words,
+    /// For each of the four tiles, the heights at which a block may not be air.
+    in_reach: [u16; 4],
     /// For each of the four tiles, the candidates whose pools matter.
     needs: [u16; 4],
 }
@@ -116,20 +119,51 @@ impl Slab {
     }
 }
 
-/// A column of a tile.
-#[derive(Clone, Copy)]
-struct Column {
-    /// Its number in the volume.
-    index: usize,
-    /// Its x and z in the chunk.
-    at: [i16; 2],
+/// How the columns of a volume lie in their chunk.
+struct Layout {
+    /// Where the volume starts in the chunk, its size and its step.
+    shape: [[u32; 3]; 3],
+    /// Each column's x and z in the chunk.
+    at: [[i16; 2]; 256],
+    /// For each tile of a slab, all bits of its columns.
+    tiles: [Words; 4],
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self { shape: [[0; 3]; 3], at: [[0; 2]; 256], tiles: [[0; 256]; 4] }
+    }
+}
+
+impl Layout {
+    fn set(&mut self, volume: &Volume) {
+        let shape = [volume.min().map(|min| min as u32 & 15), volume.size(), volume.step()];
+        if shape == self.shape {
+            return;
+        }
+        (self.shape, self.tiles) = (shape, [[0; 256]; 4]);
+        let [width, _, depth] = volume.size().map(|size| size as usize);
+        for column in 0..width * depth {
+            let block = volume.position([column % width, 0, column / width]);
+            let at = [block[0], block[2]].map(|block| (block & 15) as i16);
+            self.at[column] = at;
+            self.tiles[2 * usize::from(at[0] >= 5) + usize::from(at[1] >= 5)][column] = u16::MAX;
+        }
+    }
+
+    /// Those of `blocks` that are in a tile, at some heights.
+    #[inline(always)]
+    fn select(&self, blocks: &Words, tile: usize, heights: u16) -> Words {
+        let mut selected = self.tiles[tile];
+        selected.iter_mut().zip(blocks).for_each(|(selected, blocks)| *selected &= blocks & heights);
+        selected
+    }
 }
 
 /// A worker's scratch for aquifers.
 #[derive(Default)]
 pub(super) struct Aquifers {
-    /// The columns of each tile of a slab.
-    tiles: [Vec<Column>; 4],
+    layout: Box<Layout>,
     slabs: Vec<Slab>,
     sites: Sites,
     barriers: Barriers,
@@ -152,20 +186,24 @@ impl Aquifers {
         }
         let levels = (heights.start + 1).div_euclid(BOX_HEIGHT)..heights.end.div_euclid(BOX_HEIGHT) + 1;
         self.sites.place(task, levels.start - 1..levels.end + 1, surface, context)?;
-        self.divide(task.volume);
+        self.layout.set(task.volume);
         self.slabs.clear();
-        for level in levels {
-            self.survey(level, &heights, planes);
-        }
+        task.simd.vectorised(#[inline(always)] || {
+            for level in levels {
+                self.survey(level, &heights, planes);
+            }
+        });
         self.sites.finish(task, surface, context)?;
         self.barriers.clear();
-        for slab in &self.slabs {
-            let mut fluids = [[0; 256]; 2];
-            for (tile, columns) in self.tiles.iter().enumerate().filter(|&(tile, _)| slab.needs[tile] != 0) {
-                decide(task.sea, slab, tile, columns, &self.sites, &mut fluids, &mut self.barriers);
+        task.simd.vectorised(#[inline(always)] || {
+            for slab in &self.slabs {
+                let mut fluids = [[0; 256]; 2];
+                for tile in (0..4).filter(|&tile| slab.needs[tile] != 0) {
+                    decide(task.sea, slab, tile, &self.layout, &self.sites, &mut fluids, &mut self.barriers);
+                }
+                planes.pour(slab.base(), &fluids);
             }
-            planes.pour(slab.base(), &fluids);
-        }
+        });
         self.barriers.build(task, planes, exact, context)
     }
 
@@ -188,21 +226,8 @@ impl Aquifers {
         Ok(bottom.max(task.sea.lava_top())..top)
     }
 
-    /// Deals the volume's columns out to the tiles.
-    fn divide(&mut self, volume: &Volume) {
-        self.tiles.iter_mut().for_each(Vec::clear);
-        let [width, _, depth] = volume.size().map(|size| size as usize);
-        for z in 0..depth {
-            for x in 0..width {
-                let block = volume.position([x, 0, z]);
-                let at = [block[0], block[2]].map(|block| (block & 15) as i16);
-                let tile = 2 * usize::from(at[0] >= 5) + usize::from(at[1] >= 5);
-                self.tiles[tile].push(Column { index: x + width * z, at });
-            }
-        }
-    }
-
     /// Finds the open blocks of a slab that may not be air, and asks for the pools that they need.
+    #[inline(always)]
     fn survey(&mut self, level: i32, heights: &Range<i32>, planes: &Planes) {
         let base = BOX_HEIGHT * level - 1;
         let inside = below(heights.end.min(base + BOX_HEIGHT), base) & !below(heights.start, base);
@@ -212,21 +237,17 @@ impl Aquifers {
         if in_reach == [0; 4] {
             return;
         }
-        let mut slab = Slab { level, open: planes.open(base, inside), needs: [0; 4] };
-        for (tile, columns) in self.tiles.iter().enumerate() {
-            let mut any = 0;
-            for column in columns {
-                slab.open[column.index] &= in_reach[tile];
-                any |= slab.open[column.index];
-            }
-            if any == 0 {
+        let mut slab = Slab { level, open: planes.open(base, inside), in_reach, needs: [0; 4] };
+        for (tile, in_reach) in in_reach.into_iter().enumerate() {
+            let open = self.layout.select(&slab.open, tile, in_reach);
+            if union(&open) == 0 {
                 continue;
             }
             let candidates = self.sites.candidates(level, tile);
             let needs = if agreed(candidates.map(|site| self.sites.pool(site))).is_some() {
                 (1 << CANDIDATES) - 1
             } else {
-                let open = columns.iter().map(|column| (column.at, slab.open[column.index]));
+                let open = occupied(&open).map(|column| (self.layout.at[column], open[column]));
                 Ranker::new(candidates.map(|site| self.sites.position(site)), base).needs(open)
             };
             ones(needs).for_each(|candidate| self.sites.want(candidates[candidate]));
@@ -246,11 +267,12 @@ fn agreed(pools: impl IntoIterator<Item = Option<Pool>>) -> Option<Pool> {
 }
 
 /// Gives the open blocks of one tile their fluids, and notes where a barrier may stand.
+#[inline(always)]
 fn decide(
     sea: Sea,
     slab: &Slab,
     tile: usize,
-    columns: &[Column],
+    layout: &Layout,
     sites: &Sites,
     fluids: &mut [Words; 2],
     barriers: &mut Barriers,
@@ -258,30 +280,27 @@ fn decide(
     let base = slab.base();
     let candidates = sites.candidates(slab.level, tile);
     let needed = || ones(slab.needs[tile]).map(|candidate| candidates[candidate]);
-    let mut pour = |column: usize, blocks: u16, fluid: Fluid| {
-        fluids[usize::from(fluid == Fluid::Lava)][column] |= if fluid == Fluid::Air { 0 } else { blocks };
-    };
+    let plane = |fluid: Fluid| usize::from(fluid == Fluid::Lava);
     if let Some(pool) = agreed(needed().map(|site| sites.pool(site))) {
-        let wet = below(pool.level, base);
-        if wet != 0 {
-            columns.iter().for_each(|column| pour(column.index, slab.open[column.index] & wet, pool.fluid));
-        }
+        let heights = if pool.fluid == Fluid::Air { 0 } else { below(pool.level, base) };
+        let wet = layout.select(&slab.open, tile, slab.in_reach[tile] & heights);
+        fluids[plane(pool.fluid)].iter_mut().zip(&wet).for_each(|(fluid, wet)| *fluid |= wet);
         return;
     }
     let highest = needed().map(|site| sites.level_bound(site)).fold(i32::MIN, i32::max);
-    let in_reach = below(highest.saturating_add(REACH), base);
+    let open = layout.select(&slab.open, tile, slab.in_reach[tile] & below(highest.saturating_add(REACH), base));
     // The stand-in is for candidates that no open block reads.
     let pools = candidates.map(|site| sites.pool(site).unwrap_or(sea.upper()));
     let ranker = Ranker::new(candidates.map(|site| sites.position(site)), base);
-    for column in columns.iter().filter(|column| slab.open[column.index] & in_reach != 0) {
-        let ranks = ranker.rank(column.at);
-        for lane in ones(slab.open[column.index] & in_reach) {
+    for column in occupied(&open) {
+        let ranks = ranker.rank(layout.at[column]);
+        for lane in ones(open[column]) {
             let y = base + lane as i32;
             let (nearest, distances) = ranks.at(lane);
             let own = pools[nearest[0]].at(y);
-            pour(column.index, 1 << lane, own);
+            fluids[plane(own)][column] |= u16::from(own != Fluid::Air) << lane;
             if distances[1] - distances[0] < BLUR && !(own == Fluid::Water && y == sea.lava_top()) {
-                barriers.consider(column.index, y, nearest.map(|candidate| pools[candidate]), distances);
+                barriers.consider(column, y, nearest.map(|candidate| pools[candidate]), distances);
             }
         }
     }

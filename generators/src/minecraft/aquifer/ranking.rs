@@ -26,6 +26,7 @@ pub(super) struct Ranks([Keys; 3]);
 
 impl Ranker {
     /// `sites` have their x and z counted from the chunk's corner. Lane 0 is at the height `base`.
+    #[inline(always)]
     pub fn new(sites: [[i32; 3]; CANDIDATES], base: i32) -> Self {
         let keys = |candidate: usize| {
             let drop = (base - sites[candidate][1]) as i16;
@@ -59,10 +60,11 @@ impl Ranker {
     }
 
     /// The candidates whose pools any of these blocks reads. Each item is a column and a mask of heights.
+    #[inline(always)]
     pub fn needs(&self, blocks: impl Iterator<Item = ([i16; 2], u16)>) -> u16 {
         // How far each candidate's key has been above the greatest key that is read.
         let mut excess = [[i16::MAX; 16]; CANDIDATES];
-        for (at, heights) in blocks.filter(|&(_, heights)| heights != 0) {
+        for (at, heights) in blocks {
             let Ranks([first, second, third]) = self.rank(at);
             let greatest: Keys = array::from_fn(|lane| {
                 let blur = |key: i16| (key | 15) + 16 * (BLUR - 1);
