@@ -128,13 +128,16 @@ impl Filler {
 
         let parts = &*self.terrain.0;
         let mut sections = vec![Section::default(); height as usize / 16];
-        let heightmaps = parts.program.options().simd.vectorised(#[inline(always)] || {
-            let sections = &mut sections[(filled.start - min_y) as usize / 16..][..filled.len() / 16];
-            for (layer, section) in sections.iter_mut().enumerate() {
-                *section = self.planes.section(layer, &parts.materials);
-            }
-            self.planes.heightmaps(&parts.materials, min_y)
-        });
+        let heightmaps = parts.program.options().simd.vectorised(
+            #[inline(always)]
+            |_| {
+                let sections = &mut sections[(filled.start - min_y) as usize / 16..][..filled.len() / 16];
+                for (layer, section) in sections.iter_mut().enumerate() {
+                    *section = self.planes.section(layer, &parts.materials);
+                }
+                self.planes.heightmaps(&parts.materials, min_y)
+            },
+        );
         let mut chunk = Chunk::from_parts(position, min_y, sections, heightmaps);
         if self.ore_veins {
             let (solid, context) = (&self.planes.solid, &mut self.context);

@@ -202,7 +202,8 @@ impl Planes {
     /// Where each material lies in a layer.
     #[inline(always)]
     fn masks(&self, layer: usize) -> [Words; MATERIALS] {
-        let [solid, fluid, lava] = [words(&self.solid, layer), words(&self.fluid, layer), words(&self.lava, layer)];
+        let [solid, fluid, lava] =
+            [words(&self.solid, layer), words(&self.fluid, layer), words(&self.lava, layer)];
         let mut air = [0; 256];
         for column in 0..256 {
             air[column] = !(solid[column] | fluid[column] | lava[column]);
@@ -237,7 +238,8 @@ impl Planes {
             [half(0), half(8)]
         };
         let indices: Vec<_> = digits[0].iter().zip(&digits[1]).map(column).collect();
-        let indices = indices.into_flattened().into_flattened().try_into().expect("a section has 256 columns");
+        let indices =
+            indices.into_flattened().into_flattened().try_into().expect("a section has 256 columns");
         Section::mixed(palette, indices)
     }
 

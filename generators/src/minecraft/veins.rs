@@ -73,7 +73,8 @@ pub(super) fn derive_barren(graph: &mut Graph, settings: &Settings) -> Result<Ve
         .into_iter()
         .fold(minus_one, |otherwise, range| barren_in(graph, negated_ridge, range, otherwise));
     let barren = |vein: &Fixed| {
-        let (toggle, fade) = (if vein.positive { toggle } else { negated_toggle }, fade(graph, &vein.heights));
+        let (toggle, fade) =
+            (if vein.positive { toggle } else { negated_toggle }, fade(graph, &vein.heights));
         let strength = graph.push(Node::Binary(BinaryKind::Add, toggle, fade));
         barren_in(graph, strength, f64::MIN..0.399, off_ridge)
     };
@@ -226,7 +227,8 @@ impl Rule {
         let [x, min_y, z] = ground.volume.min();
         let mut heights = min_y..min_y + ground.volume.size()[1] as i32;
         if let Kind::Table { vein, .. } = self.kind {
-            heights = heights.start.max(vein.heights.start() & !15)..heights.end.min((vein.heights.end() | 15) + 1);
+            heights =
+                heights.start.max(vein.heights.start() & !15)..heights.end.min((vein.heights.end() | 15) + 1);
         }
         let has_ground = |y: i32| ground.solid.layer((y - min_y) as usize / 16) != LayerBits::Uniform(false);
         let any = heights.clone().step_by(16).any(has_ground);
@@ -307,13 +309,7 @@ impl VeinScratch {
                     let mut random = ground.random.at(block[0], block[1], block[2]);
                     let draws = [(); 3].map(|()| random.float());
                     let place = (column, rise);
-                    self.candidates.push(Candidate {
-                        place,
-                        block,
-                        draws,
-                        in_vein: true,
-                        rich: false,
-                    });
+                    self.candidates.push(Candidate { place, block, draws, in_vein: true, rich: false });
                 }
             }
         }

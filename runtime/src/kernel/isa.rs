@@ -69,17 +69,28 @@ pub(super) trait Job: Sized {
     /// Runs it as compiled for `simd`.
     #[inline(always)]
     fn run_wide(self, simd: Simd) {
+        simd.vectorised(
+            #[inline(always)]
+            |simd| self.run(simd),
+        );
+    }
+}
+
+impl Simd {
+    /// Runs `work` as compiled for these instructions, or for AVX2 if they are wider: it is for loops that move
+    /// memory or work on sixteen words, and gain nothing from AVX-512. Only what is inlined into it benefits.
+    #[inline(always)]
+    pub fn vectorised<R>(self, work: impl FnOnce(Self) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
-        if simd.level() != Level::Scalar {
-            // These jobs mostly move memory, and gain nothing from AVX-512.
+        if self.level() != Level::Scalar {
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            fn avx2(job: impl Job) {
-                job.run(Simd::within_avx2());
+            fn avx2<R>(work: impl FnOnce(Simd) -> R) -> R {
+                work(Simd::within_avx2())
             }
             // SAFETY: both wider sets include these.
-            return unsafe { avx2(self) };
+            return unsafe { avx2(work) };
         }
-        self.run(simd);
+        work(Self::SCALAR)
     }
 }
 

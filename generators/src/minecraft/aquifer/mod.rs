@@ -188,22 +188,36 @@ impl Aquifers {
         self.sites.place(task, levels.start - 1..levels.end + 1, surface, context)?;
         self.layout.set(task.volume);
         self.slabs.clear();
-        task.simd.vectorised(#[inline(always)] || {
-            for level in levels {
-                self.survey(level, &heights, planes);
-            }
-        });
+        task.simd.vectorised(
+            #[inline(always)]
+            |_| {
+                for level in levels {
+                    self.survey(level, &heights, planes);
+                }
+            },
+        );
         self.sites.finish(task, surface, context)?;
         self.barriers.clear();
-        task.simd.vectorised(#[inline(always)] || {
-            for slab in &self.slabs {
-                let mut fluids = [[0; 256]; 2];
-                for tile in (0..4).filter(|&tile| slab.needs[tile] != 0) {
-                    decide(task.sea, slab, tile, &self.layout, &self.sites, &mut fluids, &mut self.barriers);
+        task.simd.vectorised(
+            #[inline(always)]
+            |_| {
+                for slab in &self.slabs {
+                    let mut fluids = [[0; 256]; 2];
+                    for tile in (0..4).filter(|&tile| slab.needs[tile] != 0) {
+                        decide(
+                            task.sea,
+                            slab,
+                            tile,
+                            &self.layout,
+                            &self.sites,
+                            &mut fluids,
+                            &mut self.barriers,
+                        );
+                    }
+                    planes.pour(slab.base(), &fluids);
                 }
-                planes.pour(slab.base(), &fluids);
-            }
-        });
+            },
+        );
         self.barriers.build(task, planes, exact, context)
     }
 
@@ -288,7 +302,8 @@ fn decide(
         return;
     }
     let highest = needed().map(|site| sites.level_bound(site)).fold(i32::MIN, i32::max);
-    let open = layout.select(&slab.open, tile, slab.in_reach[tile] & below(highest.saturating_add(REACH), base));
+    let open =
+        layout.select(&slab.open, tile, slab.in_reach[tile] & below(highest.saturating_add(REACH), base));
     // The stand-in is for candidates that no open block reads.
     let pools = candidates.map(|site| sites.pool(site).unwrap_or(sea.upper()));
     let ranker = Ranker::new(candidates.map(|site| sites.position(site)), base);

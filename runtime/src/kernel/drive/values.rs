@@ -56,12 +56,11 @@ impl Frame<'_> {
                 wanted.is_none_or(|wanted| wanted.layer(layer(heights.start)) != LayerBits::Uniform(false))
             };
             let layers = pieces(0..patch[1].len(), LANES, 0).filter(is_wanted);
-            let (Some(lowest), Some(highest)) = (layers.clone().next(), layers.clone().next_back()) else {
-                continue;
-            };
+            let Some(highest) = layers.clone().next_back() else { continue };
             self.place(root(), spans, patch.clone(), false)?;
             if wanted.is_some() {
-                self.scratch.spaces.want(root(), lowest.start..highest.end, false);
+                // From the bottom, so that tables have the windows that other reads have left in column cells.
+                self.scratch.spaces.want(root(), 0..highest.end, false);
             }
             let (out, result) = (&mut out[volume.index(origin)..], self.plan.stage(entry).results[0]);
             for [xs, zs] in groups(&spans, &patch) {

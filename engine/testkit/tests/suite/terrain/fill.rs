@@ -9,11 +9,11 @@ use orogen_generators::minecraft::{HeightKind, Substance};
 use orogen_runtime::{Hooks, Volume};
 use orogen_testkit::setup::Setup;
 use orogen_testkit::test_data;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::plain::Plain;
 use super::world::{VERSIONS, Words, World, assert_blocks, states};
-use crate::support::{MODERN, clamp, modern, noise};
+use crate::support::{MODERN, clamp, modern, noise, old};
 
 /// The quickest back end that is switched on.
 pub fn quickest() -> Setup {
@@ -94,6 +94,21 @@ fn aquifers_follow_the_games_rules_in_a_shorter_dimension() {
             &[[2, 2], [-9, 4]],
             -32..16,
         );
+    }
+}
+
+#[test]
+fn veins_follow_the_games_rules_for_infinities_and_nan() {
+    let words = Words(Era::Old);
+    let infinity = (0..4).fold(json!(1e6), |base, _| old::of("cube", base));
+    let signed = |scale| words.op("mul", noise(scale, scale), infinity.clone());
+    // Each infinity in a quarter of the blocks, and NaN in the rest.
+    let odd = words.op("add", signed(2.0), signed(3.0));
+    for entry in ["vein_toggle", "vein_ridged"] {
+        let edit = |settings: &mut Value| settings["noise_router"][entry] = odd.clone();
+        let world = World::wild_but(VERSIONS[1], 20, "minecraft:water", edit);
+        let seen = assert_plain(&world, 7, &Hooks::default(), &[[0, 0], [5, -9]], -80..80);
+        assert!(seen.contains("minecraft:tuff") && seen.contains("minecraft:granite"), "{entry}: {seen:?}");
     }
 }
 

@@ -47,6 +47,11 @@ impl World {
     /// Spongy ground in which aquifers and veins do everything that they can, far more often than vanilla's.
     /// Its functions also tell the two paths, or the old era's modes, apart.
     pub fn wild(game: GameVersion, sea_level: i32, fluid: &str) -> Self {
+        Self::wild_but(game, sea_level, fluid, |_| ())
+    }
+
+    /// The same, as `edit` changes it.
+    pub fn wild_but(game: GameVersion, sea_level: i32, fluid: &str, edit: impl FnOnce(&mut Value)) -> Self {
         let words = Words(game.era());
         let ground = words.op("add", words.ramp([-80, 80], [0.5, -0.45]), words.noise(1.0, 1.3, 1.0));
         let beardifier = if game.era() == Era::Modern { json!({"type": "beardifier"}) } else { json!(0) };
@@ -64,6 +69,7 @@ impl World {
             } else {
                 words.modern_extras(settings)
             }
+            edit(settings);
         })
     }
 
