@@ -53,8 +53,9 @@ pub fn tables(filters: &[String]) -> Vec<Table> {
         chunks::regions(),
         chunks::threads(),
         setup::table(),
-        growth::scaling(),
+        // In this order, or a leak could hide in the heap that the largest graph leaves free.
         growth::churn(),
+        growth::scaling(),
     ];
     for Table { name, rows, .. } in &mut tables {
         let selected =

@@ -32,8 +32,8 @@ pub(super) fn table() -> Table {
         row("load-blocks", "Open, load, seed and compile for blocks, ms", None, |_| load(BLOCKS)),
         row("seed", "A new seed, ms", Some(5.0), |_| seed()),
         row("allocations", "Allocations in 256 chunks of densities, once warm", Some(0.0), |_| allocations()),
-        row("memory", "A warm context for densities, KiB", Some(2048.0), |_| context_memory()),
-        row("memory-blocks", "A warm filler of blocks, KiB", None, |_| filler_memory()),
+        row("memory", "A warm context for densities, MiB", Some(2.0), |_| context_memory()),
+        row("memory-blocks", "A warm filler of blocks, MiB", None, |_| filler_memory()),
     ];
     Table { name: "setup", header: &["26.3 overworld", "Measured", "Budget", "Met"], rows }
 }
@@ -80,11 +80,11 @@ fn allocations() -> Result<f64> {
     result.map(|()| counted.count_total as f64)
 }
 
-/// The KiB of heap that what `make` returns holds on to.
+/// The MiB of heap that what `make` returns holds on to.
 fn held<T>(make: impl FnOnce() -> Result<T>) -> Result<f64> {
     let mut made = None;
     let counted = allocation_counter::measure(|| made = Some(make()));
-    made.transpose().map(|_| counted.bytes_current as f64 / 1024.0)
+    made.transpose().map(|_| counted.bytes_current as f64 / 1_048_576.0)
 }
 
 /// Leaves out the caller's buffer, and the code and noise tables that all contexts share.
