@@ -46,13 +46,11 @@ impl Process {
         std::io::read_to_string(self.0.stderr.take().unwrap()).unwrap()
     }
 
-    /// Waits until the world `name` has more than `chunks` chunks, or the command has succeeded.
+    /// Waits until the world `name` has more than `chunks` chunks.
     fn await_chunks(&mut self, folder: &Folder, name: &str, chunks: u64) {
         while stored(folder, name) <= chunks {
-            match self.0.try_wait().unwrap() {
-                Some(status) => return assert!(status.success(), "{}", self.stderr()),
-                None => thread::sleep(Duration::from_millis(3)),
-            }
+            assert!(self.0.try_wait().unwrap().is_none(), "{}", self.stderr());
+            thread::sleep(Duration::from_millis(5));
         }
     }
 }
@@ -124,19 +122,21 @@ fn edit_until_killed(address: SocketAddr, next: i32) -> i32 {
 fn a_hundred_kills_lose_nothing() {
     const RADIUS: i32 = 3;
     let center = |round: i32| [round % 10 * 5, round / 10 * 5];
-    let generate =
-        |name, [x, z]: [i32; 2]| format!("world generate {name} --radius {RADIUS} --center {x},{z}");
     let folder = Folder::new();
     folder.ok("world create killed --id w");
     folder.ok("world create calm --id w");
 
-    let (mut acknowledged, mut chunks_stored) = (0, 0);
+    let (mut acknowledged, mut chunks_stored, mut disc_chunks) = (0, 0, 0);
     for round in 0..100 {
         let moment = |longest: u64| thread::sleep(Duration::from_micros(fastrand::u64(..longest * 1000)));
-        if round % 4 == 0 {
-            let generating = Process::start(&mut folder.command(&generate("killed", center(round))));
-            moment(60);
+        if round % 10 == 0 {
+            // The slowest back end keeps the world small.
+            let line = "world generate killed --radius 5000 --center -200,0 --threads 1 --backend reference";
+            let mut generating = Process::start(&mut folder.command(line));
+            generating.await_chunks(&folder, "killed", chunks_stored);
+            moment(100);
             drop(generating);
+            disc_chunks += stored(&folder, "killed") - chunks_stored;
         } else {
             let (server, address) = Process::serve(&folder, "killed", "");
             let [x, z] = center(round);
@@ -161,7 +161,7 @@ fn a_hundred_kills_lose_nothing() {
         assert!(count >= chunks_stored, "round {round}");
         chunks_stored = count;
     }
-    assert!(acknowledged > 0 && chunks_stored > 25, "the kills came before any work was done");
+    assert!(acknowledged > 0 && chunks_stored > disc_chunks + 25, "the kills came before any work was done");
 
     // The killed world is given only the edit that was in flight, which may or may not have been saved.
     for (name, first) in [("killed", acknowledged), ("calm", 0)] {
@@ -169,8 +169,9 @@ fn a_hundred_kills_lose_nothing() {
         let edits: Vec<_> =
             (first..=acknowledged).map(edit).map(|(at, state)| (at, state.parse().unwrap())).collect();
         world.set_blocks(&edits).unwrap();
-        for round in 0..100 {
-            world.generate(center(round), RADIUS, |_| std::ops::ControlFlow::Continue(())).unwrap();
+        let disc = ([-200, 0], (disc_chunks / 3).isqrt() as i32 + 3);
+        for (center, radius) in (0..100).map(|round| (center(round), RADIUS)).chain([disc]) {
+            world.generate(center, radius, |_| std::ops::ControlFlow::Continue(())).unwrap();
         }
     }
     assert_eq!(folder.ok("world info killed"), folder.ok("world info calm"));
