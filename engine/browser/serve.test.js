@@ -77,8 +77,13 @@ test("a player walks a test world, and builds with the token", async (t) => {
   await page.keyboard.press("KeyQ");
   await page.locator("#message").waitFor({ state: "hidden" });
   const z = Number((await page.locator("#position").innerText()).split(",")[2]);
-  const chunk = await (await fetch(`${url}api/v1/worlds/test-flat/chunks/0/${z >> 4}`)).json();
-  assert.equal(chunk.world_surface.indexOf(-1), 8 + 16 * (z & 15));
+  /** @param {number} z */
+  const height = async (z) => {
+    const chunk = await (await fetch(`${url}api/v1/worlds/test-flat/chunks/0/${z >> 4}`)).json();
+    return chunk.world_surface[8 + 16 * (z & 15)];
+  };
+  // The gaze is not quite vertical.
+  assert.deepEqual([await height(z), await height(z - 1)].sort(), [-1, 0]);
 });
 
 test("an admin creates worlds, whose ids stay text", async (t) => {
