@@ -2,6 +2,7 @@
 
 mod codec;
 mod faults;
+mod fixtures;
 mod storing;
 
 use std::ops::ControlFlow;
