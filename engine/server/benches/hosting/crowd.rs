@@ -14,9 +14,7 @@ use crate::process::{Process, megabytes, processor_seconds, thread_seconds};
 
 const RADIUS: i32 = 8;
 const TICK: Duration = Duration::from_millis(50);
-/// The server's quantiles are those of the last minute, so they cover all of this.
-const SECONDS: u64 = 60;
-const SECONDS_BETWEEN_SAMPLES: u64 = 10;
+const MEMORY_SAMPLES: u64 = 6;
 /// In blocks a second: a sprint.
 const SPEED: f64 = 5.6;
 /// How far from the origin the players start, in blocks.
@@ -39,7 +37,9 @@ fn position(player: usize, players: usize, seconds: f64) -> [f64; 3] {
     [distance * bearing.cos() + run * number.cos(), 20.0, distance * bearing.sin() + run * number.sin()]
 }
 
-pub fn report(count: usize) {
+/// The server's quantiles are those of the last minute.
+pub fn report(count: usize, minutes: u64) {
+    let between_samples = 60 * minutes / MEMORY_SAMPLES;
     let home = tempfile::tempdir().unwrap();
     let (server, address) = Process::start(&["serve", home.path().to_str().unwrap()]);
     let address: SocketAddr = address.parse().unwrap();
@@ -49,7 +49,7 @@ pub fn report(count: usize) {
     let used = || [processor_seconds(server.id()), thread_seconds(&format!("/proc/{}", server.id()))];
     let (start, before, used_before) = (Instant::now(), metrics(), used());
     let mut memory = Vec::new();
-    while start.elapsed().as_secs() < SECONDS {
+    while start.elapsed().as_secs() < 60 * minutes {
         let round = Instant::now();
         for (number, player) in players.iter_mut().enumerate() {
             let position = position(number, count, start.elapsed().as_secs_f64());
@@ -60,7 +60,7 @@ pub fn report(count: usize) {
             }
         }
         thread::sleep(TICK.saturating_sub(round.elapsed()));
-        if start.elapsed().as_secs() / SECONDS_BETWEEN_SAMPLES > memory.len() as u64 {
+        if start.elapsed().as_secs() / between_samples > memory.len() as u64 {
             memory.push(format!("{:.0}", megabytes(server.id(), "VmRSS")));
         }
     }
@@ -88,7 +88,7 @@ pub fn report(count: usize) {
     println!("tick, mean processor time: {:.2} ms", 1e3 * (used_after[1] - used_before[1]) / ticks);
     println!("cores used by the server: {:.2}", (used_after[0] - used_before[0]) / seconds);
     println!("sections a second: {:.0}", growth("orogen_sections_sent_total") / seconds);
-    println!("resident MB, every {SECONDS_BETWEEN_SAMPLES} s: {}", memory.join(", "));
+    println!("resident MB, every {between_samples} s: {}", memory.join(", "));
     let [paused, queue] =
         ["paused_players", "longest_queue_bytes"].map(|name| after.metric(&format!("orogen_{name}")));
     println!("players paused at the end: {paused}; longest queue: {queue} bytes");

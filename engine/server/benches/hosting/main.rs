@@ -1,7 +1,8 @@
 //! Prints the figures of `docs/worlds.md` and `docs/serving.md`. It needs Linux, for `/proc`.
 //!
-//! `cargo bench -p orogen-server` measures everything, and `-- store`, `-- 100` or `-- 1000` one part. What is
-//! measured runs in a child process, so that its memory and processor time are its own.
+//! `cargo bench -p orogen-server` measures everything, and `-- store`, `-- 100` or `-- 1000` one part. `-- soak`
+//! runs 100 players for ten minutes. What is measured runs in a child process, so that its memory and
+//! processor time are its own.
 
 mod crowd;
 mod process;
@@ -23,6 +24,9 @@ fn main() {
         store::report();
     }
     for players in ["100", "1000"].into_iter().filter(|players| is_chosen(players)) {
-        crowd::report(players.parse().unwrap());
+        crowd::report(players.parse().unwrap(), 1);
+    }
+    if args.contains(&"soak") {
+        crowd::report(100, 10);
     }
 }

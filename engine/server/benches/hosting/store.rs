@@ -2,13 +2,13 @@
 
 use std::hint::black_box;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 use std::{fs, process, thread};
 
 use orogen::generators::GeneratorId;
 use orogen::stream::{CircleOffsets, CircleSpiralIterator};
 use orogen::world::{NewWorld, World};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::process::{Process, megabytes, processor_seconds};
@@ -45,8 +45,13 @@ pub fn work(stored: bool, threads: usize, radius: i32) {
     let chunks = if stored {
         world.generate([0, 0], radius, |_| ControlFlow::Continue(())).unwrap().generated as usize
     } else {
-        disc.par_iter()
-            .for_each_init(|| generator.worker(), |worker, &at| _ = black_box(worker.generate(at).unwrap()));
+        let next = AtomicUsize::new(0);
+        rayon::broadcast(|_| {
+            let mut worker = generator.worker();
+            while let Some(&position) = disc.get(next.fetch_add(1, Ordering::Relaxed)) {
+                black_box(worker.generate(position).unwrap());
+            }
+        });
         disc.len()
     };
     let processor_seconds = processor_seconds(process::id()) - processor_start;
