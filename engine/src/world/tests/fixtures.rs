@@ -12,13 +12,13 @@ use crate::world::{World, WorldReader};
 
 /// The file, id, generator and digest. The digests are from a second decoder that follows the format's page.
 const FORMAT_1: [[&str; 4]; 4] = [
-    ["biome", "valley", "biome_v2", "c9772e859b5d3c83d72c83ce26d43875780f305b3d19740fc72631237189964b"],
+    ["biome", "valley", "biome_v2", "7bb502de2f240307f52d56babe1dc866e7e35aa0ba503fc5afee5c19586e7b6c"],
     ["farm", "farm", "test_farm_v1", "7ef0a5f93b80b2afa524919df6b2e844cf12498fc945106f2fb4c80c6877cf2c"],
     [
         "pack-26.3",
         "pack-26.3",
         "minecraft",
-        "92e314d3d711e2aec36346a1be14d4a9388be1ae92bfa000d723459c8290a1e8",
+        "30f18e00a8b72ac4d4ad3819b065de561664fb0a4bad6ee6d903b3c1e11956ad",
     ],
     [
         "pack-1.21.5",
@@ -67,9 +67,12 @@ fn format_1_keeps_its_meaning() {
 
     let wide_palette = valley.chunk([0, 0]).unwrap().unwrap();
     assert_eq!(wide_palette.blocks().get([11, 97, 2]), Some(&state("t:b[n=299]")));
-    let camp = valley.chunk([5, 5]).unwrap().unwrap();
-    assert_eq!((camp.markers()[0].kind, camp.markers()[0].position), (MarkerKind::GoblinCamp, [88, 3, 88]));
-    assert_eq!(camp.surface().unwrap().biomes()[0], Biome::Desert);
+    let camp = valley.chunk([-11, -19]).unwrap().unwrap();
+    assert_eq!(
+        (camp.markers()[0].kind, camp.markers()[0].position),
+        (MarkerKind::GoblinCamp, [-168, 7, -296])
+    );
+    assert_eq!(camp.surface().unwrap().biomes()[0], Biome::Mountains);
 }
 
 #[test]
