@@ -16,11 +16,11 @@ pub struct Limits {
     pub json_nesting: u64,
     /// Distinct nodes and spline points in a graph.
     pub node_count: u64,
-    /// Instructions in one compiled kernel.
+    /// Instructions and octaves in one compiled kernel.
     pub instruction_count: u64,
     /// Levels of `interpolated`, `find_top_surface` and `flat_cache` inside one another.
     pub region_nesting: u64,
-    /// Samples in one volume, whether a caller or an `interpolated` asks for it.
+    /// Samples in a volume that a caller asks for, and in all the corners that its `interpolated` nodes need.
     pub volume_size: u64,
     /// Work in one read, counted in evaluations of one operation at one position.
     pub work_per_read: u64,

@@ -48,10 +48,10 @@ impl Frame<'_> {
         let stage = self.plan.kernel().spaces[id].exports[along as usize]?;
         let (layout, [nx, ny, nz]) = (self.plan.stage(stage), self.scratch.spaces.spaces[id].size());
         let count = if along == Along::Columns { nx * nz } else { ny };
-        self.reserve(count.saturating_mul(layout.results.len()), self.plan.kernel().root)?;
+        let (len, root) = ((count + LANES).saturating_mul(layout.results.len()), self.plan.kernel().root);
+        self.resize(|spaces| &mut spaces.spaces[id].exports[along as usize].values, len, root)?;
         let exports = &mut self.scratch.spaces.spaces[id].exports[along as usize];
         exports.stride = count + LANES;
-        exports.values.resize(exports.stride * layout.results.len(), 0.0);
         exports.hulls.clear();
 
         for first in (0..count).step_by(layout.capacity * LANES) {

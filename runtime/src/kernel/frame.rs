@@ -160,6 +160,7 @@ impl<'a> Frame<'a> {
     /// Ends a read, given what its driver returned.
     #[inline]
     pub(crate) fn finish<T>(self, result: Option<T>) -> Result<T, Error> {
+        self.scratch.spaces.release(self.plan.kernel(), self.env.limits);
         match (self.fault, result) {
             (None, Some(result)) => Ok(result),
             (fault, _) => Err(report(fault, self.scratch)),

@@ -66,6 +66,11 @@ pub(super) struct Line {
 }
 
 impl Line {
+    /// The size of its buffers, in doubles.
+    pub fn room(&self) -> usize {
+        self.positions.capacity() + self.links.capacity() * size_of::<Link>() / size_of::<f64>()
+    }
+
     /// Becomes the samples `part` of `span`. Gives whether that is a change.
     pub fn set(&mut self, span: Span, part: Range<usize>) -> bool {
         let first = span.min + part.start as i64 * span.step;

@@ -39,7 +39,7 @@ pub struct StagePlan {
     /// The parameters that it reads.
     pub(super) params: SmallVec<[(u32, Slot, Type); 3]>,
     pub(super) results: SmallVec<[(Slot, Type); 2]>,
-    /// The operations for each lane, for `Limits::work_per_read`.
+    /// The operations for each lane, for `Limits::work_per_read`. Each octave of a noise is one.
     pub(super) work: u64,
     /// The same, weighted by what each operation costs, for `Limits::work_per_sample`.
     pub(super) cost: u64,
@@ -239,7 +239,7 @@ impl StagePlan {
             mask: masks[0],
             params: stage.insts.iter().filter_map(param).collect(),
             results: stage.results.iter().map(|&result| (slots[result], stage.insts[result].ty)).collect(),
-            work: counted().count() as u64,
+            work: counted().map(|inst| 1 + u64::from(kernel.pool.cost(inst.op)) / 8).sum(),
             cost: 1 + counted().map(|inst| u64::from(kernel.pool.cost(inst.op))).sum::<u64>(),
             slots,
         }

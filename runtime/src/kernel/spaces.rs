@@ -5,6 +5,7 @@ use std::ops::Range;
 use cranelift_entity::PrimaryMap;
 use orogen_frontend::graph::NodeId;
 use orogen_frontend::ir::{Along, Kernel, Op, SpaceId, StageId, TableId};
+use orogen_frontend::limits::Limits;
 
 use super::Frame;
 use super::arena::Masks;
@@ -21,9 +22,20 @@ pub(super) type Part = [Range<usize>; 3];
 /// The most positions on one axis. Each level of interpolation can double them.
 const MAX_LINE: usize = 1 << 20;
 
+/// How many doubles' worth of lines, tables and exports a kernel may hold in all. However low the limit is, there
+/// is room for an ordinary chunk.
+#[inline(always)]
+fn allowance(limits: &Limits) -> u64 {
+    limits.volume_size.max(1 << 23)
+}
+
 pub(super) struct Spaces {
     pub spaces: PrimaryMap<SpaceId, Space>,
     pub tables: PrimaryMap<TableId, Table>,
+    /// The size of all their buffers, in doubles.
+    held: u64,
+    /// The positions that have been laid out, and not yet counted as work.
+    laid: u64,
 }
 
 #[derive(Default)]
@@ -75,6 +87,7 @@ impl Space {
 }
 
 impl Spaces {
+    #[cold]
     pub fn new(kernel: &Kernel) -> Self {
         let mut spaces: PrimaryMap<SpaceId, Space> =
             kernel.spaces.values().map(|_| Space::default()).collect();
@@ -89,7 +102,15 @@ impl Spaces {
         for (id, table) in &kernel.tables {
             spaces[table.space].tables.push(id);
         }
-        Self { spaces, tables: kernel.tables.values().map(|_| Table::default()).collect() }
+        Self { spaces, tables: kernel.tables.values().map(|_| Table::default()).collect(), held: 0, laid: 0 }
+    }
+
+    /// Frees the buffers of an outsize read, so that they do not count against the next.
+    #[inline(always)]
+    pub fn release(&mut self, kernel: &Kernel, limits: &Limits) {
+        if self.held > allowance(limits) / 8 {
+            *self = Self::new(kernel);
+        }
     }
 
     /// Makes the next placement of every space a change.
@@ -100,7 +121,7 @@ impl Spaces {
     }
 
     /// Drops what was computed over a space's old positions, and moves the spaces under it.
-    fn settle(&mut self, kernel: &Kernel, id: SpaceId) -> Result<(), SpaceId> {
+    fn settle(&mut self, kernel: &Kernel, id: SpaceId, allowance: u64) -> Result<(), SpaceId> {
         let space = &mut self.spaces[id];
         let changed = space.changed;
         space.exports[Along::Columns as usize].ready = false;
@@ -114,12 +135,15 @@ impl Spaces {
             inner.changed = changed.map(|changed| changed || all_corners != inner.all_corners);
             inner.all_corners = all_corners;
             for axis in (0..3).filter(|&axis| inner.changed[axis]) {
-                inner.lines[axis].derive(&outer.lines[axis], cells, axis, kernel.float, all_corners);
+                let (before, line) = (inner.lines[axis].room(), &mut inner.lines[axis]);
+                line.derive(&outer.lines[axis], cells, axis, kernel.float, all_corners);
+                self.held += (line.room() - before) as u64;
+                self.laid += line.links.len() as u64;
             }
-            if inner.size().iter().any(|&size| size > MAX_LINE) {
+            if self.held > allowance || inner.size().iter().any(|&size| size > MAX_LINE) {
                 return Err(child);
             }
-            self.settle(kernel, child)?;
+            self.settle(kernel, child, allowance)?;
         }
         Ok(())
     }
@@ -155,19 +179,33 @@ impl Frame<'_> {
         if reuse && space.changed == [false; 3] {
             return Some(());
         }
-        if let Err(large) = spaces.settle(kernel, id) {
+        if let Err(large) = spaces.settle(kernel, id, allowance(self.env.limits)) {
             let node =
                 spaces.spaces[large].tables.first().map_or(kernel.root, |&table| kernel.tables[table].node);
             return self.exceed("volume_size", self.env.limits.volume_size, node);
         }
         spaces.want(id, 0..heights, false);
-        Some(())
+        let laid = std::mem::take(&mut spaces.laid);
+        self.charge(laid)
     }
 
-    /// Refuses a buffer of more values than a volume may have. A batch's worth is always allowed.
-    pub(super) fn reserve(&mut self, values: usize, node: NodeId) -> Option<()> {
-        let limit = self.env.limits.volume_size;
-        if values as u64 > limit.max(1 << 20) { self.exceed("volume_size", limit, node) } else { Some(()) }
+    /// Makes a table's or an export stage's buffer `len` long, unless the kernel would then hold too much.
+    pub(super) fn resize(
+        &mut self,
+        buffer: impl Fn(&mut Spaces) -> &mut Vec<f64>,
+        len: usize,
+        node: NodeId,
+    ) -> Option<()> {
+        let (limits, spaces) = (self.env.limits, &mut self.scratch.spaces);
+        let growth = len.saturating_sub(buffer(spaces).capacity());
+        spaces.held = spaces.held.saturating_add(growth as u64);
+        if spaces.held > allowance(limits) {
+            return self.exceed("volume_size", limits.volume_size, node);
+        }
+        let values = buffer(spaces);
+        values.reserve_exact(len.saturating_sub(values.len()));
+        values.resize(len, 0.0);
+        Some(())
     }
 
     /// Runs a stage over a box of at most 16 heights, in the lanes of `mask` or else in all.

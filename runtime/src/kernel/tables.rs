@@ -116,10 +116,10 @@ impl Frame<'_> {
         let ([nx, ny, nz], wanted) = (space.size(), space.wanted.clone());
         let phase = if space.descending { wanted.len().wrapping_neg() % LANES } else { 0 };
         if self.scratch.spaces.tables[id].ready.is_empty() {
-            self.reserve((nx * nz).saturating_mul(ny + LANES), definition.node)?;
+            let len = (nx * nz).saturating_mul(ny + LANES);
+            self.resize(|spaces| &mut spaces.tables[id].values, len, definition.node)?;
             let table = &mut self.scratch.spaces.tables[id];
             table.stride = ny + LANES;
-            table.values.resize(nx * nz * table.stride, 0.0);
             table.ready.resize((phase + wanted.len()).div_ceil(LANES), false);
         }
         let window = |height: usize| (height - wanted.start + phase) / LANES;

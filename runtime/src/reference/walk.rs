@@ -184,6 +184,16 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
+    /// One visit is about as much work as eight octaves.
+    fn work_of(&self, node: NodeId) -> u64 {
+        match self.graph.nodes[node] {
+            Node::Noise { noise, .. } | Node::Shift(_, noise) | Node::WeirdScaledSampler { noise, .. } => {
+                1 + self.env.tables.noise(noise).len() as u64 / 8
+            }
+            _ => 1,
+        }
+    }
+
     /// Blames the outermost scan in progress, which is what multiplies work, or else `node`.
     fn over(&self, limit: &'static str, value: u64, node: NodeId) -> Error {
         let mut nodes = self.stack.iter().map(|frame| frame.visit.node);
@@ -228,7 +238,7 @@ impl<'a> Walk<'a> {
                 Err(Stop::Waiting) => continue,
                 Err(Stop::Failed(error)) => return Err(*error),
             };
-            self.charge(visit.node, 1)?;
+            self.charge(visit.node, self.work_of(visit.node))?;
             if let Goal::Value(Some(reach)) = goal {
                 self.remember(reach, visit, value);
             }

@@ -133,6 +133,16 @@ fn a_dead_side_is_reported_once_however_many_chunks_are_made() {
 }
 
 #[test]
+fn a_chain_of_five_thousand_references_works() {
+    let names: Vec<_> = (0..=5000).map(|index| format!("f{index}")).collect();
+    let mut functions = vec![(names[0].as_str(), coordinate("x"))];
+    functions.extend(names.windows(2).map(|pair| (&*pair[1], binary("add", format!("t:{}", pair[0]), 1))));
+    let folder = Folder::new();
+    folder.pack("p", V26_3, &functions);
+    assert_eq!(folder.ok("sample 7,0,0 --pack p --function t:f5000").trim(), "5007");
+}
+
+#[test]
 fn a_limit_is_named_and_can_be_changed() {
     let folder = with_function(V26_3, abs(abs(abs(abs(-1)))));
     assert_eq!(folder.ok(SAMPLE), "1\n");

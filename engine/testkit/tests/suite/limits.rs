@@ -9,7 +9,7 @@ use orogen_frontend::version::GameVersion;
 use orogen_runtime::{BlockBits, Error, Hooks, Volume};
 use orogen_testkit::case::{Ask, Read};
 use orogen_testkit::pack::TestPack;
-use orogen_testkit::setup::Setup;
+use orogen_testkit::setup::{Engine, Setup};
 use serde_json::{Value, json};
 
 use crate::support::modern::{axis, interpolated, of, op, slice};
@@ -136,6 +136,61 @@ fn long_steps_over_an_interpolation_need_no_memory() {
         reads.clone(),
     );
     assert_reads(TestPack::new(OLD, [old::of("interpolated", noise(1.0, 1.0))]), reads);
+}
+
+/// The sum of `terms`, nested as little as it can be.
+fn sum(terms: &[Value]) -> Value {
+    match terms.split_at(terms.len() / 2) {
+        ([], term) => term[0].clone(),
+        (left, right) => op("add", sum(left), sum(right)),
+    }
+}
+
+#[test]
+fn buffers_that_each_fit_are_limited_together() {
+    let distance = |x: i32| json!({"type": "distance_to_point", "point": [x, 0, 0], "metric": "manhattan"});
+    // Cells that divide none around them double the corners at each level.
+    let nest = |terms: Vec<Value>, xz: fn(i32) -> i32, y: fn(i32) -> i32, levels| {
+        (1..=levels).fold(sum(&terms), |inner, level| interpolated(inner, xz(level), y(level)))
+    };
+    let (doubling, flat): (fn(i32) -> i32, fn(i32) -> i32) = (|level| 3i32.pow(level as u32) + 2, |_| 1);
+    let tables = (0..400).map(|x| interpolated(distance(x), 2, 2)).collect();
+    let exports = (0..900).map(|x| op("min", slice("y", 0, distance(x)), axis("y"))).collect();
+    let lines = (0..1500).map(|x| interpolated(distance(x), 1, 2 + x)).collect();
+    let mut limits = Limits::default();
+    limits.volume_size = 1 << 23;
+    for function in [
+        nest(tables, doubling, doubling, 4),
+        nest(exports, doubling, flat, 8),
+        nest(lines, flat, doubling, 13),
+    ] {
+        let graph = load(&TestPack::new(MODERN, [function]));
+        let setup = Setup::best(Engine::Interpreter);
+        let program = setup.limited(&graph.graph, limits.clone()).unwrap();
+        let (sampler, mut context) = (program.sampler(graph.roots[0], Mode::Cell), program.seed(0).context());
+        let mut fill = |at| sampler.fill(&mut context, &volume([at; 3], [1; 3]), &mut [0f32]);
+        assert_limit(setup, &[fill(1_000_003)], "volume_size", "f0");
+        // The origin is a corner at every level.
+        assert_eq!(fill(0), Ok(()));
+    }
+}
+
+#[test]
+fn each_octave_counts_as_work_and_as_an_instruction() {
+    let mut pack = TestPack::new(OLD, [noise(1.0, 1.0)]);
+    pack.noises.insert("t:n".to_owned(), json!({"firstOctave": -250, "amplitudes": vec![1; 250]}));
+    let mut limits = Limits::default();
+    limits.work_per_read = 16 * 4096;
+    for (setup, results) in under(&limits, &pack, &volume([0; 3], [16; 3])) {
+        assert_limit(setup, &results[2..4], "work_per_read", "f0");
+    }
+    limits = Limits::default();
+    limits.instruction_count = 400;
+    for (setup, results) in under(&limits, &pack, &volume([0; 3], [2; 3])) {
+        if setup != Setup::REFERENCE {
+            assert_limit(setup, &results, "instruction_count", "f0");
+        }
+    }
 }
 
 fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {

@@ -126,7 +126,13 @@ fn a_shared_function_is_computed_once() {
 
 #[test]
 fn empty_height_costs_nothing() {
-    let bumps = || clamp(Counted::node(), -1.0, 1.0);
+    // A clamp would not do: a host's node may be NaN, which passes through one.
+    let bumps = || {
+        json!({
+            "type": "range_choice", "input": Counted::node(), "min_inclusive": 0, "max_exclusive": 9,
+            "when_in_range": 1, "when_out_of_range": -1,
+        })
+    };
     for (game, density) in [
         (MODERN, op("add", op("sub", 64, axis("y")), bumps())),
         (OLD, old::op("add", old::op("add", 64, old::op("mul", -1, old::y())), bumps())),

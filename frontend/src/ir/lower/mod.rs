@@ -48,6 +48,8 @@ pub(super) struct Lowering<'a> {
 pub(super) struct Memo {
     values: FxHashMap<(NodeId, Env), Expr>,
     stacks: FxHashMap<noise::StackKey, super::StackId>,
+    /// The octaves in those, which take as much memory as instructions.
+    layers: usize,
     trees: FxHashMap<crate::graph::SplineId, spline::Flattened>,
     callees: FxHashMap<NodeId, CalleeId>,
     cells: FxHashMap<Cell, CellId>,
@@ -67,7 +69,8 @@ impl Lowering<'_> {
             if inputs_ready {
                 let value = self.node(node, env);
                 self.memo.values.insert((node, env), value);
-                if self.dag.len().max(self.memo.values.len()) as u64 > limits.instruction_count {
+                let size = self.dag.len().max(self.memo.values.len()) + self.memo.layers;
+                if size as u64 > limits.instruction_count {
                     let place = self.graph.describe(node);
                     return Err(LimitExceeded::new("instruction_count", limits.instruction_count, place));
                 }

@@ -104,7 +104,11 @@ impl Lowering<'_> {
             StackKey::Blended(..) => None,
         };
         let stacks = &mut self.dag.pool.stacks;
-        let stack = intern(&mut self.memo.stacks, key, || stacks.push(Stack { noise, layers: layers() }));
+        let stack = intern(&mut self.memo.stacks, key, || {
+            let layers = layers();
+            self.memo.layers += layers.len();
+            stacks.push(Stack { noise, layers })
+        });
         let layers = &self.dag.pool.stacks[stack].layers;
         if layers.is_empty() {
             return self.number(0.0);

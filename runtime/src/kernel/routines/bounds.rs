@@ -145,7 +145,7 @@ fn table_bounds<T: Number>(frame: &mut Frame<'_>, id: TableId, parent: SpaceId) 
 #[inline(never)]
 fn survey(frame: &mut Frame<'_>, id: TableId, parent: SpaceId, heights: &Range<usize>) -> Option<()> {
     frame.need_table(id, heights)?;
-    let Spaces { spaces, tables } = &mut frame.scratch.spaces;
+    let Spaces { spaces, tables, .. } = &mut frame.scratch.spaces;
     let (outer, inner, table) =
         (&spaces[parent], &spaces[frame.plan.kernel().tables[id].space], &mut tables[id]);
     let [xs, _, zs] = inner.around(&outer.batch);
