@@ -49,7 +49,15 @@ impl<'a> Builder<'a> {
     pub fn define_helper(&mut self) {
         let size = 1 + self.dice.below(8);
         let function = self.function(size);
-        let function = if self.dice.one_in(2) { self.cache(|_| function) } else { function };
+        let function = match self.dice.below(4) {
+            0 | 1 => function,
+            2 => self.cache(|_| function),
+            // A cell is kept only for a costly input, and goes stale only if that reads a hook.
+            _ => {
+                let hook = json!({"type": self.dice.pick(&["blend_offset", "blend_alpha", "beardifier"])});
+                self.cache(|this| this.binary("add", function, hook))
+            }
+        };
         self.define(function);
     }
 

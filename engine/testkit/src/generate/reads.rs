@@ -15,13 +15,15 @@ pub(super) fn reads(dice: &mut Dice, focus: Focus, terrain: bool, functions: usi
     let count = 2 + dice.below(4);
     let next = |index| {
         if index > 0 {
-            match dice.below(10) {
+            match dice.below(11) {
                 0 | 1 => place = nudged(dice, place),
                 2 => place = volume(dice, terrain),
                 3 | 4 => read.function = dice.below(functions),
                 5 => read.hooks = hooks(dice),
                 6 => read.mode = mode(dice),
                 7 => read.other_world ^= true,
+                // The same kernels serve again, with other values.
+                8 | 9 => read.hooks = read.hooks.map(replaced),
                 _ => read.function = functions - 1,
             }
         }
@@ -48,6 +50,14 @@ fn hooks(dice: &mut Dice) -> [Hook; 4] {
     }
     let odd = if dice.awkward { Hook::Wild } else { Hook::Bounded };
     [(); 4].map(|()| dice.pick(&[Hook::Absent, Hook::Bounded, Hook::Unbounded, odd]))
+}
+
+fn replaced(hook: Hook) -> Hook {
+    match hook {
+        Hook::Absent => Hook::Absent,
+        Hook::Bounded => Hook::Unbounded,
+        Hook::Unbounded | Hook::Wild => Hook::Bounded,
+    }
 }
 
 fn ask(dice: &mut Dice, kind: usize, place: Volume) -> Ask {
