@@ -24,7 +24,7 @@ pub(super) fn drop_dead(dag: &mut Dag, root: Expr) -> Expr {
 
 /// Computes the right side of a `min` or `max` only in the lanes where it could win.
 pub(super) fn skip_losers(dag: &mut Dag, root: Expr) -> Expr {
-    rewrite(dag, root, |dag, expr, args| skip_loser(dag, expr, args))
+    rewrite(dag, root, skip_loser)
 }
 
 fn skip_loser(dag: &mut Dag, expr: Expr, args: &[Expr]) -> Option<Expr> {
