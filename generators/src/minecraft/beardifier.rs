@@ -152,7 +152,7 @@ impl Term {
                 // The kernel peaks between the offsets -1 and 0, and what multiplies it is under 1/√2 in size.
                 let [x, y, z] = nearest;
                 let y = if signed[1] && max[1] < ground { -y } else { y };
-                let size = 0.70711 * f64::from(kernel([x, y, z]));
+                let size = 0.7072 * f64::from(kernel([x, y, z]));
                 [if max[1] >= ground { -size } else { 0.0 }, if min[1] < ground { size } else { 0.0 }]
                     .map(T::from_f64)
             }

@@ -32,7 +32,7 @@ fn sets<K: Ord + Copy, const N: usize>(lists: [(K, &[Biome]); N]) -> BTreeMap<K,
 
 #[test]
 fn ten_kinds_of_tree_grow_in_22_shapes_at_the_stated_heights() {
-    let expected: [(&str, [i32; 2], &[&str], &[Biome]); 10] = [
+    let expected: [(_, _, &[&str], &[Biome]); 10] = [
         ("Oak", [3, 8], &["Oak", "Bushy oak", "Great oak"], &[Plains, Forest]),
         ("Pine", [5, 11], &["Pine", "Tall spruce"], &[Tundra, Taiga]),
         ("Acacia", [4, 7], &["Acacia", "Forked acacia"], &[Savanna]),
