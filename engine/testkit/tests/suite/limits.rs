@@ -153,7 +153,8 @@ fn buffers_that_each_fit_are_limited_together() {
     let nest = |terms: Vec<Value>, xz: fn(i32) -> i32, y: fn(i32) -> i32, levels| {
         (1..=levels).fold(sum(&terms), |inner, level| interpolated(inner, xz(level), y(level)))
     };
-    let (doubling, flat): (fn(i32) -> i32, fn(i32) -> i32) = (|level| 3i32.pow(level as u32) + 2, |_| 1);
+    let doubling: fn(i32) -> i32 = |level| 3i32.pow(level as u32) + 2;
+    let flat: fn(i32) -> i32 = |_| 1;
     let tables = (0..400).map(|x| interpolated(distance(x), 2, 2)).collect();
     let exports = (0..900).map(|x| op("min", slice("y", 0, distance(x)), axis("y"))).collect();
     let lines = (0..1500).map(|x| interpolated(distance(x), 1, 2 + x)).collect();
