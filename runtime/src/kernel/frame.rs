@@ -84,7 +84,7 @@ pub struct Frame<'a> {
     pub(super) env: Env<'a>,
     pub(super) scratch: &'a mut Scratch,
     pub(super) cells: &'a mut Cells,
-    work: u64,
+    pub(super) work: u64,
     /// The work of the outermost scan that is under way.
     pub(super) scan_work: Option<u64>,
     fault: Option<Box<Fault>>,

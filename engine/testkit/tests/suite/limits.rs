@@ -106,6 +106,17 @@ fn the_work_of_a_whole_read_is_limited() {
 }
 
 #[test]
+fn the_size_of_a_height_map_is_not_the_packs_work() {
+    let mut limits = Limits::default();
+    limits.work_per_read = 1 << 17;
+    let pack = TestPack::new(MODERN, [bottomless(MODERN)]);
+    for (setup, results) in under(&limits, &pack, &volume([0; 3], [96, 8, 96])) {
+        assert_limit(setup, &results[2..4], "work_per_read", "");
+        assert_eq!(results[4], Ok(()), "{setup}");
+    }
+}
+
+#[test]
 fn a_volume_has_a_greatest_size() {
     let mut limits = Limits::default();
     limits.volume_size = 4096;

@@ -126,6 +126,8 @@ impl Frame<'_> {
         width: usize,
         out: &mut [i32],
     ) -> Option<()> {
+        // Each column is a read of its own, so the size of a map does not count against the pack.
+        self.work = 0;
         let (floor, mut open) = (spans[1].min as i32, xs.len() * zs.len());
         let out = &mut out[xs.start + width * zs.start..];
         for ys in pieces(0..spans[1].size as usize, PATCH_HEIGHTS, 0).rev() {
