@@ -35,6 +35,18 @@ fn an_interpolated_volume_accumulates_from_its_own_bottom() {
 }
 
 #[test]
+fn a_bound_covers_a_sum_that_rounds_past_its_last_corner() {
+    // Over a cell this rises by 5 units in the last place, and each of its 8 steps rounds up to a whole one.
+    let top = 1.0 + 5.0 * f64::from(f32::EPSILON);
+    let (function, cell) = (interpolated(gradient("y", (0, 1.0), (8, top)), 4, 8), volume([0; 3], [4, 8, 4]));
+    for mut probe in Probe::all(MODERN, Bare, &function) {
+        assert!(probe.fill(&cell)[7] > top, "{}", probe.setup);
+    }
+    assert_agree(MODERN, function.clone(), cell);
+    assert_agree(MODERN, op("sub", function, top), cell);
+}
+
+#[test]
 fn a_far_corner_beyond_the_volume_is_not_read() {
     // Finite at x = 4 and infinite at x = 8, which makes NaN of any block that uses that corner.
     let function = interpolated(of("reciprocal", op("sub", axis("x"), 8)), 4, 8);
