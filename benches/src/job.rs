@@ -80,6 +80,12 @@ impl Job {
         Self { world, stage, order: Order::Scattered, backend: Backend::Jit, simd: Simd::Auto, prune: true }
     }
 
+    /// The chunks that are timed. Point reads are slow, and take few so that every round can repeat them.
+    pub fn chunks(self) -> Vec<[i32; 2]> {
+        let stride = if self.stage == Stage::Points { 32 } else { 1 };
+        self.order.chunks().into_iter().step_by(stride).collect()
+    }
+
     /// Its world and stage, such as `26.3-density`.
     pub fn name(self) -> String {
         format!("{}-{}", self.world.name(), self.stage.name())

@@ -28,7 +28,7 @@ impl Timings {
         for job in jobs {
             if runs.iter().all(|run| run.0 != job) && job.can_run() {
                 let worker = job.worker().with_context(|| format!("cannot prepare {job:?}"))?;
-                runs.push((job, worker, vec![f64::INFINITY; job.order.chunks().len().div_ceil(PART)], 0.0));
+                runs.push((job, worker, vec![f64::INFINITY; job.chunks().len().div_ceil(PART)], 0.0));
             }
         }
         let mut unit = calibration::unit();
@@ -39,7 +39,7 @@ impl Timings {
                 }
                 // A new worker has nothing cached from the round before.
                 let mut worker = worker.warm()?;
-                for (chunks, best) in job.order.chunks().chunks(PART).zip(best) {
+                for (chunks, best) in job.chunks().chunks(PART).zip(best) {
                     let (time, result) = clock::processor(|| worker.run(chunks));
                     result?;
                     *best = best.min(time.as_secs_f64());
@@ -48,7 +48,7 @@ impl Timings {
             }
             unit = unit.min(calibration::unit()).min(calibration::unit());
         }
-        let a_chunk = |job: Job, best: &[f64]| best.iter().sum::<f64>() / job.order.chunks().len() as f64;
+        let a_chunk = |job: Job, best: &[f64]| best.iter().sum::<f64>() / job.chunks().len() as f64;
         Ok(Self { unit, seconds: runs.iter().map(|(job, _, best, _)| (*job, a_chunk(*job, best))).collect() })
     }
 
