@@ -1,4 +1,4 @@
-/* Holds the library to what the header promises, with values worked out by hand. It calls every function. */
+/* Holds the library to what the header promises, with values that follow from the graphs. It calls every function. */
 
 #include <orogen.h>
 #include <pthread.h>

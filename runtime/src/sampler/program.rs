@@ -123,15 +123,6 @@ impl Sampler {
         }
     }
 
-    /// Runs the verifier on the kernels for `query`, with caches and without.
-    ///
-    /// # Errors
-    /// The first broken invariant. A kernel that passes a limit is not built, and so breaks none.
-    pub fn verify(&self, query: Query, hooks: HookSet) -> Result<(), String> {
-        let kernels = [true, false].map(|caches| self.kernel(&self.request(query.into(), hooks, caches)));
-        kernels.iter().flatten().try_for_each(Kernel::verify)
-    }
-
     pub(super) fn request(&self, target: Target, present: HookSet, caches: bool) -> Request {
         let hooks = self.program.source().hooks_read(self.function.root, present);
         Request { target, mode: self.function.mode, hooks, caches, prune: self.program.options().prune }
