@@ -55,13 +55,16 @@ impl Reader {
         shell
     }
 
+    /// The steps of a block, up to the first that needs missing data. Later ones may build on that one.
+    fn steps<'a>(&self, block: &'a str) -> impl Iterator<Item = &'a str> {
+        let can_run = |step: &&str| self.has_data || !STAND_INS.iter().any(|(name, _)| step.contains(name));
+        block.split("\n$ ").skip(1).take_while(can_run)
+    }
+
     /// `step` is a command, and then the output that the page shows for it. An error says what happened instead.
     fn follow(&self, step: &str) -> Result<(), String> {
         let step = step.replace("\\\n", "");
         let (line, shown) = step.split_once('\n').unwrap_or((&step, ""));
-        if !self.has_data && STAND_INS.iter().any(|(name, _)| line.contains(name)) {
-            return Ok(());
-        }
         if ["orogen view", "orogen serve"].iter().any(|start| line.starts_with(start)) {
             return self.start_server(line);
         }
@@ -108,7 +111,7 @@ fn every_command_does_what_its_page_shows() {
             if let Some((_, file)) = info.split_once(" file=") {
                 reader.folder.write(file, format!("{}\n", &text[1..]));
             } else if info == "console" {
-                outcomes.extend(text.split("\n$ ").skip(1).map(|step| reader.follow(step).map_err(on_page)));
+                outcomes.extend(reader.steps(text).map(|step| reader.follow(step).map_err(on_page)));
             } else if ["", "sh", "bash", "shell"].contains(&info) {
                 let untested =
                     text.lines().filter(|line| line.trim_start_matches("$ ").starts_with("orogen "));
