@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use orogen_frontend::pack::PackSource;
-use orogen_generators::worlds;
+use orogen_frontend::source::pack::PackSource;
+use orogen_generators::builtin;
 
 /// The id of its noise settings.
 pub(crate) const SETTINGS: &str = "orogen:overworld";
@@ -68,7 +68,7 @@ pub(crate) fn source() -> PackSource {
 
 #[cfg(test)]
 mod tests {
-    use orogen_frontend::pack::Registry;
+    use orogen_frontend::source::pack::Registry;
 
     use crate::Packs;
 

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use orogen_frontend::advice::advise;
-use orogen_frontend::graph::{Era, Mode, NodeId};
+use orogen_frontend::density::advice::advise;
+use orogen_frontend::density::graph::{Era, Mode, NodeId};
 use orogen_frontend::load::{NamedFunction, Request, Root};
 use orogen_frontend::settings::Entry;
 use orogen_runtime::{self as runtime, Program};

@@ -52,7 +52,7 @@ pub use error::Error;
 pub use function::{Function, Precision};
 pub use options::{Backend, Options, Simd};
 pub use orogen_frontend::axes::{Axes, Axis};
-pub use orogen_frontend::host::{Batch, NodeFunction, NodeType};
+pub use orogen_frontend::density::host::{Batch, NodeFunction, NodeType};
 pub use orogen_frontend::limits::{LimitExceeded, Limits};
 pub use orogen_frontend::seed::parse_seed;
 pub use orogen_generators::chunk::{BlockState, Chunk, InvalidChunk, Section};

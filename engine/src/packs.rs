@@ -5,8 +5,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use orogen_frontend::graph::Era;
-use orogen_frontend::pack::{self, PackOptions, PackSource, Registry};
+use orogen_frontend::density::graph::Era;
+use orogen_frontend::source::pack::{self, PackOptions, PackSource, Registry};
 use orogen_frontend::version::GameVersion;
 
 use crate::{Diagnostic, Error, Function, Limits, NodeType, Options, Terrain, embedded};

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use orogen_frontend::graph::Era;
+use orogen_frontend::density::graph::Era;
 use orogen_frontend::load::{NamedFunction, Request};
 use orogen_generators::minecraft::{self, HeightKind, Piece, Substance};
 use rayon::prelude::*;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::graph::{Era, NodeId, Slides};
+use crate::density::graph::{Era, NodeId, Slides};
 use crate::version::GameVersion;
 
 /// A noise settings file, with those of its functions that were asked for.

@@ -7,7 +7,7 @@
 mod codec;
 
 use orogen_generators::chunk::{BlockState, Chunk, Section};
-use orogen_generators::worlds as generators;
+use orogen_generators::builtin as generators;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Few changes to compressed bytes survive, so the form under the compression is fuzzed as well.

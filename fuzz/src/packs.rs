@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use arbitrary::Unstructured;
 use orogen_frontend::diagnostic::Diagnostic;
-use orogen_frontend::graph::Mode;
+use orogen_frontend::density::graph::Mode;
 use orogen_frontend::limits::Limits;
 use orogen_frontend::load::{Loaded, Request};
-use orogen_frontend::pack::{PackOptions, PackSource, Packs};
+use orogen_frontend::source::pack::{PackOptions, PackSource, Packs};
 use orogen_runtime::{Error, Volume};
 use orogen_testkit::generate::{Focus, GAMES, case};
 use orogen_testkit::pack::{SETTINGS, TestPack, in_memory};

@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use orogen_frontend::limits::Limits;
+use orogen_generators::builtin::GeneratorId::{self, *};
+use orogen_generators::builtin::{Registry, tree_specimens, world_seed};
 use orogen_generators::picture::{Area, Picture, biome_map, isometric};
-use orogen_generators::worlds::GeneratorId::{self, *};
-use orogen_generators::worlds::{Registry, tree_specimens, world_seed};
 use orogen_runtime::{Backend, Interpreter, Options, Simd};
 
 const WORLD: &str = "valley";

@@ -1,6 +1,6 @@
 //! Chunks and world generators of Orogen (internal).
 
+pub mod builtin;
 pub mod chunk;
 pub mod minecraft;
 pub mod picture;
-pub mod worlds;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use orogen_frontend::host::HookSet;
+use orogen_frontend::density::host::HookSet;
 
 /// A pure function of the block, which stands in for `blend_alpha`, `blend_offset` or `beardifier`.
 pub trait Field: Send + Sync {

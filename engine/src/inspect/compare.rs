@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use orogen_frontend::graph::Mode;
+use orogen_frontend::density::graph::Mode;
 use orogen_runtime::{Context, Program, Volume};
 
 use super::outline::{Part, outline};

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use orogen_frontend::graph::{BinaryKind, Graph, Mode, Node, NodeId};
-use orogen_frontend::host::HookSet;
-use orogen_frontend::noise::BlendedStacks;
+use orogen_frontend::density::graph::{BinaryKind, Graph, Mode, Node, NodeId};
+use orogen_frontend::density::host::HookSet;
+use orogen_frontend::density::noise::BlendedStacks;
 use orogen_runtime::Trace;
 
 use super::outline::{Part, outline};

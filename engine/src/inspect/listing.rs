@@ -1,6 +1,6 @@
 //! A function as text, at each stage of its compilation.
 
-use orogen_frontend::rewrite::rewrite;
+use orogen_frontend::density::rewrite::rewrite;
 use orogen_runtime::Listing;
 
 use crate::{Error, Function, Query};

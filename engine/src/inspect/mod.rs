@@ -11,9 +11,9 @@ use std::sync::Arc;
 pub use compare::{Origin, changed_files, origins};
 pub use explain::{Branch, Explanation, FirstNan, Row, explain};
 pub use listing::{Stage, listing};
-use orogen_frontend::graph::{Graph, NodeId};
+use orogen_frontend::density::graph::{Graph, NodeId};
 use orogen_frontend::settings::Entry;
-pub use orogen_frontend::text::decode;
+pub use orogen_frontend::source::text::decode;
 use orogen_runtime::Program;
 
 use crate::{Backend, Error, Limits, Options, Packs};

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use orogen_frontend::graph::{Graph, Node, NodeId};
+use orogen_frontend::density::graph::{Graph, Node, NodeId};
 use orogen_frontend::load::NamedFunction;
 
 /// A function with a name: a file, or an entry of the settings.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use orogen_frontend::graph::Mode;
+use orogen_frontend::density::graph::Mode;
 use orogen_runtime::{BlockBits, Volume};
 
 use crate::hosts::Hook;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use orogen_frontend::axes::{Axes, Axis};
-use orogen_frontend::host::{Batch, NodeFunction, NodeType};
+use orogen_frontend::density::host::{Batch, NodeFunction, NodeType};
 use orogen_runtime::{Field, Hooks};
 use serde_json::{Map, Value};
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use orogen_frontend::density::graph::{Era, Graph, NodeId};
 use orogen_frontend::diagnostic::LoadError;
-use orogen_frontend::graph::{Era, Graph, NodeId};
 use orogen_frontend::load::{Request, Root};
-use orogen_frontend::pack::{PackOptions, PackSource, Packs};
 use orogen_frontend::settings::Entry;
+use orogen_frontend::source::pack::{PackOptions, PackSource, Packs};
 use orogen_frontend::version::GameVersion;
 use serde_json::{Value, json};
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use orogen_frontend::graph::Graph;
+use orogen_frontend::density::graph::Graph;
 use orogen_frontend::limits::Limits;
 use orogen_jit::Jit;
 use orogen_runtime::{Backend, Interpreter, Options, Program, Simd};

@@ -13,10 +13,10 @@ use super::split::{Layout, SpaceDraft, TableDraft, or_else};
 use super::{
     CompareOp, Kernel, Op, Role, Scan, ScanId, Space, SpaceId, Stage, StageId, Table, TableId, Type, prune,
 };
-use crate::graph::{Era, Graph, Mode, NodeId};
-use crate::host::HookSet;
+use crate::density::graph::{Era, Graph, Mode, NodeId};
+use crate::density::host::HookSet;
+use crate::density::rewrite::{Rewritten, rewrite};
 use crate::limits::{LimitExceeded, Limits};
-use crate::rewrite::{Rewritten, rewrite};
 
 /// Bounds take several instructions for each one that they watch. Beyond these sizes they are left out, which
 /// keeps compile time in proportion.

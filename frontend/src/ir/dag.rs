@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::interval::{self, Algebra, Numbers, Rules, UNKNOWN};
 use super::{BinaryOp, CellId, Cells, CompareOp, IntOp, Op, Pool, Type, UnaryOp};
 use crate::axes::{Axes, Axis};
-use crate::graph::NodeId;
+use crate::density::graph::NodeId;
 
 /// A node of a [`Dag`]. It is numbered after everything that it refers to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

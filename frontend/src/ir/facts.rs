@@ -2,8 +2,8 @@
 
 use cranelift_entity::SecondaryMap;
 
-use crate::graph::{BinaryKind, CacheKind, Graph, Node, NodeId};
-use crate::host::HookSet;
+use crate::density::graph::{BinaryKind, CacheKind, Graph, Node, NodeId};
+use crate::density::host::HookSet;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Facts {

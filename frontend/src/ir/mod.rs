@@ -35,9 +35,9 @@ pub use self::arithmetic::{BinaryOp, CompareOp, Float, IntOp, Type, UnaryOp};
 pub use self::build::{Request, Source, Target};
 pub use self::interval::{UNKNOWN, enclose, widen};
 pub use self::spline::{Curve, Knot, KnotValue, SplineTree};
-use crate::graph::{NodeId, NoiseId};
-use crate::host::{HookSet, NodeFunction};
-use crate::noise::Layer;
+use crate::density::graph::{NodeId, NoiseId};
+use crate::density::host::{HookSet, NodeFunction};
+use crate::density::noise::Layer;
 
 macro_rules! handles {
     ($($(#[$doc:meta])* $name:ident $prefix:literal;)*) => {$(

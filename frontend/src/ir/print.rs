@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Along, Callee, Cells, Export, GuardId, Kernel, Op, Role, Stage, StageId, Type, Value};
-use crate::graph::Graph;
+use crate::density::graph::Graph;
 
 impl Kernel {
     /// The text form. `graph` is the rewritten graph, which names the noises.

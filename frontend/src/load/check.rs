@@ -4,11 +4,11 @@ use super::dimension::{dimensions, settings_of};
 use super::loader::Loader;
 use super::noises::Definition;
 use super::settings::SettingsFile;
-use crate::advice::advise;
+use crate::density::advice::advise;
+use crate::density::graph::Era;
 use crate::diagnostic::Diagnostic;
-use crate::graph::Era;
-use crate::pack::Registry;
 use crate::settings::Entry;
+use crate::source::pack::Registry;
 
 impl Loader<'_> {
     /// All files go into one graph, so each is parsed once. Its nodes have the context of the first settings that

@@ -2,8 +2,8 @@
 
 use super::loader::Loader;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::json::{Document, Place, Value};
-use crate::pack::{Registry, full_id};
+use crate::source::json::{Document, Place, Value};
+use crate::source::pack::{Registry, full_id};
 
 /// The game's own pairs of settings and dimension type, for data that comes without its world presets.
 const BUILT_IN: [(&str, &str); 5] = [
@@ -85,12 +85,12 @@ impl Loader<'_> {
 }
 
 /// The dimensions of a world preset, or the one of a dimension file.
-pub(super) fn dimensions(file: Value<'_>) -> impl Iterator<Item = Value<'_>> {
+pub(crate) fn dimensions(file: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     file.get("dimensions").into_iter().flat_map(Value::members).map(|member| member.1).chain([file])
 }
 
 /// A dimension's noise settings. Those of other generators, such as the flat one, mean something else.
-pub(super) fn settings_of(dimension: Value<'_>) -> Option<Value<'_>> {
+pub(crate) fn settings_of(dimension: Value<'_>) -> Option<Value<'_>> {
     let generator = dimension.get("generator")?;
     let kind = generator.get("type").and_then(Value::as_str);
     generator.get("settings").filter(|_| kind.is_none_or(|kind| full_id(kind) == "minecraft:noise"))

@@ -3,17 +3,17 @@
 use std::ops::RangeInclusive;
 
 use super::report::Report;
+use crate::density::graph::Era;
 use crate::diagnostic::wording::{listed, nearest, number_help, quoted};
-use crate::graph::Era;
-use crate::json::Value;
-use crate::pack::{full_id, is_valid_id};
+use crate::source::json::Value;
+use crate::source::pack::{full_id, is_valid_id};
 use crate::version::GameVersion;
 
 /// The range of constants and of most bounds.
-pub(super) const VALUES: RangeInclusive<f64> = -1e6..=1e6;
-pub(super) const ANY_NUMBER: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
-pub(super) const ANY_INTEGER: RangeInclusive<i32> = i32::MIN..=i32::MAX;
-pub(super) const POSITIVE: RangeInclusive<i32> = 1..=i32::MAX;
+pub(crate) const VALUES: RangeInclusive<f64> = -1e6..=1e6;
+pub(crate) const ANY_NUMBER: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
+pub(crate) const ANY_INTEGER: RangeInclusive<i32> = i32::MIN..=i32::MAX;
+pub(crate) const POSITIVE: RangeInclusive<i32> = 1..=i32::MAX;
 
 /// Fields that 26.3 renamed: the old name and the new.
 const RENAMED: [(&str, &str); 8] = [
@@ -33,7 +33,7 @@ const LOOK_ALIKES: &str = "argument1 argument2 xz_scale y_scale xz_factor y_fact
     lower_bound upper_bound";
 
 /// What a message calls `value`.
-pub(super) fn name(value: Value<'_>) -> String {
+pub(crate) fn name(value: Value<'_>) -> String {
     match (value.key(), value.parent().and_then(Value::key)) {
         (Some(key), _) => quoted(key),
         (None, Some(list)) => format!("an element of {}", quoted(list)),
@@ -42,7 +42,7 @@ pub(super) fn name(value: Value<'_>) -> String {
 }
 
 /// The member of `object` whose key looks like a slip for `key`.
-pub(super) fn misspelt<'a>(object: Value<'a>, key: &str) -> Option<Value<'a>> {
+pub(crate) fn misspelt<'a>(object: Value<'a>, key: &str) -> Option<Value<'a>> {
     let is_field = |other: &str| other == key || LOOK_ALIKES.split(' ').any(|field| field == other);
     object.get(nearest(key, object.members().map(|member| member.0).filter(|other| !is_field(other)))?)
 }

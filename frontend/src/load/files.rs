@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use super::loader::Loader;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::{listed, nearest, number_help, quoted};
-use crate::json::{Document, Value};
-use crate::pack::{Registry, full_id};
+use crate::source::json::{Document, Value};
+use crate::source::pack::{Registry, full_id};
 
 /// Ids that the game's own data would supply. They make one error between them.
 #[derive(Default)]
-pub(super) struct Unresolved {
+pub(crate) struct Unresolved {
     ids: BTreeSet<String>,
     /// That error's place in the report.
     error: Option<usize>,

@@ -10,15 +10,15 @@ use super::files::Unresolved;
 use super::noises::Definition;
 use super::report::Report;
 use super::settings::Context;
+use crate::density::graph::{Graph, Node, NodeId, NoiseId};
 use crate::diagnostic::Diagnostic;
-use crate::graph::{Graph, Node, NodeId, NoiseId};
-use crate::json::{Document, Value};
 use crate::limits::LimitExceeded;
-use crate::pack::Packs;
+use crate::source::json::{Document, Value};
+use crate::source::pack::Packs;
 
 /// Builds one graph. A method that returns `None` has put the reason in the report, and what depends on its
 /// result fails without a further message.
-pub(super) struct Loader<'a> {
+pub(crate) struct Loader<'a> {
     pub packs: &'a Packs,
     pub graph: Graph,
     pub report: Report,
@@ -40,7 +40,7 @@ pub(super) struct Loader<'a> {
 
 /// How far a function file has got.
 #[derive(Clone, Copy)]
-pub(super) enum Progress {
+pub(crate) enum Progress {
     /// It is being parsed, and this is its place in the report's chain.
     Open(usize),
     Done(Option<NodeId>),

@@ -2,14 +2,14 @@
 
 mod check;
 mod dimension;
-mod fields;
-mod files;
-mod loader;
+pub(crate) mod fields;
+pub(crate) mod files;
+pub(crate) mod loader;
 mod nodes;
-mod noises;
-mod report;
+pub(crate) mod noises;
+pub(crate) mod report;
 mod roots;
-mod settings;
+pub(crate) mod settings;
 mod splines;
 #[cfg(test)]
 mod tests;
@@ -24,10 +24,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use self::loader::Loader;
+use crate::density::graph::{Era, Graph, NodeId};
 use crate::diagnostic::{Diagnostic, LoadError};
-use crate::graph::{Era, Graph, NodeId};
-use crate::pack::Packs;
 use crate::settings::{Entry, Settings};
+use crate::source::pack::Packs;
 
 /// A function to load.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,8 +8,8 @@ use super::report::Report;
 use super::types::{Kind, Type};
 use super::walk::{Finish, Part, Step, Task};
 use crate::axes::Axis;
-use crate::graph::{BlendedNoise, Era, Gradient, Metric, Node, NodeId, RarityMapper, Tiling};
-use crate::json::Value;
+use crate::density::graph::{BlendedNoise, Era, Gradient, Metric, Node, NodeId, RarityMapper, Tiling};
+use crate::source::json::Value;
 use crate::version::GameVersion;
 
 const HEIGHTS: RangeInclusive<i32> = -4064..=4062;

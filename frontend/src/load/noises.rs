@@ -6,10 +6,10 @@ use super::fields::{ANY_INTEGER, ANY_NUMBER};
 use super::loader::Loader;
 use super::report::Report;
 use super::types::Kind;
-use crate::graph::{Era, NoiseId};
-use crate::json::Value;
-use crate::noise::{Noise, NoiseShape, Normalize, Seeding};
-use crate::pack::Registry;
+use crate::density::graph::{Era, NoiseId};
+use crate::density::noise::{Noise, NoiseShape, Normalize, Seeding};
+use crate::source::json::Value;
+use crate::source::pack::Registry;
 use crate::version::GameVersion;
 
 /// Sequential seeding takes time for every octave from 0 down to the first. Below this one, frequencies are 0.
@@ -17,7 +17,7 @@ const LOWEST_SEQUENTIAL_OCTAVE: i32 = -1100;
 
 /// What an id stands for. Before 26.1 the legacy random source replaces some noises, whatever their files hold.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Definition {
+pub(crate) enum Definition {
     File,
     Zero,
     Climate { seed_offset: i64 },

@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use crate::density::graph::Era;
 use crate::diagnostic::Diagnostic;
-use crate::graph::Era;
-use crate::json::Value;
+use crate::source::json::Value;
 use crate::version::GameVersion;
 
 /// More errors than this end the load, and more warnings are dropped.
 const MOST: usize = 5_000;
 /// Looking for a likely id means reading them all, so only this many messages get the search.
-pub(super) const MOST_SEARCHES: usize = 100;
+pub(crate) const MOST_SEARCHES: usize = 100;
 /// Functions kept at each end of a very long chain.
 const CHAIN_ENDS: usize = 10;
 
 /// Collects diagnostics, each once.
-pub(super) struct Report {
+pub(crate) struct Report {
     pub game: GameVersion,
     /// The functions that are being parsed, from the root down.
     pub chain: Vec<Arc<str>>,

@@ -7,11 +7,11 @@ use std::path::Path;
 use super::loader::Loader;
 use super::settings::SettingsFile;
 use super::{Loaded, Request, Root};
+use crate::density::graph::{BinaryKind, Era, Node, NodeId};
 use crate::diagnostic::wording::{listed, nearest, quoted};
 use crate::diagnostic::{Diagnostic, LoadError};
-use crate::graph::{BinaryKind, Era, Node, NodeId};
-use crate::pack::{Registry, full_id};
 use crate::settings::{Entry, Settings};
+use crate::source::pack::{Registry, full_id};
 
 impl Loader<'_> {
     pub fn load(mut self, request: &Request) -> Result<Loaded, LoadError> {

@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 use super::fields::{ANY_INTEGER, ANY_NUMBER};
 use super::loader::Loader;
 use super::report::Report;
+use crate::density::graph::{BlendedNoise, Era, NodeId, Slide, Slides};
 use crate::diagnostic::wording::listed;
-use crate::graph::{BlendedNoise, Era, NodeId, Slide, Slides};
-use crate::json::{Place, Value};
-use crate::pack::Registry;
 use crate::settings::{BlockState, Entry, Settings};
+use crate::source::json::{Place, Value};
+use crate::source::pack::Registry;
 use crate::version::GameVersion;
 
 /// One above the highest block that a world can have, and minus the lowest.
 const WORLD_EDGE: i32 = 2032;
 
 /// What old-era nodes take from the noise settings. All but the cell are 1.18.2's.
-pub(super) struct Context {
+pub(crate) struct Context {
     pub cell: [i32; 2],
     pub slides: Option<Slides>,
     pub sampling: Option<BlendedNoise>,
@@ -30,7 +30,7 @@ impl Default for Context {
 }
 
 /// A settings file whose functions are parsed on demand.
-pub(super) struct SettingsFile {
+pub(crate) struct SettingsFile {
     pub object: Place,
     /// `None` if a field outside the functions is wrong.
     pub settings: Option<Settings>,

@@ -3,8 +3,8 @@
 use super::fields::ANY_NUMBER;
 use super::loader::Loader;
 use super::walk::{Finish, Part, Step, Task};
-use crate::graph::{BinaryKind, Node, NodeId, Spline, SplineId, SplinePoint, UnaryKind};
-use crate::json::Value;
+use crate::density::graph::{BinaryKind, Node, NodeId, Spline, SplineId, SplinePoint, UnaryKind};
+use crate::source::json::Value;
 
 const SHAPER_SPLINES: [(&str, &str); 3] =
     [("offset", "offset"), ("factor", "factor"), ("jaggedness", "jaggedness")];
@@ -13,7 +13,7 @@ const SHAPER_COORDINATES: [(&str, usize); 4] =
 
 /// A `terrain_shaper_spline` whose spline is being read from the noise settings.
 #[derive(Clone, Copy)]
-pub(super) struct Shaper {
+pub(crate) struct Shaper {
     name: &'static str,
     coordinates: [NodeId; 4],
     limits: [f64; 2],

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use crate::graph::{BinaryKind as B, CacheKind as C, Era, RoundKind as R, ShiftKind as S, UnaryKind as U};
+use crate::density::graph::{
+    BinaryKind as B, CacheKind as C, Era, RoundKind as R, ShiftKind as S, UnaryKind as U,
+};
 use crate::version::GameVersion;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Constant,
     BlendAlpha,
     BlendOffset,
@@ -40,7 +42,7 @@ pub(super) enum Kind {
     ValueNoise,
 }
 
-pub(super) struct Type {
+pub(crate) struct Type {
     /// Its id, less any `minecraft:`.
     pub name: &'static str,
     pub kind: Kind,
@@ -73,7 +75,7 @@ const NOTHING: &str = "no type does the same here";
 const CACHE: &str = "write `cache`";
 const ONLY_1_18_2: Range<u32> = 0..GameVersion::V1_19.major;
 
-pub(super) const TYPES: &[Type] = &[
+pub(crate) const TYPES: &[Type] = &[
     always("constant", Kind::Constant),
     always("blend_alpha", Kind::BlendAlpha),
     always("blend_offset", Kind::BlendOffset),
@@ -163,7 +165,7 @@ impl Type {
 
 /// Fields that hold density functions.
 #[derive(Clone, Copy)]
-pub(super) struct Slots {
+pub(crate) struct Slots {
     pub keys: &'static [&'static str],
     /// How many of them, from the first, must be there.
     pub required: usize,

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::loader::{Loader, Progress};
 use super::types::{TYPES, Type};
 use super::walk::{Finish, Part, Step, Task};
+use crate::density::graph::Node;
 use crate::diagnostic::wording::{listed, nearest, quoted};
-use crate::graph::Node;
-use crate::json::{SERDE_NESTING, Value};
-use crate::pack::{Registry, full_id};
+use crate::source::json::{SERDE_NESTING, Value};
+use crate::source::pack::{Registry, full_id};
 
 /// Keys that give away a file in the wrong folder, each with the folder that it belongs in.
 const OTHER_FILES: [(&str, Registry); 3] = [

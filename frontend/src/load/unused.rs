@@ -4,7 +4,7 @@ use super::loader::Loader;
 use super::report::MOST_SEARCHES;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::{nearest, quoted};
-use crate::pack::Registry;
+use crate::source::pack::Registry;
 
 impl Loader<'_> {
     /// Warns of each function and noise whose id is in none of the files. Any string counts, since surface

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::loader::Loader;
-use crate::json::Value;
-use crate::pack::{Registry, full_id};
 use crate::settings::OreVein;
+use crate::source::json::Value;
+use crate::source::pack::{Registry, full_id};
 
 impl Loader<'_> {
     /// The `ore_vein` rules that `rule` applies unconditionally, in order.

@@ -9,12 +9,12 @@ use super::NamedFunction;
 use super::loader::{Loader, Progress};
 use super::splines::Shaper;
 use super::types::{Kind, Type};
+use crate::density::graph::{Node, NodeId, SplineId};
 use crate::diagnostic::wording::quoted;
-use crate::graph::{Node, NodeId, SplineId};
-use crate::json::{Place, Value};
-use crate::pack::Registry;
+use crate::source::json::{Place, Value};
+use crate::source::pack::Registry;
 
-pub(super) enum Task {
+pub(crate) enum Task {
     /// What a slot holds: a number, an id or an object.
     Function(Place),
     /// With a shaper, its coordinates are words for that shaper's inputs.
@@ -27,7 +27,7 @@ pub(super) enum Task {
     Close(Place),
 }
 
-pub(super) enum Finish {
+pub(crate) enum Finish {
     Reference(Arc<str>),
     Node(Kind),
     Host(Arc<str>),
@@ -38,7 +38,7 @@ pub(super) enum Finish {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
+pub(crate) enum Part {
     Node(NodeId),
     Spline(SplineId),
     /// An optional slot that is empty.
@@ -63,7 +63,7 @@ impl From<Option<NodeId>> for Part {
 }
 
 /// What a task comes to.
-pub(super) enum Step {
+pub(crate) enum Step {
     Done(Part),
     /// These children, and then this finish.
     Needs(Vec<Task>, Finish),

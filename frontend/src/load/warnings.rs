@@ -5,10 +5,10 @@ use cranelift_entity::SecondaryMap;
 use super::loader::Loader;
 use super::settings::SettingsFile;
 use crate::axes::Axis;
+use crate::density::graph::{BinaryKind, CacheKind, Era, Graph, Node, NodeId};
+use crate::density::host::HookSet;
+use crate::density::range::Range;
 use crate::diagnostic::Diagnostic;
-use crate::graph::{BinaryKind, CacheKind, Era, Graph, Node, NodeId};
-use crate::host::HookSet;
-use crate::range::Range;
 use crate::settings::Entry;
 
 /// The old era's entries that are read as the game walks a chunk.

@@ -3,7 +3,7 @@
 use std::array;
 use std::sync::LazyLock;
 
-use orogen_frontend::graph::Era;
+use orogen_frontend::density::graph::Era;
 use orogen_runtime::{Field, Real};
 
 /// How the terrain adapts to a structure: its `terrain_adaptation`.

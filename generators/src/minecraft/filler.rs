@@ -4,14 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use orogen_frontend::graph::Era;
+use orogen_frontend::density::graph::Era;
 use orogen_runtime::random::Factory;
 use orogen_runtime::{BlockBits, Context, Error, Hooks, Query, Sampler, Seeded, Volume};
 
 use super::aquifer::{Aquifers, Task};
 use super::planes::Planes;
 use super::probe::Quarts;
-use super::surface::Surface;
+use super::surface_level::Surface;
 use super::veins::VeinScratch;
 use super::{Terrain, floor, lerp, missing};
 use crate::chunk::{Chunk, Section, check_extent};

@@ -10,12 +10,12 @@ mod filler;
 mod fluids;
 mod planes;
 mod probe;
-mod surface;
+mod surface_level;
 mod veins;
 
 use std::sync::Arc;
 
-use orogen_frontend::graph::{BinaryKind, Era, Graph, Mode, Node, NodeId};
+use orogen_frontend::density::graph::{BinaryKind, Era, Graph, Mode, Node, NodeId};
 use orogen_frontend::settings::{self, Entry, Settings};
 use orogen_runtime::{Error, Options, Program, Sampler};
 
@@ -25,7 +25,7 @@ pub use self::columns::{HeightKind, Substance};
 pub use self::filler::Filler;
 use self::fluids::Sea;
 use self::planes::Materials;
-use self::surface::SurfaceFunction;
+use self::surface_level::SurfaceFunction;
 use self::veins::Veins;
 use crate::chunk::{BlockState, intern};
 
@@ -59,7 +59,7 @@ impl Terrain {
             let beardifier = graph.push(Node::Beardifier);
             density = graph.push(Node::Binary(BinaryKind::Add, density, beardifier));
         }
-        let surface = surface::derive_level(&mut graph, settings);
+        let surface = surface_level::derive_level(&mut graph, settings);
         let exclusion = aquifer::derive_exclusion(&mut graph, settings)?;
         let barren = veins::derive_barren(&mut graph, settings)?;
 

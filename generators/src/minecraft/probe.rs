@@ -1,6 +1,6 @@
 //! Reading functions at batches of points.
 
-use orogen_frontend::graph::{CacheKind, Era, Graph, Mode, Node, NodeId};
+use orogen_frontend::density::graph::{CacheKind, Era, Graph, Mode, Node, NodeId};
 use orogen_runtime::{Context, Error, Program, Query, Sampler};
 
 /// A square of quarts, which are columns at multiples of 4.

@@ -5,7 +5,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use orogen_frontend::graph::{BinaryKind, Graph, Mode, Node, NodeId};
+use orogen_frontend::density::graph::{BinaryKind, Graph, Mode, Node, NodeId};
 use orogen_frontend::settings::{Entry, OreVein, Settings};
 use orogen_runtime::random::Factory;
 use orogen_runtime::{BlockBits, Context, Error, LayerBits, Program, Query, Sampler, Volume};

@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use super::looks::{Form, Look, green_of};
 use super::scene::{Scene, SceneBuilder};
 use super::{Area, Color, Picture, WIDEST};
-use crate::worlds::GeneratedChunk;
+use crate::builtin::GeneratedChunk;
 
 /// The most chunks that [`isometric`] draws along each axis.
 pub const ISOMETRIC_CHUNKS: i32 = 32;

@@ -3,8 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Color;
+use crate::builtin::{Biome, Block};
 use crate::chunk::BlockState;
-use crate::worlds::{Biome, Block};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Look {

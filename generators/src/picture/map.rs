@@ -4,8 +4,8 @@ use std::borrow::Borrow;
 
 use super::looks::{Form, Look};
 use super::{Area, Color, Picture, WIDEST};
+use crate::builtin::{Biome, GeneratedChunk};
 use crate::chunk::Chunk;
-use crate::worlds::{Biome, GeneratedChunk};
 
 /// A small area is magnified up to this many pixels a block.
 const MOST_ZOOM: u64 = 8;

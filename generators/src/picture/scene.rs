@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::Area;
 use super::looks::{Form, Look};
+use crate::builtin::{Biome, GeneratedChunk};
 use crate::chunk::BlockState;
-use crate::worlds::{Biome, GeneratedChunk};
 
 /// The ground is cut off this many blocks below its lowest surface.
 const BASE: i32 = 4;

@@ -1,6 +1,6 @@
 //! The cache cells of a context. They are direct-mapped, and NaN stands for a miss.
 
-use orogen_frontend::host::HookSet;
+use orogen_frontend::density::host::HookSet;
 use orogen_frontend::ir::Cell;
 use rustc_hash::FxHashMap;
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::atomic::Ordering;
 
 use cranelift_entity::PrimaryMap;
-use orogen_frontend::graph::{Graph, NodeId};
+use orogen_frontend::density::graph::{Graph, NodeId};
 use orogen_frontend::ir::{CellId, NameId, StageId, Type};
 use orogen_frontend::limits::LimitExceeded;
 

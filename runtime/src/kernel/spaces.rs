@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use cranelift_entity::PrimaryMap;
-use orogen_frontend::graph::NodeId;
+use orogen_frontend::density::graph::NodeId;
 use orogen_frontend::ir::{Along, Kernel, Op, SpaceId, StageId, TableId};
 use orogen_frontend::limits::Limits;
 

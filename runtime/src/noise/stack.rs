@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use arrayvec::ArrayVec;
-use orogen_frontend::noise::Layer;
+use orogen_frontend::density::noise::Layer;
 
 use super::wide::{self, Columns, Heights, Point, Points, Sample, Unfit};
 use super::{MAX_VECTORS, Octave, fill_lanes, set_bits};

@@ -1,8 +1,8 @@
 //! Everything that a graph's noises draw from the seed.
 
 use cranelift_entity::PrimaryMap;
-use orogen_frontend::graph::{Graph, NoiseId};
-use orogen_frontend::noise::{BlendedStacks, Noise, Seeding};
+use orogen_frontend::density::graph::{Graph, NoiseId};
+use orogen_frontend::density::noise::{BlendedStacks, Noise, Seeding};
 
 use super::{Islands, Octave};
 use crate::random::{Factory, Lcg, Source};

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use orogen_frontend::graph::{Mode, NodeId};
+use orogen_frontend::density::graph::{Mode, NodeId};
 
 use super::math::{Corners, lerp, tri};
 use super::place::{Grid, Path, Place};

@@ -1,6 +1,6 @@
 //! The game's arithmetic. These are written apart from the compiler's, so that each checks the other.
 
-use orogen_frontend::graph::UnaryKind;
+use orogen_frontend::density::graph::UnaryKind;
 
 use crate::Real;
 

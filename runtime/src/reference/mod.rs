@@ -21,11 +21,11 @@ use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use orogen_frontend::axes::Axes;
-use orogen_frontend::graph::{CacheKind, Era, Graph, Mode, Node, NodeId, NoiseId};
-use orogen_frontend::host::HookSet;
+use orogen_frontend::density::graph::{CacheKind, Era, Graph, Mode, Node, NodeId, NoiseId};
+use orogen_frontend::density::host::HookSet;
+use orogen_frontend::density::noise::{BlendedStacks, Layer, Noise};
+use orogen_frontend::density::range::Range;
 use orogen_frontend::limits::{LimitExceeded, Limits};
-use orogen_frontend::noise::{BlendedStacks, Layer, Noise};
-use orogen_frontend::range::Range;
 use rustc_hash::FxHashMap;
 
 use self::place::{Path, Place};

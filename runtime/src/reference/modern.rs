@@ -1,6 +1,6 @@
 //! The rules that are 26.3's own, in `f32`.
 
-use orogen_frontend::graph::{BinaryKind, Gradient, Metric, NodeId, RoundKind, Tiling, UnaryKind};
+use orogen_frontend::density::graph::{BinaryKind, Gradient, Metric, NodeId, RoundKind, Tiling, UnaryKind};
 
 use super::math::{fdiv, fmod, ifloor, jmax, jmin, jpow, lerp, unary};
 use super::place::Path;

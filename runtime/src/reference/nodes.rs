@@ -1,8 +1,8 @@
 //! The value of each node type. Values travel as `f64`, which holds a modern `f32` exactly.
 
 use orogen_frontend::axes::Axis;
-use orogen_frontend::graph::{CacheKind, Era, Mode, Node, NodeId};
-use orogen_frontend::host::{Batch, NodeFunction};
+use orogen_frontend::density::graph::{CacheKind, Era, Mode, Node, NodeId};
+use orogen_frontend::density::host::{Batch, NodeFunction};
 
 use super::math::{clamp, ifloor, unary};
 use super::place::Path;

@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
-use orogen_frontend::graph::{BlendedNoise, Era, NodeId, NoiseId, ShiftKind};
-use orogen_frontend::noise::{BlendedStacks, Layer, SECOND_SET};
+use orogen_frontend::density::graph::{BlendedNoise, Era, NodeId, NoiseId, ShiftKind};
+use orogen_frontend::density::noise::{BlendedStacks, Layer, SECOND_SET};
 
 use super::math::{clamp, clerp, fdiv, lerp};
 use super::place::Path;

@@ -1,6 +1,6 @@
 //! The rules that are the old era's own, in `f64`.
 
-use orogen_frontend::graph::{BinaryKind, NodeId, RarityMapper, Slide, Slides};
+use orogen_frontend::density::graph::{BinaryKind, NodeId, RarityMapper, Slide, Slides};
 
 use super::math::{clerp, fdiv, jmax, jmin};
 use super::walk::{Step, Visit, Walk};

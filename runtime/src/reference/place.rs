@@ -1,7 +1,7 @@
 //! Where a value is wanted, and by which of the game's evaluators.
 
 use orogen_frontend::axes::Axis;
-use orogen_frontend::graph::Mode;
+use orogen_frontend::density::graph::Mode;
 
 use crate::Volume;
 

@@ -1,6 +1,6 @@
 //! Cubic splines, which are `f32` in both eras.
 
-use orogen_frontend::graph::{Spline, SplineId, SplinePoint};
+use orogen_frontend::density::graph::{Spline, SplineId, SplinePoint};
 
 use super::math::lerp;
 use super::walk::{Step, Visit, Walk};

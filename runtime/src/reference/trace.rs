@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
-use orogen_frontend::graph::{BinaryKind, Graph, Mode, Node, NodeId};
+use orogen_frontend::density::graph::{BinaryKind, Graph, Mode, Node, NodeId};
 use orogen_frontend::limits::Limits;
 
 use super::place::{Path, Place};

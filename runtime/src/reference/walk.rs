@@ -9,9 +9,9 @@ use std::sync::atomic::Ordering;
 
 use cranelift_entity::SecondaryMap;
 use orogen_frontend::axes::{Axes, Axis};
-use orogen_frontend::graph::{Era, Graph, Node, NodeId, SplineId};
+use orogen_frontend::density::graph::{Era, Graph, Node, NodeId, SplineId};
+use orogen_frontend::density::range::Range;
 use orogen_frontend::limits::LimitExceeded;
-use orogen_frontend::range::Range;
 use rustc_hash::FxHashMap;
 
 use super::place::Place;

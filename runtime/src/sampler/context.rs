@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use orogen_frontend::host::HookSet;
+use orogen_frontend::density::host::HookSet;
 use orogen_frontend::ir::Target;
 
 use super::program::Compiled;

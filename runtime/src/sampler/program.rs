@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use orogen_frontend::graph::{Era, Graph, Mode, NodeId};
-use orogen_frontend::host::HookSet;
+use orogen_frontend::density::graph::{Era, Graph, Mode, NodeId};
+use orogen_frontend::density::host::HookSet;
 use orogen_frontend::ir::{Kernel, Request, Source, Target};
 use rustc_hash::FxHashMap;
 

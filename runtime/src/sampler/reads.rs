@@ -2,7 +2,7 @@
 //!
 //! All of them fail if a limit is passed, if the context is cancelled, or if it is another program's.
 
-use orogen_frontend::graph::Era;
+use orogen_frontend::density::graph::Era;
 use orogen_frontend::ir::Target;
 use orogen_frontend::limits::LimitExceeded;
 

@@ -1,8 +1,8 @@
 //! The bounds that the warnings about dead branches rest on.
 
-use orogen_frontend::advice::{advise, bounds};
+use orogen_frontend::density::advice::{advise, bounds};
+use orogen_frontend::density::rewrite::rewrite;
 use orogen_frontend::limits::Limits;
-use orogen_frontend::rewrite::rewrite;
 use orogen_runtime::Error;
 
 use super::{Seen, load};

@@ -1,6 +1,6 @@
 //! What each kind of read must give, in terms of `sample` and `fill` on the reference evaluator.
 
-use orogen_frontend::graph::Era;
+use orogen_frontend::density::graph::Era;
 use orogen_runtime::{BlockBits, Context, Error, Real, Sampler, Volume};
 
 use super::Seen;

@@ -1,7 +1,7 @@
 //! Checks of a graph that evaluate nothing.
 
-use orogen_frontend::graph::{Graph, Node, NodeId};
-use orogen_frontend::host::HookSet;
+use orogen_frontend::density::graph::{Graph, Node, NodeId};
+use orogen_frontend::density::host::HookSet;
 use orogen_frontend::ir::{Request, Source, Target};
 use orogen_frontend::limits::Limits;
 

@@ -1,6 +1,6 @@
 //! Random functions, and the node types that have children.
 
-use orogen_frontend::graph::Era;
+use orogen_frontend::density::graph::Era;
 use orogen_frontend::version::GameVersion;
 use serde_json::{Value, json};
 

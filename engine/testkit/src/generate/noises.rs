@@ -1,6 +1,6 @@
 //! Random noise files and noise settings.
 
-use orogen_frontend::graph::Era;
+use orogen_frontend::density::graph::Era;
 use orogen_frontend::version::GameVersion;
 use serde_json::{Value, json};
 

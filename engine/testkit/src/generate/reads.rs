@@ -1,6 +1,6 @@
 //! Random sequences of reads. Most return to an earlier place, which is where a stale cache shows.
 
-use orogen_frontend::graph::Mode;
+use orogen_frontend::density::graph::Mode;
 use orogen_runtime::Volume;
 
 use super::Focus;

@@ -2,7 +2,7 @@
 
 use std::sync::Barrier;
 
-use orogen_frontend::graph::Mode;
+use orogen_frontend::density::graph::Mode;
 use orogen_runtime::{Error, Volume};
 use orogen_testkit::case::{Ask, Read, blocks};
 use orogen_testkit::hosts::Hook;

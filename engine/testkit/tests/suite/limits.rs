@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use orogen_frontend::graph::Mode;
+use orogen_frontend::density::graph::Mode;
 use orogen_frontend::limits::Limits;
 use orogen_frontend::version::GameVersion;
 use orogen_runtime::{BlockBits, Error, Hooks, Volume};

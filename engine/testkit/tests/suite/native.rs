@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use orogen_frontend::graph::Mode;
+use orogen_frontend::density::graph::Mode;
 use orogen_runtime::{Hooks, Listing, Query};
 use orogen_testkit::pack::TestPack;
 use orogen_testkit::setup::{Engine, Setup};

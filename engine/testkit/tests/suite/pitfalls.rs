@@ -1,6 +1,6 @@
 //! Wrong values that other engines have given, each with its right answer.
 
-use orogen_frontend::graph::Mode::{Bare, Cell, Probe as InChunk, Walk};
+use orogen_frontend::density::graph::Mode::{Bare, Cell, Probe as InChunk, Walk};
 use orogen_frontend::version::GameVersion;
 use orogen_runtime::{BlockBits, Volume};
 use orogen_testkit::pack::TestPack;

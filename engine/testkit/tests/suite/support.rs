@@ -1,6 +1,6 @@
 //! Short ways to write graphs, and to state their values.
 
-use orogen_frontend::graph::Mode;
+use orogen_frontend::density::graph::Mode;
 use orogen_frontend::version::GameVersion;
 use orogen_runtime::{Context, Sampler, Volume};
 use orogen_testkit::case::{Ask, Case, Read};

@@ -5,10 +5,10 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use orogen_frontend::graph::{Era, Mode};
-use orogen_frontend::host::HookSet;
+use orogen_frontend::density::graph::{Era, Mode};
+use orogen_frontend::density::host::HookSet;
 use orogen_frontend::load::{Request, Root};
-use orogen_frontend::pack::{PackOptions, PackSource, Packs};
+use orogen_frontend::source::pack::{PackOptions, PackSource, Packs};
 use orogen_runtime::{BlockBits, Real, Volume};
 use orogen_testkit::case::blocks;
 use orogen_testkit::pack::in_memory;

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use orogen_frontend::graph::Mode::{Bare, Cell, Probe as InChunk, Walk};
+use orogen_frontend::density::graph::Mode::{Bare, Cell, Probe as InChunk, Walk};
 use orogen_frontend::version::GameVersion;
 use orogen_runtime::Hooks;
 use orogen_testkit::pack::TestPack;

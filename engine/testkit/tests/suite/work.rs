@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use orogen_frontend::axes::Axes;
-use orogen_frontend::graph::Mode;
-use orogen_frontend::host::{Batch, NodeFunction, NodeType};
+use orogen_frontend::density::graph::Mode;
+use orogen_frontend::density::host::{Batch, NodeFunction, NodeType};
 use orogen_frontend::version::GameVersion;
 use orogen_runtime::{BlockBits, Volume};
 use orogen_testkit::case::blocks;

@@ -1,7 +1,9 @@
 //! The arithmetic nodes, in the game's order of operations.
 
 use super::{Env, Lowering};
-use crate::graph::{BinaryKind, Era, Gradient, Metric, NodeId, RoundKind, Slide, Slides, Tiling, UnaryKind};
+use crate::density::graph::{
+    BinaryKind, Era, Gradient, Metric, NodeId, RoundKind, Slide, Slides, Tiling, UnaryKind,
+};
 use crate::ir::dag::{Dag, Expr};
 use crate::ir::interval::Algebra;
 use crate::ir::{BinaryOp, CompareOp, IntOp, Target, Type, UnaryOp};

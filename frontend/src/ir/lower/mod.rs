@@ -19,9 +19,9 @@ use super::facts::Facts;
 use super::interval::{Algebra, UNKNOWN};
 use super::{BinaryOp, Callee, CalleeId, Cell, CellId, CompareOp, Op, Request, Target, Type};
 use crate::axes::{Axes, Axis};
-use crate::graph::{Era, Graph, Mode, Node, NodeId};
+use crate::density::graph::{Era, Graph, Mode, Node, NodeId};
+use crate::density::range::Range;
 use crate::limits::{LimitExceeded, Limits};
-use crate::range::Range;
 
 /// Where and how a node is read.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,7 +50,7 @@ pub(super) struct Memo {
     stacks: FxHashMap<noise::StackKey, super::StackId>,
     /// The octaves in those, which take as much memory as instructions.
     layers: usize,
-    trees: FxHashMap<crate::graph::SplineId, spline::Flattened>,
+    trees: FxHashMap<crate::density::graph::SplineId, spline::Flattened>,
     callees: FxHashMap<NodeId, CalleeId>,
     cells: FxHashMap<Cell, CellId>,
     names: FxHashMap<std::sync::Arc<str>, super::NameId>,

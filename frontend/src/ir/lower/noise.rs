@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::{Env, Lowering, intern, math};
-use crate::graph::{BlendedNoise, Era, NodeId, NoiseId, RarityMapper, ShiftKind};
+use crate::density::graph::{BlendedNoise, Era, NodeId, NoiseId, RarityMapper, ShiftKind};
+use crate::density::noise::{self, Layer};
 use crate::ir::dag::Expr;
 use crate::ir::facts::{is_shifted, scales_exactly};
 use crate::ir::interval::{Algebra, UNKNOWN, enclose};
 use crate::ir::{BinaryOp, CompareOp, IntOp, Op, Stack, Type, UnaryOp};
-use crate::noise::{self, Layer};
 
 /// Tells stacks apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use super::{Env, Lowering, intern};
 use crate::axes::{Axes, Axis};
-use crate::graph::{CacheKind, Era, Mode, Node, NodeId};
+use crate::density::graph::{CacheKind, Era, Mode, Node, NodeId};
 use crate::ir::dag::{Dag, Expr, Region, Search, Term, WORTH_A_BRANCH};
 use crate::ir::facts::combine;
 use crate::ir::interval::{Algebra, widen};

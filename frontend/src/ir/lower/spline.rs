@@ -6,7 +6,7 @@ use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
 use super::{Env, Lowering};
-use crate::graph::{NodeId, Spline, SplineId, SplinePoint};
+use crate::density::graph::{NodeId, Spline, SplineId, SplinePoint};
 use crate::ir::dag::Expr;
 use crate::ir::interval::Algebra;
 use crate::ir::{Curve, Knot, KnotValue, Op, SplineTree, TreeId, Type};

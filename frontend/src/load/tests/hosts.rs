@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::axes::Axes;
-use crate::host::{Batch, NodeFunction, NodeType};
+use crate::density::host::{Batch, NodeFunction, NodeType};
 
 /// Its child times its field `by`.
 struct Scale(f64);

@@ -18,7 +18,7 @@ fn a_chain_of_ten_thousand_references_needs_no_stack() {
         let chain = chain(10_000, |next| binary("add", next, 1));
         let packs = chain.clone().function("t:10000", 0).open();
         let loaded = packs.load(&request("t:0")).unwrap();
-        let rewritten = crate::rewrite::rewrite(&loaded.graph);
+        let rewritten = crate::density::rewrite::rewrite(&loaded.graph);
         assert!(rewritten.graph.to_text(rewritten.root(loaded.roots[0])).ends_with("range 10000..10000\n"));
         assert!(packs.check().is_empty());
 

@@ -12,9 +12,9 @@ mod settings;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::advice::advise;
-use crate::graph::Node;
-use crate::pack::{PackOptions, PackSource, Registry};
+use crate::density::advice::advise;
+use crate::density::graph::Node;
+use crate::source::pack::{PackOptions, PackSource, Registry};
 
 const MODERN: &str = "26.3";
 const OLD: &str = "1.21.11";

@@ -116,7 +116,7 @@ fn every_type_comes_back_as_it_was_written() {
     for (pack, mut node) in examples() {
         assert_round_trip(&pack, &node);
         let name = node["type"].as_str().unwrap();
-        node["type"] = crate::pack::full_id(name).into();
+        node["type"] = crate::source::pack::full_id(name).into();
         assert_round_trip(&pack, &node);
     }
 }
@@ -211,7 +211,7 @@ fn every_node_knows_where_it_was_written() {
     let functions: Vec<_> = loaded.functions.iter().map(|function| &function.id).collect();
     assert_eq!(functions, ["t:y", "t:a"]);
 
-    let rewritten = crate::rewrite::rewrite(&loaded.graph);
+    let rewritten = crate::density::rewrite::rewrite(&loaded.graph);
     assert_eq!(rewritten.graph.describe(rewritten.root(right)), loaded.graph.describe(right));
 }
 

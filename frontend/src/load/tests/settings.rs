@@ -1,7 +1,7 @@
 //! Noise files, noise settings and dimensions.
 
 use super::*;
-use crate::noise::{NoiseShape, Normalize, Seeding};
+use crate::density::noise::{NoiseShape, Normalize, Seeding};
 
 fn terrain(pack: &Pack) -> Result<Loaded, LoadError> {
     pack.open().load(&Request::terrain("t:s"))

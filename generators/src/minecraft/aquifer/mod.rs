@@ -16,7 +16,7 @@ mod sites;
 
 use std::ops::Range;
 
-use orogen_frontend::graph::{Era, Graph, Mode, Node, NodeId};
+use orogen_frontend::density::graph::{Era, Graph, Mode, Node, NodeId};
 use orogen_frontend::settings::{Entry, Settings};
 use orogen_frontend::version::GameVersion;
 use orogen_runtime::random::Factory;
@@ -29,7 +29,7 @@ use super::filler::Exact;
 use super::fluids::{Fluid, Pool, Sea, below};
 use super::planes::{Planes, Words, occupied, union};
 use super::probe::Probe;
-use super::surface::{self, Surface, SurfaceFunction};
+use super::surface_level::{self, Surface, SurfaceFunction};
 use super::{entry, ones};
 
 /// The height of a box.

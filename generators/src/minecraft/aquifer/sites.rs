@@ -3,14 +3,14 @@
 use std::array;
 use std::ops::Range;
 
-use orogen_frontend::graph::Era;
+use orogen_frontend::density::graph::Era;
 use orogen_runtime::{Context, Error};
 
 use super::ranking::CANDIDATES;
 use super::{BOX_HEIGHT, Task};
 use crate::minecraft::fluids::{Fluid, Pool, Sea};
 use crate::minecraft::probe::Batch;
-use crate::minecraft::surface::Surface;
+use crate::minecraft::surface_level::Surface;
 use crate::minecraft::{floor, remap, remap_clamped};
 
 /// Where else a site looks at the surface, in chunks along x and z, in the game's order.

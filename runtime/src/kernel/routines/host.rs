@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use orogen_frontend::host::Batch;
+use orogen_frontend::density::host::Batch;
 use orogen_frontend::ir::{Callee, Inst, Op};
 
 use super::{Number, for_float, positions, wanted};

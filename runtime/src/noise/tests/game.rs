@@ -1,7 +1,7 @@
 //! Values that the game computed.
 
-use orogen_frontend::graph::{BlendedNoise, Era, Graph};
-use orogen_frontend::noise::{Noise, NoiseShape, Normalize, Seeding};
+use orogen_frontend::density::graph::{BlendedNoise, Era, Graph};
+use orogen_frontend::density::noise::{Noise, NoiseShape, Normalize, Seeding};
 
 use crate::Simd;
 use crate::noise::islands::simplex;

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use orogen_frontend::noise::{Layer, SECOND_SET, magnitude};
+use orogen_frontend::density::noise::{Layer, SECOND_SET, magnitude};
 
 use super::{Dice, assert_fills};
 use crate::noise::{MAX_VECTORS, Octave, Stack};

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use orogen_frontend::noise::Layer;
+use orogen_frontend::density::noise::Layer;
 
 use super::grid::{Grid, LINES};
 use super::lattice::{Axis, Gain, Reach, Words, blend_x, blend_yz, corners, lanes_from, stretch};

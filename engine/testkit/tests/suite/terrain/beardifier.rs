@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::Arc;
 
-use orogen_frontend::graph::{Era, Mode};
+use orogen_frontend::density::graph::{Era, Mode};
 use orogen_generators::minecraft::{Adaptation, Beardifier, Piece};
 use orogen_runtime::{Field, Hooks, Volume};
 use orogen_testkit::pack::TestPack;

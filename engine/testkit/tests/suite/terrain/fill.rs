@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use orogen_frontend::graph::Era;
+use orogen_frontend::density::graph::Era;
 use orogen_generators::chunk::{BlockState, Chunk};
 use orogen_generators::minecraft::{HeightKind, Substance};
 use orogen_runtime::{Hooks, Volume};

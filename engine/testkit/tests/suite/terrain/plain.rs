@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use orogen_frontend::graph::{BinaryKind, Era, Mode, Node, NodeId};
+use orogen_frontend::density::graph::{BinaryKind, Era, Mode, Node, NodeId};
 use orogen_frontend::settings::{Entry, Settings};
 use orogen_frontend::version::GameVersion;
 use orogen_runtime::random::Factory;

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use orogen_frontend::graph::Era;
+use orogen_frontend::density::graph::Era;
 use orogen_frontend::load::{Loaded, Request};
-use orogen_frontend::pack::{PackOptions, PackSource, Packs};
 use orogen_frontend::settings::Settings;
+use orogen_frontend::source::pack::{PackOptions, PackSource, Packs};
 use orogen_frontend::version::GameVersion;
 use orogen_generators::chunk::{BlockState, Chunk};
 use orogen_generators::minecraft::{Substance, Terrain};

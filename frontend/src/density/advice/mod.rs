@@ -1,0 +1,80 @@
+//! Warnings about functions that load, but probably do not do what their author meant.
+//!
+//! Only a check asks for these. They never change a value.
+
+pub mod bounds;
+mod branches;
+mod caches;
+mod domains;
+mod splines;
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+
+use self::bounds::Bounds;
+use crate::axes::Axes;
+use crate::density::graph::{Graph, Node, NodeId};
+use crate::density::rewrite::{Rewritten, rewrite};
+use crate::diagnostic::Diagnostic;
+use crate::source::json::Value;
+
+/// More than a report shows, even after repeats are dropped.
+const MOST: usize = 20_000;
+
+/// The warnings about a parsed graph. `densities` are the functions that are read at every block.
+pub fn advise(graph: &Graph, densities: &[NodeId]) -> Vec<Diagnostic> {
+    let shared = rewrite(graph);
+    let bounds = bounds::of(graph, &shared);
+    let mut adviser = Adviser { graph, shared, axes: graph.axes(), bounds, found: Vec::new() };
+    adviser.dead_branches();
+    adviser.undefined_values();
+    adviser.unsorted_splines();
+    adviser.caches(densities);
+    adviser.work_at_every_block(densities);
+    adviser.found
+}
+
+struct Adviser<'a> {
+    graph: &'a Graph,
+    /// In which equal functions are one node.
+    shared: Rewritten,
+    axes: SecondaryMap<NodeId, Axes>,
+    bounds: SecondaryMap<NodeId, Bounds>,
+    found: Vec<Diagnostic>,
+}
+
+impl Adviser<'_> {
+    fn warn(&mut self, node: NodeId, code: &'static str, message: impl Into<String>, help: &str) {
+        if let Some(origin) = self.graph.origin(node) {
+            self.warn_at(origin.value(), code, message, help);
+        }
+    }
+
+    fn warn_at(&mut self, at: Value<'_>, code: &'static str, message: impl Into<String>, help: &str) {
+        if self.found.len() < MOST {
+            self.found.push(at.warning(code, message).with_help(help));
+        }
+    }
+
+    /// `roots` and what they read, leaving out the children of each node that `ends` accepts.
+    fn under(&self, roots: &[NodeId], ends: impl Fn(&Node) -> bool) -> EntitySet<NodeId> {
+        let mut reached = EntitySet::new();
+        reached.extend(roots.iter().copied());
+        for (id, node) in self.graph.nodes.iter().rev() {
+            if reached.contains(id) && !ends(node) {
+                reached.extend(self.graph.children(id));
+            }
+        }
+        reached
+    }
+
+    /// The nodes that `is_wanted` accepts, and all that read them.
+    fn containing(&self, is_wanted: impl Fn(&Node) -> bool) -> EntitySet<NodeId> {
+        let mut found = EntitySet::new();
+        for (id, node) in &self.graph.nodes {
+            if is_wanted(node) || self.graph.children(id).iter().any(|&child| found.contains(child)) {
+                found.insert(id);
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,8 @@
+//! Density functions: the graph as written, and the game's ranges and rewrites.
+
+pub mod advice;
+pub mod graph;
+pub mod host;
+pub mod noise;
+pub mod range;
+pub mod rewrite;

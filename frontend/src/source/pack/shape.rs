@@ -1,0 +1,185 @@
+//! Which game versions a pack's files were written for, to judge by their keys and node types.
+
+use std::cmp::Ordering;
+
+use super::id::Registry;
+use super::single::{Files, Pack};
+use super::tree::join;
+use crate::density::graph::Era;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::source::json::Value;
+use crate::version::GameVersion;
+
+const MOST_BYTES: usize = 16 << 20;
+
+/// When the reading stops.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    files: usize,
+    /// Files that show an era.
+    telling: usize,
+}
+
+impl Effort {
+    /// Enough to tell the era.
+    pub const ERA: Self = Self { files: 64, telling: 5 };
+    /// Enough to choose among the old era's versions.
+    pub const VERSION: Self = Self { files: 512, telling: 512 };
+}
+
+/// What a sample of a pack's files shows.
+pub(super) struct Shape {
+    /// The era of most of the files that tell one, and the first place that shows it.
+    pub era: Option<(Era, Clue)>,
+    /// The oldest format of the old era that has everything that was seen.
+    pub oldest: u32,
+    /// The newest such format.
+    pub newest: u32,
+}
+
+/// A place that shows an era.
+pub(super) struct Clue(Diagnostic);
+
+impl Clue {
+    /// A diagnostic that points there.
+    pub fn diagnostic(&self, severity: Severity, code: &'static str, message: String) -> Diagnostic {
+        let mut diagnostic = self.0.clone();
+        (diagnostic.severity, diagnostic.code, diagnostic.message) = (severity, code, message);
+        diagnostic
+    }
+}
+
+impl Shape {
+    /// Reads some of `files`. Those that are broken or have keys of both eras tell nothing.
+    pub fn of(pack: &Pack, files: &Files, effort: Effort) -> Self {
+        let mut shape =
+            Self { era: None, oldest: GameVersion::V1_18_2.major, newest: GameVersion::V26_2.major };
+        let (mut old, mut modern) = (Vec::new(), Vec::new());
+        let mut bytes_read = 0;
+        for (registry, id, overlay) in sample(files).take(effort.files) {
+            if old.len() + modern.len() >= effort.telling || bytes_read > MOST_BYTES {
+                break;
+            }
+            let path = join(overlay, &registry.path(id));
+            let Ok(bytes) = pack.container.read(&path) else { continue };
+            bytes_read += bytes.len();
+            let Ok(document) = pack.container.parse(&path, &bytes) else { continue };
+            let clue = |value: Value<'_>| Clue(value.warning("", ""));
+            match shape.read(registry, document.root()) {
+                [Some(value), None] => old.push(clue(value)),
+                [None, Some(value)] => modern.push(clue(value)),
+                _ => {}
+            }
+        }
+        if has_nether_noises(files) {
+            shape.oldest = shape.oldest.max(GameVersion::NETHER_NOISES);
+        }
+        shape.era = match old.len().cmp(&modern.len()) {
+            Ordering::Greater => Some((Era::Old, old.swap_remove(0))),
+            Ordering::Less => Some((Era::Modern, modern.swap_remove(0))),
+            Ordering::Equal => None,
+        };
+        shape
+    }
+
+    /// Notes the versions that a file fits, and gives its first object of the old era and of the modern.
+    fn read<'a>(&mut self, registry: Registry, root: Value<'a>) -> [Option<Value<'a>>; 2] {
+        let mut first = [None, None];
+        let mut values = vec![root];
+        while let Some(value) = values.pop() {
+            values.extend(value.items());
+            let node_type = value.get("type").and_then(|name| name.as_str()).unwrap_or("");
+            let node_type = node_type.strip_prefix("minecraft:").unwrap_or(node_type);
+            // A mod's node may have any keys.
+            if node_type.contains(':') {
+                continue;
+            }
+            let of_keys = value.members().filter_map(|(key, _)| era_of_key(registry, node_type, key));
+            for era in of_keys.chain(era_of_type(node_type)) {
+                first[usize::from(era == Era::Modern)].get_or_insert(value);
+            }
+            for (key, member) in value.members() {
+                self.narrow(node_type, key);
+                if !matches!(key, "surface_rule" | "material_rule" | "spawn_target") {
+                    values.push(member);
+                }
+            }
+            if node_type == "spline" && value.get("min_value").is_none() {
+                self.oldest = self.oldest.max(GameVersion::V1_19.major);
+            }
+        }
+        first
+    }
+
+    fn narrow(&mut self, node_type: &str, key: &str) {
+        let (oldest, newest) = match (node_type, key) {
+            ("slide" | "terrain_shaper_spline", _) | (_, "terrain_shaper") => (0, GameVersion::V1_18_2.major),
+            ("old_blended_noise", "xz_scale") => (GameVersion::V1_19.major, u32::MAX),
+            (_, "initial_density_without_jaggedness") => (0, GameVersion::TOP_SURFACE - 1),
+            ("invert" | "find_top_surface", _) | (_, "preliminary_surface_level") => {
+                (GameVersion::TOP_SURFACE, u32::MAX)
+            }
+            ("weird_scaled_sampler", _) => (0, GameVersion::INTERVAL_SELECT - 1),
+            ("interval_select", _) => (GameVersion::INTERVAL_SELECT, u32::MAX),
+            _ => return,
+        };
+        (self.oldest, self.newest) = (self.oldest.max(oldest), self.newest.min(newest));
+    }
+}
+
+/// Whether the pack defines the noises that took over the Nether's special seeding in 26.1.
+pub(super) fn has_nether_noises(files: &Files) -> bool {
+    files.contains_key(&(Registry::Noise, "minecraft:nether/temperature".to_owned()))
+}
+
+/// The files that can tell, taking settings, functions and noises in turn.
+fn sample(files: &Files) -> impl Iterator<Item = (Registry, &str, &str)> {
+    let registries = [Registry::NoiseSettings, Registry::DensityFunction, Registry::Noise];
+    let mut lists = registries.map(|registry| {
+        files.range((registry, String::new())..).take_while(move |((other, _), _)| *other == registry)
+    });
+    let rounds = std::iter::repeat_with(move || lists.each_mut().map(Iterator::next));
+    let files = rounds.take_while(|round| round.iter().any(Option::is_some)).flatten().flatten();
+    files.map(|((registry, id), overlay)| (*registry, id.as_str(), &**overlay))
+}
+
+fn era_of_type(node_type: &str) -> Option<Era> {
+    match node_type {
+        "y_clamped_gradient"
+        | "shifted_noise"
+        | "weird_scaled_sampler"
+        | "end_islands"
+        | "flat_cache"
+        | "cache_2d"
+        | "cache_once"
+        | "cache_all_in_cell"
+        | "invert"
+        | "terrain_shaper_spline" => Some(Era::Old),
+        "gradient" | "cache" | "lerp" | "slice" | "reciprocal" | "negate" | "distance_to_point"
+        | "end_outer_islands" => Some(Era::Modern),
+        _ => None,
+    }
+}
+
+fn era_of_key(registry: Registry, node_type: &str, key: &str) -> Option<Era> {
+    match (node_type, key) {
+        (_, "firstOctave") => Some(Era::Old),
+        (_, "base_octave") => Some(Era::Modern),
+        ("", "size_horizontal" | "surface_rule" | "aquifers_enabled")
+            if registry == Registry::NoiseSettings =>
+        {
+            Some(Era::Old)
+        }
+        ("", "material_rule" | "chunk_surface_level") if registry == Registry::NoiseSettings => {
+            Some(Era::Modern)
+        }
+        ("", _) => None,
+        (_, "argument" | "argument1" | "argument2") => Some(Era::Old),
+        (_, "left" | "right" | "cell_size_xz") | ("constant", "value") => Some(Era::Modern),
+        (
+            "abs" | "square" | "cube" | "half_negative" | "quarter_negative" | "squeeze" | "blend_density",
+            "input",
+        ) => Some(Era::Modern),
+        _ => None,
+    }
+}
