@@ -61,7 +61,7 @@ const FILES: &[(&str, &str)] = worldgen_files![
 ];
 
 pub(crate) fn source() -> PackSource {
-    let generators = worlds::PACK_FILES.iter().filter(|(path, _)| path.starts_with("data/"));
+    let generators = builtin::PACK_FILES.iter().filter(|(path, _)| path.starts_with("data/"));
     let files = generators.chain(FILES).map(|&(path, text)| (path.into(), Cow::Borrowed(text.as_bytes())));
     PackSource::Memory { name: NAME.into(), files: files.collect() }
 }

@@ -36,7 +36,7 @@ use crate::{Error, Limits, Options, Terrain};
 
 /// Every generator, by id. Its graphs are compiled once, when first needed, for all worlds. Cheap to clone.
 #[derive(Clone)]
-pub struct Registry(worlds::Registry);
+pub struct Registry(builtin::Registry);
 
 impl Registry {
     /// The built-in generators, evaluated as `options` say. Its `settings` play no part.
@@ -44,7 +44,7 @@ impl Registry {
     /// # Errors
     /// If the CPU lacks the instructions asked for.
     pub fn new(options: &Options) -> Result<Self, Error> {
-        Ok(Self(worlds::Registry::new(options.for_runtime(&Limits::default())?)))
+        Ok(Self(builtin::Registry::new(options.for_runtime(&Limits::default())?)))
     }
 
     /// Makes `terrain` the generator [`GeneratorId::Minecraft`].
@@ -74,7 +74,7 @@ impl Registry {
 
 /// The terrain of one world. It is `Send + Sync`, and cheap to clone.
 #[derive(Clone)]
-pub struct Generator(Arc<dyn worlds::Generator>);
+pub struct Generator(Arc<dyn builtin::Generator>);
 
 impl Generator {
     /// Which generator this is.
@@ -99,7 +99,7 @@ impl Generator {
 }
 
 /// One thread's means of making a [`Generator`]'s chunks.
-pub struct Worker(Box<dyn worlds::Worker>);
+pub struct Worker(Box<dyn builtin::Worker>);
 
 impl Worker {
     /// The chunk at the chunk coordinates `[x, z]`.

@@ -226,7 +226,7 @@ impl Aquifers {
         let bottom = task.volume.min()[1];
         let mut top = bottom + task.volume.size()[1] as i32;
         surface.begin(task.surface, task.chunk, bottom..top, context)?;
-        let (around, has_ceiling) = (surface::around(task.chunk), task.surface.has_ceiling());
+        let (around, has_ceiling) = (surface_level::around(task.chunk), task.surface.has_ceiling());
         // No site lies in the last quart of its box.
         let needed = |&[x, z]: &[i32; 2]| has_ceiling || (x & 3 != 3 && z & 3 != 3);
         around.iter().filter(needed).for_each(|quart| surface.want(quart));
