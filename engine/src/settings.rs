@@ -29,8 +29,8 @@ impl Settings {
             min_y: settings.min_y,
             height: settings.height.unsigned_abs(),
             sea_level: settings.sea_level,
-            default_block: settings.default_block.to_string().parse()?,
-            default_fluid: settings.default_fluid.to_string().parse()?,
+            default_block: settings.default_block.clone(),
+            default_fluid: settings.default_fluid.clone(),
         })
     }
 

@@ -7,6 +7,7 @@
 #![expect(clippy::result_large_err, reason = "a diagnostic is returned once a file at most")]
 
 pub mod axes;
+pub mod block;
 pub mod density;
 pub mod diagnostic;
 pub mod ir;
@@ -15,4 +16,5 @@ pub mod load;
 pub mod seed;
 pub mod settings;
 pub mod source;
+pub mod terrain;
 pub mod version;

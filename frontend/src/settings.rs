@@ -1,8 +1,8 @@
 //! Noise settings of both eras.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
+use crate::block::BlockState;
 use crate::density::graph::{Era, NodeId, Slides};
 use crate::version::GameVersion;
 
@@ -47,26 +47,6 @@ impl Settings {
     /// The function of `entry`, if the file has it and it was loaded.
     pub fn entry(&self, entry: Entry) -> Option<NodeId> {
         self.entries.get(&entry).copied()
-    }
-}
-
-/// A block with its properties.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct BlockState {
-    /// The block's full id.
-    pub id: String,
-    /// The properties that were written.
-    pub properties: BTreeMap<String, String>,
-}
-
-/// Prints as in commands: `minecraft:water[level=0]`.
-impl fmt::Display for BlockState {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.id)?;
-        for (index, (name, value)) in self.properties.iter().enumerate() {
-            write!(f, "{}{name}={value}", if index == 0 { '[' } else { ',' })?;
-        }
-        f.write_str(if self.properties.is_empty() { "" } else { "]" })
     }
 }
 

@@ -10,6 +10,7 @@ use super::files::Unresolved;
 use super::noises::Definition;
 use super::report::Report;
 use super::settings::Context;
+use crate::block::Palette;
 use crate::density::graph::{Graph, Node, NodeId, NoiseId};
 use crate::diagnostic::Diagnostic;
 use crate::limits::LimitExceeded;
@@ -21,6 +22,8 @@ use crate::source::pack::Packs;
 pub(crate) struct Loader<'a> {
     pub packs: &'a Packs,
     pub graph: Graph,
+    /// The block states of every step that is loaded.
+    pub palette: Palette,
     pub report: Report,
     /// What nodes take from the noise settings.
     pub context: Context,
@@ -51,6 +54,7 @@ impl<'a> Loader<'a> {
         Self {
             packs,
             graph: Graph::new(packs.game().era(), false),
+            palette: Palette::default(),
             report: Report::new(packs.game()),
             context: Context::default(),
             progress: FxHashMap::default(),

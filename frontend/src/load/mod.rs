@@ -1,5 +1,6 @@
 //! From packs to a parsed graph.
 
+mod blocks;
 mod check;
 mod dimension;
 pub(crate) mod fields;

@@ -7,7 +7,7 @@ use super::loader::Loader;
 use super::report::Report;
 use crate::density::graph::{BlendedNoise, Era, NodeId, Slide, Slides};
 use crate::diagnostic::wording::listed;
-use crate::settings::{BlockState, Entry, Settings};
+use crate::settings::{Entry, Settings};
 use crate::source::json::{Place, Value};
 use crate::source::pack::Registry;
 use crate::version::GameVersion;
@@ -241,35 +241,5 @@ impl Report {
             return self.invalid(object.get("height")?, &rule, "lower `min_y` or `height`");
         }
         Some([min_y?, height?])
-    }
-
-    /// A block state. Either era's spelling means the same, so the other's is only warned of.
-    pub fn block_at(&mut self, object: Value<'_>, key: &str) -> Option<BlockState> {
-        let value = self.field(object, key)?;
-        let is_old = self.game.era() == Era::Old;
-        let is_written_old =
-            value.get("Name").is_some() || is_old && value.is_object() && value.get("id").is_none();
-        let id = match value.is_object() {
-            true => self.field(value, if is_written_old { "Name" } else { "id" })?,
-            false => value,
-        };
-        let id = self.id(id)?;
-        if is_written_old != is_old {
-            let help = match is_old {
-                true => "write `{\"Name\": id, \"Properties\": {...}}`",
-                false => "write the block's id, or `{\"id\": id, \"properties\": {...}}`",
-            };
-            self.refused(value, "a block is spelt as in another version", help);
-        }
-        let mut properties = BTreeMap::new();
-        if let Some(written) = value.get(if is_written_old { "Properties" } else { "properties" }) {
-            for (name, value) in self.object(written)?.members().filter(|(_, value)| !value.is_null()) {
-                let unquoted =
-                    value.as_digits().map(str::to_owned).or(value.as_bool().map(|flag| flag.to_string()));
-                properties
-                    .insert(name.to_owned(), unquoted.or_else(|| self.string(value).map(str::to_owned))?);
-            }
-        }
-        Some(BlockState { id, properties })
     }
 }

@@ -126,7 +126,7 @@ blocks! {
 
 impl Block {
     pub fn state(self) -> BlockState {
-        BlockState::built_in(self.as_str())
+        orogen_frontend::block::built_in(self.as_str())
     }
 
     /// Whether a player walks through it.

@@ -172,5 +172,5 @@ fn read_marker([kind, position @ ..]: &[u8; MARKER_BYTES]) -> Option<Marker> {
 }
 
 fn damaged(part: &str) -> InvalidChunk {
-    InvalidChunk(format!("the chunk's {part} damaged"))
+    orogen_frontend::block::invalid_chunk(format!("the chunk's {part} damaged"))
 }

@@ -1,16 +1,12 @@
 //! Chunks: columns of paletted sections, with their heightmaps.
 
 mod section;
-mod state;
+
+use orogen_frontend::block::invalid_chunk;
+pub use orogen_frontend::block::{BlockState, InvalidChunk};
 
 pub use self::section::Section;
 pub(crate) use self::section::intern;
-pub use self::state::BlockState;
-
-/// Says why some parts do not make a chunk, a section or a block state.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct InvalidChunk(pub(crate) String);
 
 /// A column of blocks, 16 × 16 wide and a whole number of sections tall.
 ///
@@ -140,7 +136,7 @@ impl Chunk {
             section.compact();
             let numbers = section.palette().iter().map(|state| intern(&mut palette, state).try_into());
             let Ok(numbers) = numbers.collect::<Result<Vec<u16>, _>>() else {
-                return Err(InvalidChunk("the chunk has over 65536 different block states".into()));
+                return Err(invalid_chunk("the chunk has over 65536 different block states"));
             };
             let indices = section.indices().unwrap_or(&[0; Section::BLOCKS]);
             for (from, column) in
@@ -177,11 +173,13 @@ impl Chunk {
 pub(crate) fn check_extent(min_y: i32, height: u64) -> Result<(), InvalidChunk> {
     let tallest = Chunk::MAX_SECTIONS as u64 * 16;
     if min_y % 16 != 0 || !height.is_multiple_of(16) {
-        Err(InvalidChunk(format!("the lowest y, {min_y}, and the height, {height}, must be multiples of 16")))
+        Err(invalid_chunk(format!(
+            "the lowest y, {min_y}, and the height, {height}, must be multiples of 16"
+        )))
     } else if height > tallest {
-        Err(InvalidChunk(format!("a chunk is at most {tallest} blocks tall, not {height}")))
+        Err(invalid_chunk(format!("a chunk is at most {tallest} blocks tall, not {height}")))
     } else if min_y.checked_add(height as i32).is_none() {
-        Err(InvalidChunk(format!(
+        Err(invalid_chunk(format!(
             "a chunk from y = {min_y} up {height} blocks leaves the 32-bit coordinates"
         )))
     } else {

@@ -2,6 +2,8 @@
 
 use std::slice;
 
+use orogen_frontend::block::invalid_chunk;
+
 use super::{BlockState, InvalidChunk};
 
 /// A cube of 16 × 16 × 16 blocks, held as indices into a palette.
@@ -37,15 +39,17 @@ impl Section {
     pub fn from_indices(palette: Vec<BlockState>, indices: Vec<u16>) -> Result<Self, InvalidChunk> {
         let (entries, count) = (palette.len(), indices.len());
         let Ok(indices) = <Box<[u16; Self::BLOCKS]>>::try_from(indices) else {
-            return Err(InvalidChunk(format!("a section has 4096 blocks, not {count}")));
+            return Err(invalid_chunk(format!("a section has 4096 blocks, not {count}")));
         };
         if entries > Self::BLOCKS {
-            return Err(InvalidChunk(format!("a section's palette has at most 4096 entries, not {entries}")));
+            return Err(invalid_chunk(format!(
+                "a section's palette has at most 4096 entries, not {entries}"
+            )));
         }
         let least = indices.iter().fold(u16::MAX, |least, &index| least.min(index));
         let greatest = indices.iter().fold(0, |greatest, &index| index.max(greatest));
         match palette.get(usize::from(greatest)) {
-            None => Err(InvalidChunk(format!("the index {greatest} lies outside a palette of {entries}"))),
+            None => Err(invalid_chunk(format!("the index {greatest} lies outside a palette of {entries}"))),
             Some(state) if least == greatest => Ok(Self::uniform(state.clone())),
             Some(_) => Ok(Self::mixed(palette, indices)),
         }

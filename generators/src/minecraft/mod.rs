@@ -16,7 +16,7 @@ mod veins;
 use std::sync::Arc;
 
 use orogen_frontend::density::graph::{BinaryKind, Era, Graph, Mode, Node, NodeId};
-use orogen_frontend::settings::{self, Entry, Settings};
+use orogen_frontend::settings::{Entry, Settings};
 use orogen_runtime::{Error, Options, Program, Sampler};
 
 use self::aquifer::AquiferInputs;
@@ -64,8 +64,7 @@ impl Terrain {
         let barren = veins::derive_barren(&mut graph, settings)?;
 
         let program = Program::new(Arc::new(graph), options)?;
-        let materials =
-            Materials::new(block_state(&settings.default_block)?, block_state(&settings.default_fluid)?);
+        let materials = Materials::new(settings.default_block.clone(), settings.default_fluid.clone());
         let aquifers = settings.aquifers_enabled.then(|| AquiferInputs::new(&program, settings, exclusion));
         if settings.aquifers_enabled && surface.is_none() {
             return Err(missing(settings, "surface level"));
@@ -115,11 +114,6 @@ fn entry(settings: &Settings, entry: Entry) -> Result<NodeId, Error> {
 
 fn missing(settings: &Settings, function: &str) -> Error {
     Error::Request(format!("the noise settings {} were loaded without their {function}", settings.id))
-}
-
-fn block_state(state: &settings::BlockState) -> Result<BlockState, Error> {
-    let properties = state.properties.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-    BlockState::new(&state.id, properties).map_err(|error| Error::Request(error.to_string()))
 }
 
 /// The game's linear map of `value` from one interval to another.

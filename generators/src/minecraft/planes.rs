@@ -74,7 +74,7 @@ impl Materials {
         let lava = match fluid.as_str() {
             // The same state in the game, which should not stand in a palette twice.
             "minecraft:lava[level=0]" => fluid.clone(),
-            _ => BlockState::built_in("minecraft:lava"),
+            _ => orogen_frontend::block::built_in("minecraft:lava"),
         };
         Self([BlockState::AIR, block, fluid, lava])
     }

@@ -13,7 +13,7 @@ use orogen_runtime::{BlockBits, Context, Error, LayerBits, Program, Query, Sampl
 use super::filler::Exact;
 use super::planes::{occupied, words};
 use super::probe::Batch;
-use super::{block_state, entry, ones, remap_clamped};
+use super::{entry, ones, remap_clamped};
 use crate::chunk::{BlockState, Chunk};
 
 /// A vein's blocks.
@@ -35,9 +35,9 @@ struct Fixed {
 static TABLE: [Fixed; 2] = [
     Fixed {
         ores: Ores {
-            ore: BlockState::built_in("minecraft:copper_ore"),
-            raw: BlockState::built_in("minecraft:raw_copper_block"),
-            filler: BlockState::built_in("minecraft:granite"),
+            ore: orogen_frontend::block::built_in("minecraft:copper_ore"),
+            raw: orogen_frontend::block::built_in("minecraft:raw_copper_block"),
+            filler: orogen_frontend::block::built_in("minecraft:granite"),
             raw_chance: 0.02,
         },
         heights: 0..=50,
@@ -45,9 +45,9 @@ static TABLE: [Fixed; 2] = [
     },
     Fixed {
         ores: Ores {
-            ore: BlockState::built_in("minecraft:deepslate_iron_ore"),
-            raw: BlockState::built_in("minecraft:raw_iron_block"),
-            filler: BlockState::built_in("minecraft:tuff"),
+            ore: orogen_frontend::block::built_in("minecraft:deepslate_iron_ore"),
+            raw: orogen_frontend::block::built_in("minecraft:raw_iron_block"),
+            filler: orogen_frontend::block::built_in("minecraft:tuff"),
             raw_chance: 0.02,
         },
         heights: -60..=-8,
@@ -163,9 +163,9 @@ impl Veins {
         }
         let rule = |(rule, &barren): (&OreVein, _)| {
             let ores = Ores {
-                ore: block_state(&rule.ore_block)?,
-                raw: block_state(&rule.raw_ore_block)?,
-                filler: block_state(&rule.filler_block)?,
+                ore: rule.ore_block.clone(),
+                raw: rule.raw_ore_block.clone(),
+                filler: rule.filler_block.clone(),
                 raw_chance: rule.raw_ore_chance,
             };
             let kind =

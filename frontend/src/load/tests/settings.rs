@@ -159,7 +159,8 @@ fn ore_veins_are_found_in_the_order_of_their_rules() {
         )
         .settings(|file| file["material_rule"]["sequence"] = json!(["t:r", conditional, vein("t:second")]));
     let loaded = terrain(&pack).unwrap();
-    let ores: Vec<_> = loaded.settings.unwrap().ore_veins.into_iter().map(|vein| vein.ore_block.id).collect();
+    let ores: Vec<_> =
+        loaded.settings.unwrap().ore_veins.into_iter().map(|vein| vein.ore_block.to_string()).collect();
     assert_eq!(ores, ["t:first", "t:second"]);
     assert_eq!(codes(&loaded.warnings), ["conditional-vein"]);
 }

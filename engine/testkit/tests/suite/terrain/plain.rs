@@ -106,7 +106,7 @@ impl<'a> Plain<'a> {
                 inputs.enumerate().find_map(|(rule, inputs)| this.vein(rule, at, inputs, ore_random))
             };
             let open = if density > 0.0 { None } else { self.substance(at, density, ceiling) };
-            open.or_else(|| vein(self)).unwrap_or(&self.settings.default_block.id)
+            open.or_else(|| vein(self)).unwrap_or(self.settings.default_block.id())
         };
         densities.iter().enumerate().map(state).collect()
     }
@@ -142,7 +142,7 @@ impl<'a> Plain<'a> {
 
     fn base(&self, y: i32) -> Pool<'a> {
         let sea_level = self.settings.sea_level;
-        if y < sea_level.min(-54) { (-54, LAVA) } else { (sea_level, &self.settings.default_fluid.id) }
+        if y < sea_level.min(-54) { (-54, LAVA) } else { (sea_level, self.settings.default_fluid.id()) }
     }
 
     fn surface(&mut self, x: i32, z: i32) -> i32 {
@@ -305,7 +305,7 @@ impl<'a> Plain<'a> {
             }
             let rich = draw() < richness && self.walk(rule.filler_gap, block) < 0.0;
             let ore = if draw() < rule.raw_ore_chance.into() { &rule.raw_ore_block } else { &rule.ore_block };
-            return Some(&if rich { ore } else { &rule.filler_block }.id);
+            return Some(if rich { ore } else { &rule.filler_block }.id());
         }
         let [toggle, ridged] = inputs;
         let ([low, high], [ore, raw, filler]) = match toggle > 0.0 {

@@ -23,12 +23,7 @@ enum Text {
 
 impl BlockState {
     /// `minecraft:air`.
-    pub const AIR: Self = Self::built_in("minecraft:air");
-
-    /// `text` must be in canonical form.
-    pub(crate) const fn built_in(text: &'static str) -> Self {
-        Self(Text::Static(text))
-    }
+    pub const AIR: Self = built_in("minecraft:air");
 
     /// The state with this id and these properties. An id without a namespace gets `minecraft:`.
     ///
@@ -93,6 +88,11 @@ impl BlockState {
     pub fn is_solid(&self) -> bool {
         !self.is_air() && !self.is_fluid()
     }
+}
+
+/// A state that the code names. `text` must be in canonical form.
+pub const fn built_in(text: &'static str) -> BlockState {
+    BlockState(Text::Static(text))
 }
 
 fn is_word(text: &str) -> bool {
