@@ -3,16 +3,10 @@
 use std::fmt::{Debug, Display};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-/// How many values a vector holds, whatever their type and the CPU.
-pub const LANES: usize = 16;
-
-/// One vector. Bit `i` of a `u16` mask stands for lane `i`.
-pub type Lanes<T> = [T; LANES];
-
 pub(crate) use self::sealed::Vectors;
 
 mod sealed {
-    use super::Lanes;
+    use crate::Lanes;
 
     /// Vectors of either type. A routine that takes these is compiled here, not in each crate that calls it.
     pub enum Vectors<'a> {

@@ -4,31 +4,12 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use super::Slot;
+pub(super) use crate::lanes::{Masks, Plain};
 use crate::noise::MAX_VECTORS;
 use crate::{LANES, Lanes};
 
 /// The room after the last slot, so that a view is in bounds wherever in the arena it starts.
 const MARGIN: usize = MAX_VECTORS * size_of::<Lanes<f64>>();
-
-/// The masks of a batch, one word for each vector.
-pub(super) type Masks = [u16; MAX_VECTORS];
-
-/// A type that can live in a slot.
-///
-/// # Safety
-/// It has no padding, and every bit pattern is one of its values.
-pub(super) unsafe trait Plain: Copy + 'static {}
-
-macro_rules! plain {
-    ($($ty:ty),*) => {$(
-        // SAFETY: a primitive number has no padding and no invalid bit pattern.
-        unsafe impl Plain for $ty {}
-    )*};
-}
-plain!(u8, u16, i32, f32, f64);
-
-// SAFETY: an array adds no padding to its elements.
-unsafe impl<T: Plain, const N: usize> Plain for [T; N] {}
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]

@@ -5,13 +5,14 @@
 
 use orogen_frontend::ir::{Cells, Rule};
 
-use super::isa::{lanewise, transpose};
+use super::isa::lanewise;
 use super::line::{Line, Link};
 use super::routines::Number;
 use super::spaces::{Part, Space, columns};
 use super::tables::Table;
 use crate::noise::MAX_VECTORS;
-use crate::{LANES, Lanes, Simd};
+use crate::simd::Isa;
+use crate::{LANES, Lanes};
 
 /// Where `N` columns lie among the corner columns of a table.
 #[derive(Clone, Copy)]
@@ -118,7 +119,7 @@ impl<'a> Corners<'a> {
     #[inline(always)]
     pub fn fill<T: Number>(
         self,
-        simd: Simd,
+        isa: impl Isa,
         outer: &Space,
         inner: &mut Space,
         staging: &mut Staging,
@@ -155,9 +156,9 @@ impl<'a> Corners<'a> {
                 false => self.rows::<T, LANES, false>(group, heights, rows),
             }
             if let Ok(out) = out.try_into() {
-                transpose(simd, rows, out);
+                isa.transpose(rows, out);
             } else {
-                transpose(simd, rows, whole);
+                isa.transpose(rows, whole);
                 out.copy_from_slice(&whole[..out.len()]);
             }
         }

@@ -2,9 +2,10 @@
 
 use super::Octave;
 use super::octave::{CODES, GRADIENTS, floor_to_int};
-use super::wide::{self, ByteTable, IslandSearch};
+use super::wide::IslandSearch;
 use crate::random::{Lcg, Source};
 use crate::real::Vectors;
+use crate::simd::ByteTable;
 use crate::{LANES, Lanes, Real, Simd};
 
 const SQRT_3: f64 = 1.7320508075688772;
@@ -73,8 +74,8 @@ impl Islands {
 
     fn search(&self, simd: Simd, x: &[Lanes<i32>], z: &[Lanes<i32>], mask: &[u16], out: Vectors<'_>) {
         match out {
-            Vectors::F32(out) => wide::run(simd, IslandSearch { islands: self, x, z, mask, out }),
-            Vectors::F64(out) => wide::run(simd, IslandSearch { islands: self, x, z, mask, out }),
+            Vectors::F32(out) => simd.run(IslandSearch { islands: self, x, z, mask, out }),
+            Vectors::F64(out) => simd.run(IslandSearch { islands: self, x, z, mask, out }),
         }
     }
 

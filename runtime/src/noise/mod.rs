@@ -20,9 +20,7 @@ pub use self::octave::Octave;
 pub use self::stack::Stack;
 pub use self::tables::Tables;
 pub use self::value::ValueNoise;
-
-/// The most vectors that one call fills.
-pub const MAX_VECTORS: usize = 32;
+pub use crate::lanes::MAX_VECTORS;
 
 /// The positions of the bits that are set, rising.
 #[inline(always)]

@@ -1,8 +1,8 @@
 //! One octave of gradient noise, in its plainest form.
 
-use super::wide::{ByteTable, gradient_code};
 use crate::Real;
 use crate::random::Source;
+use crate::simd::{ByteTable, gradient_code};
 
 pub(super) const GRADIENTS: [[i8; 3]; 16] = [
     [1, 1, 0],

@@ -5,9 +5,10 @@ use std::marker::PhantomData;
 use arrayvec::ArrayVec;
 use orogen_frontend::density::noise::Layer;
 
-use super::wide::{self, Columns, Heights, Point, Points, Sample, Unfit};
+use super::wide::{Columns, Heights, Point, Points, Unfit};
 use super::{MAX_VECTORS, Octave, fill_lanes, set_bits};
 use crate::real::Vectors;
+use crate::simd::Sample;
 use crate::{LANES, Lanes, Real, Simd};
 
 /// A sum of octaves, each sampled at the coordinates times its layer's frequencies.
@@ -92,7 +93,7 @@ impl<'a> Stack<'a> {
 
     #[inline(always)]
     fn point_as<T: Sample>(self, simd: Simd, at: [f64; 3]) -> T {
-        wide::run(simd, Point { stack: self, at, sample: PhantomData }).unwrap_or_else(|_| self.reference(at))
+        simd.run(Point { stack: self, at, sample: PhantomData }).unwrap_or_else(|_| self.reference(at))
     }
 
     fn fill(self, simd: Simd, shape: Shape<'_>, mask: &[u16], out: Vectors<'_>) {
@@ -106,8 +107,8 @@ impl<'a> Stack<'a> {
     #[inline(always)]
     fn fill_as<T: Sample>(self, simd: Simd, shape: Shape<'_>, mask: &[u16], out: &mut [Lanes<T>]) {
         let filled = match shape {
-            Shape::Points(x, y, z) => wide::run(simd, Points { stack: self, x, y, z, mask, out }),
-            Shape::Columns(x, y, z) => wide::run(simd, Columns { stack: self, x, z, y, mask, out }),
+            Shape::Points(x, y, z) => simd.run(Points { stack: self, x, y, z, mask, out }),
+            Shape::Columns(x, y, z) => simd.run(Columns { stack: self, x, z, y, mask, out }),
         };
         match filled {
             Ok(()) => {}

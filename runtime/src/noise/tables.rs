@@ -1,5 +1,7 @@
 //! Everything that a graph's noises draw from the seed.
 
+use std::sync::OnceLock;
+
 use cranelift_entity::PrimaryMap;
 use orogen_frontend::density::graph::{Graph, NoiseId};
 use orogen_frontend::density::noise::{BlendedStacks, Noise, Seeding};
@@ -15,7 +17,10 @@ const STEPS_PER_OCTAVE: u64 = 262;
 pub struct Tables {
     seed: i64,
     noises: PrimaryMap<NoiseId, Box<[Octave]>>,
-    blended: Box<[Octave]>,
+    legacy: bool,
+    root: Factory,
+    /// Drawn on first use: they are many, and most graphs that are seeded often have no use for them.
+    blended: OnceLock<Box<[Octave]>>,
     islands: Islands,
 }
 
@@ -25,9 +30,7 @@ impl Tables {
         let legacy = graph.legacy_random_source;
         let root = Factory::root(seed, legacy);
         let noises = graph.noises.values().map(|noise| draw(noise, root, seed)).collect();
-        let mut terrain = if legacy { Source::new(seed, true) } else { root.named("minecraft:terrain") };
-        let blended = (0..BlendedStacks::OCTAVES).map(|_| Octave::new(&mut terrain)).collect();
-        Self { seed, noises, blended, islands: Islands::new(seed) }
+        Self { seed, noises, legacy, root, blended: OnceLock::new(), islands: Islands::new(seed) }
     }
 
     /// The world's seed.
@@ -42,7 +45,13 @@ impl Tables {
 
     /// The octaves that the layers of every `old_blended_noise` index.
     pub fn blended(&self) -> &[Octave] {
-        &self.blended
+        self.blended.get_or_init(|| {
+            let mut source = match self.legacy {
+                true => Source::new(self.seed, true),
+                false => self.root.named("minecraft:terrain"),
+            };
+            (0..BlendedStacks::OCTAVES).map(|_| Octave::new(&mut source)).collect()
+        })
     }
 
     /// The End's islands.

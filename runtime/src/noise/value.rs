@@ -1,8 +1,8 @@
 //! Orogen's own 2D value noise. Stored worlds depend on it, so its values must never change.
 
 use super::octave::{fade, lerp};
-use super::wide::{self, Isa, Job, ROUNDER};
 use crate::random::mix;
+use crate::simd::{Isa, Job, ROUNDER};
 use crate::{LANES, Lanes, Simd};
 
 /// Random heights at the integer points of the plane, smoothly interpolated.
@@ -49,7 +49,7 @@ impl ValueNoise {
         mask: &[u16],
         out: &mut [Lanes<f32>],
     ) {
-        wide::run(simd, Samples { noise: *self, x, z, mask, out });
+        simd.run(Samples { noise: *self, x, z, mask, out });
     }
 }
 

@@ -11,6 +11,7 @@ use crate::kernel::isa::{Wide, lanewise};
 use crate::kernel::line::{Link, Span, fraction};
 use crate::kernel::spaces::columns;
 use crate::kernel::{Frame, Routine, Scratch, Site};
+use crate::simd::Isa;
 use crate::{LANES, Simd};
 
 pub(super) fn select(stage: &Stage, inst: &Inst, simd: Simd) -> Routine {
@@ -31,7 +32,7 @@ struct Import<T>(PhantomData<T>);
 
 impl<T: Element> Wide for Import<T> {
     #[inline(always)]
-    fn run(_: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(_: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         let Op::Import(export) = site.op else { return };
         let Some(()) = frame.need_exports(export.space, export.along) else { return };
         let (space, values) = (&frame.scratch.spaces.spaces[export.space], frame.export(export));
@@ -96,7 +97,7 @@ struct Interpolate<T>(PhantomData<T>);
 
 impl<T: Number> Wide for Interpolate<T> {
     #[inline(always)]
-    fn run(simd: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(isa: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         let (Op::Interpolate(id), Role::Blocks(parent)) = (site.op, site.role) else { return };
         let (table, spaces) = (&frame.plan.kernel().tables[id], &frame.scratch.spaces.spaces);
         let heights = spaces[parent].batch[1].clone();
@@ -105,7 +106,7 @@ impl<T: Number> Wide for Interpolate<T> {
         let Scratch { arena, spaces, staging, .. } = &mut *frame.scratch;
         let Ok([outer, inner]) = spaces.spaces.get_disjoint_mut([parent, table.space]) else { return };
         let corners = Corners::new(&spaces.tables[id], table.cells, inner.size()[0]);
-        corners.fill(simd, outer, inner, staging, arena.split::<T>(site.out, vectors).0);
+        corners.fill(isa, outer, inner, staging, arena.split::<T>(site.out, vectors).0);
     }
 }
 

@@ -7,9 +7,10 @@ use orogen_frontend::ir::{CellId, Inst, Op, Role};
 use super::{Number, for_float, positions};
 use crate::kernel::arena::{Arena, Masks, View};
 use crate::kernel::cells::{Position, PositionCell, Window};
-use crate::kernel::isa::{Wide, blend, lanewise};
+use crate::kernel::isa::{Wide, lanewise};
 use crate::kernel::spaces::{Space, columns};
 use crate::kernel::{Frame, Routine, Site, Slot};
+use crate::simd::Isa;
 use crate::{LANES, Lanes, Simd};
 
 pub(super) fn select(inst: &Inst, of_columns: bool, simd: Simd) -> Routine {
@@ -72,7 +73,7 @@ struct Load<T>(PhantomData<T>);
 
 impl<T: Number> Wide for Load<T> {
     #[inline(always)]
-    fn run(_: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(_: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         let (Op::CacheLoad(cell), arena) = (site.op, frame.arena()) else { return };
         let out = arena.vectors(site.out);
         let Some(cell) = place(frame, cell).map(|place| &frame.cells.positions[place]) else {
@@ -98,7 +99,7 @@ struct Store<T>(PhantomData<T>);
 
 impl<T: Number> Wide for Store<T> {
     #[inline(always)]
-    fn run(_: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(_: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         let (Op::CacheStore(cell), arena) = (site.op, &frame.scratch.arena) else { return };
         let values = pass_on::<T>(arena, site, vectors);
         let Some(cell) = place(frame, cell).map(|place| &mut frame.cells.positions[place]) else { return };
@@ -127,7 +128,7 @@ struct LoadColumns<T>(PhantomData<T>);
 
 impl<T: Number> Wide for LoadColumns<T> {
     #[inline(always)]
-    fn run(_: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(_: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         let (Op::CacheLoad(cell), Role::Blocks(space)) = (site.op, site.role) else { return };
         let out = frame.scratch.arena.vectors::<T>(site.out);
         match (place(frame, cell), windows(&frame.scratch.spaces.spaces[space])) {
@@ -146,7 +147,7 @@ struct StoreColumns<T>(PhantomData<T>);
 
 impl<T: Number> Wide for StoreColumns<T> {
     #[inline(always)]
-    fn run(simd: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(isa: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         let (Op::CacheStore(cell), Role::Blocks(space)) = (site.op, site.role) else { return };
         let arena = &frame.scratch.arena;
         let values = pass_on::<T>(arena, site, vectors);
@@ -157,7 +158,7 @@ impl<T: Number> Wide for StoreColumns<T> {
         let (cell, masks) = (&mut frame.cells.columns[place], arena.get::<Masks>(site.mask));
         for (vector, (index, window)) in windows.enumerate() {
             if masks[vector] != 0 {
-                let merged = blend(simd, masks[vector], values.get(vector), cell.load(index, window));
+                let merged = isa.blend(masks[vector], values.get(vector), cell.load(index, window));
                 cell.store(index, window, merged);
             }
         }

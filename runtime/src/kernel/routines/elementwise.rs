@@ -6,8 +6,9 @@ use orogen_frontend::ir::{BinaryOp, CompareOp, Inst, IntOp, Op, Type, UnaryOp};
 
 use super::{Element, Number, for_float, for_index, wanted};
 use crate::kernel::arena::Masks;
-use crate::kernel::isa::{Wide, bits, blend, lanewise};
+use crate::kernel::isa::{Wide, lanewise};
 use crate::kernel::{Frame, Routine, Site};
+use crate::simd::Isa;
 use crate::{LANES, Simd};
 
 pub(super) fn select(inst: &Inst, first: &Inst, simd: Simd) -> Routine {
@@ -67,7 +68,7 @@ struct Unary<T, const OP: usize>(PhantomData<T>);
 
 impl<T: Number, const OP: usize> Wide for Unary<T, OP> {
     #[inline(always)]
-    fn run(_: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(_: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         map(
             site,
             frame,
@@ -83,7 +84,7 @@ struct Binary<T, const OP: usize>(PhantomData<T>);
 
 impl<T: Number, const OP: usize> Wide for Binary<T, OP> {
     #[inline(always)]
-    fn run(_: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(_: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         map(
             site,
             frame,
@@ -99,7 +100,7 @@ struct Int<const OP: usize>;
 
 impl<const OP: usize> Wide for Int<OP> {
     #[inline(always)]
-    fn run(_: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(_: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         map(
             site,
             frame,
@@ -115,7 +116,7 @@ struct Convert<From, To>(PhantomData<(From, To)>);
 
 impl<From: Element, To: Element> Wide for Convert<From, To> {
     #[inline(always)]
-    fn run(_: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(_: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         map(site, frame, 0, vectors, |v: From, _| To::narrow(v.into()));
     }
 }
@@ -124,13 +125,13 @@ struct Compare<T, const OP: usize>(PhantomData<T>);
 
 impl<T: Number, const OP: usize> Wide for Compare<T, OP> {
     #[inline(always)]
-    fn run(simd: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(isa: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         let arena = frame.arena();
         let (a, b, out) =
             (arena.vectors::<T>(site.first[0]), arena.vectors::<T>(site.first[1]), arena.vectors(site.out));
         for vector in 0..vectors {
             let (a, b) = (a.get(vector), b.get(vector));
-            let word = bits::<T>(simd, |lane| const { CompareOp::ALL[OP] }.apply(a[lane], b[lane]));
+            let word = isa.bits::<T>(|lane| const { CompareOp::ALL[OP] }.apply(a[lane], b[lane]));
             out.set_lane(vector / LANES, vector, word);
         }
     }
@@ -141,13 +142,13 @@ struct Blend<T>(PhantomData<T>);
 
 impl<T: Number> Wide for Blend<T> {
     #[inline(always)]
-    fn run(simd: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(isa: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         let (arena, [masks, then, otherwise]) = (frame.arena(), site.first);
         let (then, otherwise) = (arena.vectors::<T>(then), arena.vectors::<T>(otherwise));
         let (masks, out) = (arena.vectors::<u16>(masks), arena.vectors(site.out));
         for vector in 0..vectors {
             let word = masks.lane(vector / LANES, vector);
-            out.set(vector, blend(simd, word, then.get(vector), otherwise.get(vector)));
+            out.set(vector, isa.blend(word, then.get(vector), otherwise.get(vector)));
         }
     }
 }
@@ -157,7 +158,7 @@ struct Choose<T>(PhantomData<T>);
 
 impl<T: Number> Wide for Choose<T> {
     #[inline(always)]
-    fn run(_: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(_: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         let arena = frame.arena();
         let chosen = site.first[if arena.get::<u8>(site.first[0]) != 0 { 1 } else { 2 }];
         if chosen != site.out {
@@ -173,7 +174,7 @@ struct Splat<T>(PhantomData<T>);
 
 impl<T: Element> Wide for Splat<T> {
     #[inline(always)]
-    fn run(_: Simd, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
+    fn run<I: Isa>(_: I, site: &Site, frame: &mut Frame<'_>, vectors: usize) {
         let (value, out) = (frame.arena().get::<T>(site.first[0]), frame.arena().vectors(site.out));
         for vector in 0..if site.out.repeats { 1 } else { vectors } {
             out.set(vector, [value; LANES]);

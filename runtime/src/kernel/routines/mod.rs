@@ -12,33 +12,17 @@ mod spline;
 
 use orogen_frontend::ir::{Float, Inst, Kernel, Op, Stage, Type};
 
-use super::arena::{Arena, Masks, Plain};
+use super::arena::{Arena, Masks};
 use super::isa::lanewise;
 use super::{Routine, Slot};
-use crate::{LANES, Lanes, Real, Simd};
-
-/// A type that has lanes. A double holds each of its values exactly.
-pub(super) trait Element: Plain + Default + Into<f64> {
-    fn narrow(value: f64) -> Self;
-}
+pub(super) use crate::lanes::{Element, lanes_below, words_below};
+use crate::{Lanes, Real, Simd};
 
 /// `f32` or `f64`.
 pub(super) trait Number: Element + Float + Real {
     /// Whichever of the two holds this type.
     fn pick<'a>(singles: &'a mut [Lanes<f32>], doubles: &'a mut [Lanes<f64>]) -> &'a mut [Lanes<Self>];
 }
-
-macro_rules! elements {
-    ($($ty:ty),*) => {$(
-        impl Element for $ty {
-            #[inline(always)]
-            fn narrow(value: f64) -> Self {
-                value as Self
-            }
-        }
-    )*};
-}
-elements!(i32, f32, f64);
 
 impl Number for f32 {
     #[inline(always)]
@@ -116,22 +100,6 @@ pub(super) fn select(kernel: &Kernel, stage: &Stage, inst: &Inst, simd: Simd) ->
         | Op::High => bounds::select(inst, kernel.float),
         Op::Constant(_) | Op::Param(_) => unreachable!("{:?} is in its slot already", inst.op),
     }
-}
-
-/// The mask of the first `count` lanes of a batch.
-#[inline(always)]
-pub(super) fn lanes_below(count: usize) -> Masks {
-    let mut masks = words_below(count / LANES, u16::MAX);
-    if let Some(last) = masks.get_mut(count / LANES) {
-        *last = (1 << (count % LANES)) - 1;
-    }
-    masks
-}
-
-/// `word` for each of the first `count` vectors.
-#[inline(always)]
-pub(super) fn words_below(count: usize, word: u16) -> Masks {
-    lanewise(|vector| if (vector as i16) < count as i16 { word } else { 0 })
 }
 
 /// The `[vector, lane]` of each bit of a mask. An instruction without lanes has the one lane `[0, 0]`, which

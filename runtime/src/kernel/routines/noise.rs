@@ -25,7 +25,7 @@ pub(super) fn select(stage: &Stage, inst: &Inst) -> Routine {
 fn stack<'a>(frame: &Frame<'a>, id: StackId) -> Stack<'a> {
     let (stack, tables) = (&frame.plan.kernel().pool.stacks[id], frame.env.tables);
     Stack {
-        octaves: stack.noise.map_or(tables.blended(), |noise| tables.noise(noise)),
+        octaves: stack.noise.map_or_else(|| tables.blended(), |noise| tables.noise(noise)),
         layers: &stack.layers,
     }
 }

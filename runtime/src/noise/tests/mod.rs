@@ -87,5 +87,5 @@ fn assert_fills<T: Real>(
         check(simd, &simd);
     }
     #[cfg(target_arch = "x86_64")]
-    super::wide::model::with_each(|model| check(Simd::SCALAR, &model));
+    crate::simd::model::with_each(|model| check(Simd::SCALAR, &model));
 }

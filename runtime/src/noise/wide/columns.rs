@@ -8,11 +8,11 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use orogen_frontend::density::noise::Layer;
 
+use super::Unfit;
 use super::grid::{Grid, LINES};
 use super::lattice::{Axis, Gain, Reach, Words, blend_x, blend_yz, corners, lanes_from, stretch};
-use super::vector::{Coordinates, Doubles, Floats, Isa, Sample, Vector};
-use super::{Job, Unfit};
 use crate::noise::{MAX_VECTORS, Octave, Stack, set_bits};
+use crate::simd::{Coordinates, Doubles, Floats, Isa, Job, Sample, Vector};
 use crate::{LANES, Lanes, Real};
 
 /// About how many registers of a column cost as much as one of unrelated points.

@@ -2,11 +2,10 @@
 
 use std::array::from_fn;
 
-use super::Job;
 use super::lattice::{X_STEPS, Y_STEPS, stretch};
-use super::vector::{Coordinates, Doubles, Floats, Isa, Vector};
 use crate::noise::islands::{SKEW, UNSKEW, VOID_RADIUS, density, island_height, starting_height, steepness};
 use crate::noise::{Islands, MAX_VECTORS, set_bits};
+use crate::simd::{Coordinates, Doubles, Floats, Isa, Job, Vector};
 use crate::{LANES, Lanes, Real};
 
 /// An island more chunks away than this along an axis is at least 23 half chunks away. At the least

@@ -6,9 +6,9 @@
 use orogen_frontend::density::noise::Layer;
 
 use super::Unfit;
-use super::vector::{Coordinates, Doubles, Floats, Isa, Sample, Vector};
 use crate::noise::Octave;
 use crate::noise::octave::{PERIOD, SMEAR_SLACK};
+use crate::simd::{Coordinates, Doubles, Floats, Isa, Sample, Vector};
 use crate::{LANES, Real};
 
 pub(super) type Words<V> = <<V as Floats>::Isa as Isa>::Words;

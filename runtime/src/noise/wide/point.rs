@@ -2,11 +2,10 @@
 
 use std::marker::PhantomData;
 
+use super::Unfit;
 use super::lattice::{Axis, NO_SMEAR, Reach, begin_sample, blend_yz, smear_step};
-use super::portable::Portable;
-use super::vector::{Coordinates, Floats, Isa, Sample, Vector};
-use super::{Job, Unfit};
 use crate::noise::Stack;
+use crate::simd::{Coordinates, Floats, Isa, Job, Portable, Sample, Vector};
 use crate::{LANES, Real};
 
 /// The arguments of [`Stack::point`].

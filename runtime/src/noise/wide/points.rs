@@ -2,11 +2,10 @@
 
 use arrayvec::ArrayVec;
 
+use super::Unfit;
 use super::lattice::{Axis, Gain, Reach, X_STEPS, begin_sample, blend_yz, lanes_from};
-use super::portable::Portable;
-use super::vector::{Coordinates, Floats, Isa, Sample, Vector};
-use super::{Job, Unfit};
 use crate::noise::{MAX_VECTORS, Octave, Stack};
+use crate::simd::{Coordinates, Floats, Isa, Job, Portable, Sample, Vector};
 use crate::{LANES, Lanes, Real};
 
 /// How many blocks go through the steps of a sample together.

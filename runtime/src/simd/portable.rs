@@ -3,11 +3,12 @@
 use std::array::from_fn;
 
 use super::gradient::{SIGN_AND_UNIT, top_nibbles};
-use super::vector::{ByteTable, Coordinates, Doubles, Floats, Isa, Many, ROUNDER, Vector};
-use crate::noise::MAX_VECTORS;
+use super::isa::{ByteTable, Isa};
+use super::vector::{Coordinates, Doubles, Floats, Many, ROUNDER, Vector};
+use crate::lanes::{Element, LANES, Lanes, Masks, lanewise};
 
 #[derive(Clone, Copy)]
-pub(in crate::noise) struct Portable;
+pub(crate) struct Portable;
 
 impl Isa for Portable {
     type F32 = Many<f32, 4>;
@@ -51,8 +52,56 @@ impl Isa for Portable {
     }
 
     #[inline(always)]
-    fn touching(self, masks: &[u16; MAX_VECTORS], lanes: u16) -> u32 {
+    fn touching(self, masks: &Masks, lanes: u16) -> u32 {
         masks.iter().enumerate().fold(0, |set, (index, mask)| set | u32::from(mask & lanes != 0) << index)
+    }
+
+    /// Every x86-64 CPU has SSE2, whose instruction for this the compiler does not find.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn bits<T: Element>(self, holds: impl Fn(usize) -> bool) -> u16 {
+        use std::arch::x86_64::{__m128, __m128d, _mm_movemask_pd, _mm_movemask_ps};
+        use std::mem::transmute;
+
+        use super::isa::{flags, is_wide};
+        let mut word = 0;
+        // SAFETY: the transmutes are between arrays of plain numbers of one size, and SSE2 is part of x86-64.
+        unsafe {
+            if is_wide::<T>() {
+                let parts = transmute::<Lanes<i64>, [__m128d; 8]>(flags(holds));
+                for (index, part) in parts.into_iter().enumerate() {
+                    word |= _mm_movemask_pd(part) << (2 * index);
+                }
+            } else {
+                let parts = transmute::<Lanes<i32>, [__m128; 4]>(flags(holds));
+                for (index, part) in parts.into_iter().enumerate() {
+                    word |= _mm_movemask_ps(part) << (4 * index);
+                }
+            }
+        }
+        word as u16
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    #[inline(always)]
+    fn bits<T: Element>(self, holds: impl Fn(usize) -> bool) -> u16 {
+        (0..LANES).fold(0, |word, lane| word | u16::from(holds(lane)) << lane)
+    }
+
+    #[inline(always)]
+    fn blend<T: Element>(self, word: u16, then: Lanes<T>, otherwise: Lanes<T>) -> Lanes<T> {
+        lanewise(|lane| {
+            std::hint::select_unpredictable(u32::from(word) & 1 << lane != 0, then[lane], otherwise[lane])
+        })
+    }
+
+    #[inline(always)]
+    fn transpose<T: Element>(self, from: &[Lanes<T>; LANES], to: &mut [Lanes<T>; LANES]) {
+        for (i, row) in to.iter_mut().enumerate() {
+            for (j, value) in row.iter_mut().enumerate() {
+                *value = from[j][i];
+            }
+        }
     }
 }
 

@@ -1,58 +1,18 @@
-//! What the wide noise asks of an instruction set.
+//! Registers of floats, as the wide noise uses them.
 
 use std::ops::{Add, Div, Index, Mul, Sub};
 
+use super::Isa;
 use crate::Real;
-use crate::noise::MAX_VECTORS;
-
-/// A byte for each byte.
-#[derive(Clone, Debug)]
-#[repr(align(64))]
-pub(in crate::noise) struct ByteTable(pub [u8; 256]);
-
-/// An instruction set. A value of this type, or of any of its vectors, proves that the CPU has it.
-///
-/// A *block* is as many lanes as a register has words. It is one register of `f32`, or two of `f64`.
-pub(in crate::noise) trait Isa: Copy {
-    /// The lanes of a block.
-    const BLOCK: usize = Self::F32::WIDTH;
-
-    /// A register of `f32`.
-    type F32: Vector<Isa = Self, Scalar = f32>;
-    /// A register of `f64`.
-    type F64: Vector<Isa = Self, Scalar = f64> + Doubles;
-    /// A block of words of four bytes.
-    type Words: Copy;
-
-    fn splat_word(self, word: u32) -> Self::Words;
-
-    /// The first block of `words`.
-    fn load_words(self, words: &[u32]) -> Self::Words;
-
-    /// Writes the first block of `to`.
-    fn store_words(self, words: Self::Words, to: &mut [u32]);
-
-    /// Whole numbers below 2³¹ in magnitude, each modulo 256 in all four bytes of its word.
-    fn low_bytes(self, whole: Coordinates<Self>) -> Self::Words;
-
-    /// Adds byte to byte, wrapping.
-    fn add_bytes(self, a: Self::Words, b: Self::Words) -> Self::Words;
-
-    /// Replaces each byte by its entry in `table`.
-    fn look_up(self, table: &ByteTable, bytes: Self::Words) -> Self::Words;
-
-    /// The set of `masks` that have any of `lanes`.
-    fn touching(self, masks: &[u16; MAX_VECTORS], lanes: u16) -> u32;
-}
 
 /// A block of `f64`.
-pub(in crate::noise) type Coordinates<I> = Many<<I as Isa>::F64, 2>;
+pub(crate) type Coordinates<I> = Many<<I as Isa>::F64, 2>;
 
 /// The last place of a sum with this is 1, so the sum's low bits are those of the nearest integer.
-pub(in crate::noise) const ROUNDER: f64 = (3u64 << 51) as f64;
+pub(crate) const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// Some lanes of floats. Each operation rounds once, as the scalar one does.
-pub(in crate::noise) trait Floats:
+pub(crate) trait Floats:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
     type Isa: Copy;
@@ -74,7 +34,7 @@ pub(in crate::noise) trait Floats:
 }
 
 /// What coordinates need beyond arithmetic.
-pub(in crate::noise) trait Doubles: Floats<Scalar = f64> {
+pub(crate) trait Doubles: Floats<Scalar = f64> {
     /// Rounds down values below 2⁵¹ in magnitude. A zero may change its sign.
     fn floor(self) -> Self;
 
@@ -89,7 +49,7 @@ pub(in crate::noise) trait Doubles: Floats<Scalar = f64> {
 ///
 /// Gradients come as [codes](super::gradient), eight to a word. The callers' `corner` and `axis` are constants,
 /// and they count on the compiler to share the steps that several calls have in common.
-pub(in crate::noise) trait Vector: Floats<Isa: Isa, Scalar: Sample> {
+pub(crate) trait Vector: Floats<Isa: Isa, Scalar: Sample> {
     /// How many make a block.
     const PARTS: usize = <Self::Isa as Isa>::BLOCK / Self::WIDTH;
 
@@ -126,7 +86,7 @@ pub(in crate::noise) trait Vector: Floats<Isa: Isa, Scalar: Sample> {
 }
 
 /// Picks an instruction set's register for a float type.
-pub(in crate::noise) trait Sample: Real {
+pub(crate) trait Sample: Real {
     /// The magnitude of a gradient's components.
     const UNIT: Self;
 
@@ -147,7 +107,7 @@ impl Sample for f64 {
 
 /// `N` vectors side by side.
 #[derive(Clone, Copy)]
-pub(in crate::noise) struct Many<V, const N: usize>(pub [V; N]);
+pub(crate) struct Many<V, const N: usize>(pub [V; N]);
 
 impl<V, const N: usize> Index<usize> for Many<V, N> {
     type Output = V;
@@ -238,7 +198,7 @@ macro_rules! register {
         $splat:ident, $load:ident, $store:ident, $($trait:ident $method:ident $intrinsic:ident),*
     ) => {
         #[derive(Clone, Copy)]
-        pub(in crate::noise) struct $name $(<const $flag: bool>)? ($register);
+        pub(crate) struct $name $(<const $flag: bool>)? ($register);
 
         impl $(<const $flag: bool>)? Floats for $name $(<$flag>)? {
             type Isa = $isa;

@@ -65,6 +65,7 @@ by_lane! { i;
 
     _mm512_mask_blend_epi8(k: u64, a: __m512i as U8, b: __m512i as U8) -> __m512i as U8 = if bit(k, i) { b[i] } else { a[i] };
     _mm512_mask_blend_epi16(k: u32, a: __m512i as U16, b: __m512i as U16) -> __m512i as U16 = if bit(k, i) { b[i] } else { a[i] };
+    _mm512_mask_blend_ps(k: u16, a: __m512 as F32, b: __m512 as F32) -> __m512 as F32 = if bit(k, i) { b[i] } else { a[i] };
     _mm512_mask_blend_pd(k: u8, a: __m512d as F64, b: __m512d as F64) -> __m512d as F64 = if bit(k, i) { b[i] } else { a[i] };
 
     _mm512_shuffle_epi8(a: __m512i as U8, index: __m512i as U8) -> __m512i as U8
@@ -103,6 +104,18 @@ fn mask(lanes: usize, set: impl Fn(usize) -> bool) -> u64 {
 pub(super) fn _mm512_movepi8_mask(a: __m512i) -> u64 {
     let a: U8 = cast(a);
     mask(64, |i| a[i] >= 128)
+}
+
+#[inline(never)]
+pub(super) fn _mm512_movepi32_mask(a: __m512i) -> u16 {
+    let a: [i32; 16] = cast(a);
+    mask(16, |i| a[i] < 0) as u16
+}
+
+#[inline(never)]
+pub(super) fn _mm512_movepi64_mask(a: __m512i) -> u8 {
+    let a: [i64; 8] = cast(a);
+    mask(8, |i| a[i] < 0) as u8
 }
 
 #[inline(never)]

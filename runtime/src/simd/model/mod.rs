@@ -8,10 +8,20 @@ mod intrinsics;
 use std::cell::Cell;
 
 use self::avx512::Avx512;
-use super::{Job, gradient, vector};
+use super::{Job, gradient, isa, vector};
+
+/// What AVX-512 takes from AVX2, which is tested in its own right.
+mod avx2 {
+    use crate::lanes::{Element, LANES, Lanes};
+    use crate::simd::{Isa, Portable};
+
+    pub(super) fn transpose<T: Element>(from: &[Lanes<T>; LANES], to: &mut [Lanes<T>; LANES]) {
+        Portable.transpose(from, to);
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::noise) struct Model {
+pub(crate) struct Model {
     vbmi: bool,
 }
 
@@ -21,7 +31,7 @@ thread_local! {
 }
 
 /// Runs `test` once on each model.
-pub(in crate::noise) fn with_each(test: impl Fn(Model)) {
+pub(crate) fn with_each(test: impl Fn(Model)) {
     for model in [Model { vbmi: false }, Model { vbmi: true }] {
         CHOSEN.set(Some(model));
         test(model);

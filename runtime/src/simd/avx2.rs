@@ -7,21 +7,22 @@ use std::arch::x86_64::*;
 use std::marker::PhantomData;
 
 use super::gradient::{SIGN_AND_UNIT, SINGLES, TOP_BYTES};
-use super::vector::{ByteTable, Coordinates, Doubles, Floats, Isa, Many, ROUNDER, Vector, register};
-use crate::noise::MAX_VECTORS;
+use super::isa::{ByteTable, Isa, flags, is_wide};
+use super::vector::{Coordinates, Doubles, Floats, Many, ROUNDER, Vector, register};
+use crate::lanes::{Element, LANES, Lanes, Masks};
 
 #[derive(Clone, Copy)]
-pub(in crate::noise) struct Avx2(PhantomData<()>);
+pub(crate) struct Avx2(PhantomData<()>);
 
 #[derive(Clone, Copy)]
-pub(in crate::noise) struct Words(__m256i);
+pub(crate) struct Words(__m256i);
 
 impl Avx2 {
     /// # Safety
     ///
-    /// The CPU must have AVX2 and FMA.
+    /// The CPU must have the features of its level.
     #[inline(always)]
-    pub(super) unsafe fn new() -> Self {
+    pub(crate) unsafe fn new() -> Self {
         Self(PhantomData)
     }
 }
@@ -87,7 +88,7 @@ impl Words {
 /// Two registers in a cache line, from which the first can be read shifted down by some bytes, and the second
 /// shifted up. Such a load takes the place of a shuffle, which few of a CPU's ports can do.
 #[repr(align(64))]
-pub(in crate::noise) struct Line([__m256i; 2]);
+pub(crate) struct Line([__m256i; 2]);
 
 impl Line {
     #[inline(always)]
@@ -163,7 +164,7 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn touching(self, masks: &[u16; MAX_VECTORS], lanes: u16) -> u32 {
+    fn touching(self, masks: &Masks, lanes: u16) -> u32 {
         // SAFETY: proven, and the masks are two registers of plain integers.
         unsafe {
             let [low, high]: [__m256i; 2] = std::mem::transmute(*masks);
@@ -172,6 +173,121 @@ impl Isa for Avx2 {
             let high = _mm256_cmpeq_epi16(_mm256_and_si256(high, lanes), zero);
             !_mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high)))
                 as u32
+        }
+    }
+
+    #[inline(always)]
+    fn bits<T: Element>(self, holds: impl Fn(usize) -> bool) -> u16 {
+        let mut word = 0;
+        // SAFETY: proven, and the transmutes are between arrays of plain numbers of one size.
+        unsafe {
+            if is_wide::<T>() {
+                let parts = std::mem::transmute::<Lanes<i64>, [__m256d; 4]>(flags(holds));
+                for (index, part) in parts.into_iter().enumerate() {
+                    word |= _mm256_movemask_pd(part) << (4 * index);
+                }
+            } else {
+                let parts = std::mem::transmute::<Lanes<i32>, [__m256; 2]>(flags(holds));
+                for (index, part) in parts.into_iter().enumerate() {
+                    word |= _mm256_movemask_ps(part) << (8 * index);
+                }
+            }
+        }
+        word as u16
+    }
+
+    #[inline(always)]
+    fn blend<T: Element>(self, word: u16, then: Lanes<T>, otherwise: Lanes<T>) -> Lanes<T> {
+        let parts = size_of::<Lanes<T>>() / size_of::<__m256>();
+        let mut out = otherwise;
+        // SAFETY: proven. Each array is `parts` registers of plain numbers, and each lane is moved whole.
+        unsafe {
+            // Shifts each lane's bit into the sign of every 32 bits of that lane.
+            let shifts = match is_wide::<T>() {
+                false => _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24),
+                true => _mm256_setr_epi32(31, 31, 30, 30, 29, 29, 28, 28),
+            };
+            let word = _mm256_set1_epi32(word.into());
+            for part in 0..parts {
+                let shifts = _mm256_sub_epi32(shifts, _mm256_set1_epi32((part * LANES / parts) as i32));
+                let signs = _mm256_castsi256_ps(_mm256_sllv_epi32(word, shifts));
+                let from = then.as_ptr().cast::<f32>().add(8 * part);
+                let to = out.as_mut_ptr().cast::<f32>().add(8 * part);
+                _mm256_storeu_ps(to, _mm256_blendv_ps(_mm256_loadu_ps(to), _mm256_loadu_ps(from), signs));
+            }
+        }
+        out
+    }
+
+    #[inline(always)]
+    fn transpose<T: Element>(self, from: &[Lanes<T>; LANES], to: &mut [Lanes<T>; LANES]) {
+        // SAFETY: proven.
+        unsafe { transpose(from, to) }
+    }
+}
+
+/// [`Isa::transpose`], which AVX-512 shares.
+///
+/// # Safety
+/// The CPU has AVX2.
+#[inline(always)]
+pub(super) unsafe fn transpose<T: Element>(from: &[Lanes<T>; LANES], to: &mut [Lanes<T>; LANES]) {
+    // SAFETY: each pointer is to 256 plain numbers of the size that it is cast to.
+    unsafe {
+        match is_wide::<T>() {
+            false => transpose_singles(from.as_ptr().cast(), to.as_mut_ptr().cast()),
+            true => transpose_doubles(from.as_ptr().cast(), to.as_mut_ptr().cast()),
+        }
+    }
+}
+
+/// Loading two half rows into a register does one of the three rounds of shuffles for free.
+///
+/// # Safety
+/// The CPU has AVX2, and each pointer is to 256 values.
+#[inline(always)]
+unsafe fn transpose_singles(from: *const f32, to: *mut f32) {
+    /// The shuffles that take the first two lanes, and the last two, of each half of both operands.
+    const LOW_PAIRS: i32 = 0b01_00_01_00;
+    const HIGH_PAIRS: i32 = 0b11_10_11_10;
+    for row in [0, 8] {
+        for column in [0, 4, 8, 12] {
+            // SAFETY: rows `row..row + 8` and columns `column..column + 4` are read, and their mirror written.
+            unsafe {
+                let from = from.add(row * LANES + column);
+                let a = _mm256_loadu2_m128(from.add(4 * LANES), from);
+                let b = _mm256_loadu2_m128(from.add(5 * LANES), from.add(LANES));
+                let c = _mm256_loadu2_m128(from.add(6 * LANES), from.add(2 * LANES));
+                let d = _mm256_loadu2_m128(from.add(7 * LANES), from.add(3 * LANES));
+                let ab_low = _mm256_unpacklo_ps(a, b);
+                let ab_high = _mm256_unpackhi_ps(a, b);
+                let cd_low = _mm256_unpacklo_ps(c, d);
+                let cd_high = _mm256_unpackhi_ps(c, d);
+                let to = to.add(column * LANES + row);
+                _mm256_storeu_ps(to, _mm256_shuffle_ps::<LOW_PAIRS>(ab_low, cd_low));
+                _mm256_storeu_ps(to.add(LANES), _mm256_shuffle_ps::<HIGH_PAIRS>(ab_low, cd_low));
+                _mm256_storeu_ps(to.add(2 * LANES), _mm256_shuffle_ps::<LOW_PAIRS>(ab_high, cd_high));
+                _mm256_storeu_ps(to.add(3 * LANES), _mm256_shuffle_ps::<HIGH_PAIRS>(ab_high, cd_high));
+            }
+        }
+    }
+}
+
+/// # Safety
+/// The CPU has AVX2, and each pointer is to 256 values.
+#[inline(always)]
+unsafe fn transpose_doubles(from: *const f64, to: *mut f64) {
+    for row in (0..LANES).step_by(4) {
+        for column in (0..LANES).step_by(2) {
+            // SAFETY: rows `row..row + 4` and columns `column..column + 2` are read, and their mirror written.
+            unsafe {
+                let from = from.add(row * LANES + column);
+                let a = _mm256_loadu2_m128d(from.add(2 * LANES), from);
+                let b = _mm256_loadu2_m128d(from.add(3 * LANES), from.add(LANES));
+                let to = to.add(column * LANES + row);
+                _mm256_storeu_pd(to, _mm256_unpacklo_pd(a, b));
+                _mm256_storeu_pd(to.add(LANES), _mm256_unpackhi_pd(a, b));
+            }
         }
     }
 }

@@ -9,21 +9,22 @@ use std::marker::PhantomData;
 
 use super::gradient::{DOUBLES, SINGLES};
 use super::intrinsics::*;
-use super::vector::{ByteTable, Coordinates, Doubles, Floats, Isa, Many, ROUNDER, Vector, register};
-use crate::noise::MAX_VECTORS;
+use super::isa::{ByteTable, Isa, flags, is_wide};
+use super::vector::{Coordinates, Doubles, Floats, Many, ROUNDER, Vector, register};
+use crate::lanes::{Element, LANES, Lanes, Masks};
 
 #[derive(Clone, Copy)]
-pub(in crate::noise) struct Avx512<const VBMI: bool>(PhantomData<()>);
+pub(crate) struct Avx512<const VBMI: bool>(PhantomData<()>);
 
 #[derive(Clone, Copy)]
-pub(in crate::noise) struct Words(__m512i);
+pub(crate) struct Words(__m512i);
 
 impl<const VBMI: bool> Avx512<VBMI> {
     /// # Safety
     ///
-    /// The CPU must have AVX-512 F, BW, DQ and VL, and VBMI if that is set.
+    /// The CPU must have the features of its level, which include VBMI if that is set.
     #[inline(always)]
-    pub(super) unsafe fn new() -> Self {
+    pub(crate) unsafe fn new() -> Self {
         Self(PhantomData)
     }
 }
@@ -61,7 +62,7 @@ impl<const VBMI: bool> Isa for Avx512<VBMI> {
     }
 
     #[inline(always)]
-    fn touching(self, masks: &[u16; MAX_VECTORS], lanes: u16) -> u32 {
+    fn touching(self, masks: &Masks, lanes: u16) -> u32 {
         // SAFETY: proven, and the masks are as long as the register.
         unsafe {
             _mm512_test_epi16_mask(_mm512_loadu_si512(masks.as_ptr().cast()), _mm512_set1_epi16(lanes as i16))
@@ -116,6 +117,47 @@ impl<const VBMI: bool> Isa for Avx512<VBMI> {
             }
             Words(_mm512_mask_blend_epi8(0xAAAA_AAAA_AAAA_AAAA, found[0], _mm512_slli_epi16::<8>(found[1])))
         }
+    }
+
+    #[inline(always)]
+    fn bits<T: Element>(self, holds: impl Fn(usize) -> bool) -> u16 {
+        // SAFETY: proven, and the transmutes are between arrays of plain numbers of one size.
+        unsafe {
+            if !is_wide::<T>() {
+                return _mm512_movepi32_mask(std::mem::transmute::<Lanes<i32>, __m512i>(flags(holds)));
+            }
+            let [low, high] = std::mem::transmute::<Lanes<i64>, [__m512i; 2]>(flags(holds));
+            u16::from_le_bytes([_mm512_movepi64_mask(low), _mm512_movepi64_mask(high)])
+        }
+    }
+
+    #[inline(always)]
+    fn blend<T: Element>(self, word: u16, then: Lanes<T>, otherwise: Lanes<T>) -> Lanes<T> {
+        let mut out = otherwise;
+        // SAFETY: proven. Each array is one register of plain numbers, or two if they are wide.
+        unsafe {
+            if is_wide::<T>() {
+                for (part, lanes) in word.to_le_bytes().into_iter().enumerate() {
+                    let from = then.as_ptr().cast::<f64>().add(8 * part);
+                    let to = out.as_mut_ptr().cast::<f64>().add(8 * part);
+                    _mm512_storeu_pd(
+                        to,
+                        _mm512_mask_blend_pd(lanes, _mm512_loadu_pd(to), _mm512_loadu_pd(from)),
+                    );
+                }
+            } else {
+                let from = then.as_ptr().cast::<f32>();
+                let to = out.as_mut_ptr().cast::<f32>();
+                _mm512_storeu_ps(to, _mm512_mask_blend_ps(word, _mm512_loadu_ps(to), _mm512_loadu_ps(from)));
+            }
+        }
+        out
+    }
+
+    #[inline(always)]
+    fn transpose<T: Element>(self, from: &[Lanes<T>; LANES], to: &mut [Lanes<T>; LANES]) {
+        // SAFETY: proven, and this set includes AVX2.
+        unsafe { super::avx2::transpose(from, to) }
     }
 }
 

@@ -20,7 +20,7 @@ const fn direction(code: usize) -> [i8; 3] {
 }
 
 /// The code of a gradient that has two components of ±1.
-pub(in crate::noise) const fn gradient_code([x, y, z]: [i8; 3]) -> u8 {
+pub(crate) const fn gradient_code([x, y, z]: [i8; 3]) -> u8 {
     let mut code = 0;
     while direction(code)[0] != x || direction(code)[1] != y || direction(code)[2] != z {
         code += 1;
