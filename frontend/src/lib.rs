@@ -10,6 +10,7 @@ pub mod axes;
 pub mod block;
 pub mod density;
 pub mod diagnostic;
+pub mod dimension;
 pub mod ir;
 pub mod limits;
 pub mod load;

@@ -1,12 +1,12 @@
 //! Reading every file of the packs.
 
-use super::dimension::{dimensions, settings_of};
 use super::loader::Loader;
 use super::noises::Definition;
 use super::settings::SettingsFile;
 use crate::density::advice::advise;
 use crate::density::graph::Era;
 use crate::diagnostic::Diagnostic;
+use crate::dimension::check::CheckedSettings;
 use crate::settings::Entry;
 use crate::source::pack::Registry;
 
@@ -16,16 +16,14 @@ impl Loader<'_> {
     pub fn check(mut self) -> Vec<Diagnostic> {
         let packs = self.packs;
         self.mentions = Some(Default::default());
-        let mut files = Vec::new();
+        let mut settings = CheckedSettings::default();
         for id in packs.ids(Registry::NoiseSettings) {
-            files.extend(self.open_settings(&id).map(|file| self.check_settings(file)));
+            if let Some(file) = self.open_settings(&id) {
+                settings.named.insert(id, self.check_settings(file));
+            }
         }
-        for registry in [Registry::Dimension, Registry::WorldPreset] {
-            packs.ids(registry).iter().for_each(|id| files.extend(self.check_dimensions(registry, id)));
-        }
-        for id in packs.ids(Registry::DimensionType) {
-            self.named_extent(&id);
-        }
+        self.check_dimensions(&mut settings);
+        let files: Vec<_> = settings.named.into_values().chain(settings.inline).collect();
         for registry in [Registry::MaterialRule, Registry::MaterialCondition] {
             for id in packs.ids(registry).iter().filter(|_| packs.game().era() == Era::Modern) {
                 self.open(registry, id, None);
@@ -47,7 +45,7 @@ impl Loader<'_> {
         self.report.finish()
     }
 
-    fn check_settings(&mut self, mut file: SettingsFile) -> SettingsFile {
+    pub fn check_settings(&mut self, mut file: SettingsFile) -> SettingsFile {
         // The functions are shared with other settings, so no noise may stand in for its file.
         self.graph.legacy_random_source = false;
         for entry in file.demanded(self.report.game) {
@@ -67,21 +65,5 @@ impl Loader<'_> {
             }
         }
         file
-    }
-
-    /// Gives the settings that are written out in the file's dimensions.
-    fn check_dimensions(&mut self, registry: Registry, id: &str) -> Vec<SettingsFile> {
-        let mut inline = Vec::new();
-        let Some(file) = self.open(registry, id, None) else { return inline };
-        for settings in dimensions(file.root()).filter_map(settings_of) {
-            if settings.is_object() {
-                inline.extend(self.read_settings(id, settings).map(|file| self.check_settings(file)));
-            } else if let Some(id) =
-                self.report.id(settings).filter(|id| !self.packs.contains(Registry::NoiseSettings, id))
-            {
-                self.absent::<()>(Registry::NoiseSettings, &id, Some(settings));
-            }
-        }
-        inline
     }
 }

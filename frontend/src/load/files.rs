@@ -46,7 +46,7 @@ impl Loader<'_> {
         }
     }
 
-    fn unreadable(&mut self, error: Diagnostic) -> Option<Document> {
+    pub fn unreadable(&mut self, error: Diagnostic) -> Option<Document> {
         self.mentions = None;
         self.report.fail(error)
     }
@@ -78,7 +78,7 @@ impl Loader<'_> {
             format!("add the file {}, or the pack that holds it{other}", quoted(&registry.path(id)))
         });
         let error =
-            Diagnostic::error("unknown-id", format!("no pack has the {} {}", noun(registry), quoted(id)));
+            Diagnostic::error("unknown-id", format!("no pack has the {} {}", registry.noun(), quoted(id)));
         self.report.fail(located(error.with_help(help)))
     }
 
@@ -122,7 +122,9 @@ impl Loader<'_> {
             .map(String::as_str));
         match likely {
             Some(likely) => Some(format!("did you mean {}?", quoted(likely))),
-            None if registry == Registry::NoiseSettings && !ids.is_empty() => {
+            None if matches!(registry, Registry::NoiseSettings | Registry::WorldPreset)
+                && !ids.is_empty() =>
+            {
                 Some(format!("the packs have {}", listed(&ids, "and")))
             }
             None => None,
@@ -140,8 +142,4 @@ impl Loader<'_> {
         self.report.errors_mut()[index].message =
             format!("vanilla Minecraft's data is needed and was not given: no pack has {such_as}");
     }
-}
-
-fn noun(registry: Registry) -> String {
-    registry.folder().trim_start_matches("worldgen/").replace('_', " ")
 }

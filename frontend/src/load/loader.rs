@@ -10,6 +10,7 @@ use super::files::Unresolved;
 use super::noises::Definition;
 use super::report::Report;
 use super::settings::Context;
+use super::tags::Tags;
 use crate::block::Palette;
 use crate::density::graph::{Graph, Node, NodeId, NoiseId};
 use crate::diagnostic::Diagnostic;
@@ -30,6 +31,7 @@ pub(crate) struct Loader<'a> {
     pub progress: FxHashMap<Arc<str>, Progress>,
     pub functions: Vec<NamedFunction>,
     pub noises: FxHashMap<(Arc<str>, Definition), Option<NoiseId>>,
+    pub tags: Tags,
     pub files: BTreeMap<String, Vec<u8>>,
     pub missing_vanilla: Unresolved,
     pub foreign_types: BTreeSet<String>,
@@ -60,6 +62,7 @@ impl<'a> Loader<'a> {
             progress: FxHashMap::default(),
             functions: Vec::new(),
             noises: FxHashMap::default(),
+            tags: Tags::default(),
             files: BTreeMap::new(),
             missing_vanilla: Unresolved::default(),
             foreign_types: BTreeSet::new(),

@@ -12,6 +12,7 @@ pub(crate) mod report;
 mod roots;
 pub(crate) mod settings;
 mod splines;
+pub(crate) mod tags;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -27,6 +28,7 @@ use std::path::PathBuf;
 use self::loader::Loader;
 use crate::density::graph::{Era, Graph, NodeId};
 use crate::diagnostic::{Diagnostic, LoadError};
+use crate::dimension::Dimension;
 use crate::settings::{Entry, Settings};
 use crate::source::pack::Packs;
 
@@ -79,6 +81,8 @@ impl From<Entry> for Root {
 pub struct Request {
     /// The id of the noise settings, which must exist. Without one, old-era cells are 4 by 8 blocks.
     pub settings: Option<String>,
+    /// The dimension whose settings to use in place of those.
+    pub dimension: Option<Dimension>,
     /// The functions.
     pub roots: Vec<Root>,
     /// Overrides the settings' `legacy_random_source`. With neither, it is false.
@@ -92,7 +96,7 @@ impl Request {
     /// the aquifers and veins that are switched on, and the dimension's height.
     pub fn terrain(settings: &str) -> Self {
         let settings = Some(settings.to_owned());
-        Self { settings, roots: vec![Root::ChunkDensity], legacy_random_source: None, terrain: true }
+        Self { settings, roots: vec![Root::ChunkDensity], terrain: true, ..Self::default() }
     }
 }
 

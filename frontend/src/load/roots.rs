@@ -33,9 +33,10 @@ impl Loader<'_> {
     }
 
     fn request(&mut self, request: &Request) -> Option<(Vec<NodeId>, Option<Settings>)> {
-        let mut file = match &request.settings {
-            Some(id) => Some(self.open_settings(&full_id(id))?),
-            None => None,
+        let mut file = match (&request.dimension, &request.settings) {
+            (Some(dimension), _) => Some(self.open_dimension(dimension)?),
+            (None, Some(id)) => Some(self.open_settings(&full_id(id))?),
+            (None, None) => None,
         };
         if let Some(flag) = request.legacy_random_source {
             self.graph.legacy_random_source = flag;
@@ -44,6 +45,9 @@ impl Loader<'_> {
         if let Some(file) = &mut file {
             if request.terrain {
                 self.terrain(file);
+                if request.dimension.is_none() {
+                    self.find_extent_for_settings(file);
+                }
             }
             self.warn_of_absent_entries(file);
         }
@@ -172,7 +176,6 @@ impl Loader<'_> {
         if let Some(rule) = file.object.value().get("material_rule").filter(|_| game.era() == Era::Modern) {
             settings.ore_veins = self.ore_veins(rule);
         }
-        settings.dimension = self.dimension(&settings.id);
         file.settings = Some(settings);
         Some(())
     }

@@ -1,6 +1,7 @@
 //! Loads of small packs in memory, and of real ones.
 
 mod advice;
+mod dimensions;
 mod errors;
 mod forms;
 mod hosts;
@@ -8,6 +9,7 @@ mod limits;
 mod nodes;
 mod published;
 mod settings;
+mod tags;
 
 use serde_json::{Value, json};
 

@@ -43,12 +43,14 @@ impl Filter {
         expressions.map(|regex| regex.as_ref().map_or(0, |regex| regex.as_str().len() as u64) + 1).sum()
     }
 
-    /// Whether a pattern is found in the namespace, and in the path below it, of the file for `id`.
+    /// Whether some pattern is found in the namespace of the file for `id`, and some pattern in the path below it.
+    /// As in the game, the two need not be the same pattern.
     pub fn hides(&self, registry: Registry, id: &str) -> bool {
         let (namespace, path) = split(id);
         let path = format!("{}/{path}.json", registry.folder());
         let found = |regex: &Option<Regex>, text| regex.as_ref().is_none_or(|regex| regex.is_match(text));
-        self.0.iter().any(|pattern| found(&pattern.namespace, namespace) && found(&pattern.path, &path))
+        self.0.iter().any(|pattern| found(&pattern.namespace, namespace))
+            && self.0.iter().any(|pattern| found(&pattern.path, &path))
     }
 }
 

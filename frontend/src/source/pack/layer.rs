@@ -20,11 +20,11 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    /// Whether the `data` in `folder` has anything in a registry's folder.
+    /// Whether the `data` in `folder` has a file that shapes terrain.
     pub fn has_files(container: &Container, folder: &str) -> Result<bool, Diagnostic> {
         let data = join(folder, "data");
         for (namespace, _) in container.list(&data)?.iter().filter(|(_, kind)| *kind == Kind::Folder) {
-            for registry in Registry::ALL {
+            for registry in Registry::ALL.into_iter().filter(|registry| registry.shapes_terrain()) {
                 if !container.list(&format!("{data}/{namespace}/{}", registry.folder()))?.is_empty() {
                     return Ok(true);
                 }
@@ -98,11 +98,13 @@ impl Layer {
     fn note_misplaced(&mut self, container: &Container, namespace_folder: &str) -> Result<(), Diagnostic> {
         let stem =
             |path: &str| path.rsplit('/').next().unwrap_or(path).to_lowercase().replace(['s', '-', '_'], "");
-        let meant = Registry::ALL.map(Registry::folder).into_iter().chain(["worldgen"]);
+        let registries = Registry::ALL.into_iter().filter(|registry| !registry.is_tags());
+        let meant = registries.map(Registry::folder).chain(["worldgen"]);
         let meant: Vec<(&str, String)> = meant.map(|folder| (folder, stem(folder))).collect();
         for parent in ["", "worldgen"] {
             for (name, kind) in container.list(&join(namespace_folder, parent))? {
-                let (path, stem) = (join(parent, &name), stem(&name));
+                let path = join(parent, &name);
+                let stem = stem(&name);
                 if let Some((folder, _)) = meant.iter().find(|meant| meant.1 == stem)
                     && kind == Kind::Folder
                     && path != *folder

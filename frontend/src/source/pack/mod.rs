@@ -29,7 +29,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashSet;
 
 use self::game::Choice;
-pub use self::id::{Registry, full_id, is_valid_id};
+pub use self::id::{Registry, TagKind, full_id, is_valid_id};
 use self::single::Pack;
 use crate::density::host::NodeType;
 use crate::diagnostic::wording::listed;
@@ -90,13 +90,15 @@ pub struct Packs {
     packs: Vec<Pack>,
     game: GameVersion,
     options: PackOptions,
-    files: BTreeMap<(Registry, String), Winner>,
+    /// For each id, the pack that wins. A tag has every pack that adds to it, the earliest first.
+    files: BTreeMap<(Registry, String), Vec<Holder>>,
     /// The ids that a filter hid, each with the index of the filter's pack.
     hidden: BTreeMap<(Registry, String), usize>,
     warnings: Vec<Diagnostic>,
 }
 
-struct Winner {
+/// A pack that has a file for an id, and the overlay folder that the file is in.
+struct Holder {
     pack: usize,
     overlay: Arc<str>,
 }
@@ -104,7 +106,9 @@ struct Winner {
 impl Packs {
     /// Opens `sources`, of which a later one wins. There may be none.
     pub fn open(sources: Vec<PackSource>, mut options: PackOptions) -> Result<Self, LoadError> {
-        let (mut packs, mut errors, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+        let mut packs = Vec::new();
+        let mut errors = Vec::new();
+        let mut warnings = Vec::new();
         for source in sources {
             match Pack::open(source, &options.limits, &mut warnings) {
                 Ok(pack) => packs.push(pack),
@@ -119,8 +123,14 @@ impl Packs {
             *overlay = overlay_folder(overlay, &packs)?;
         }
         let choice = Choice::new(options.game, &packs, &options.overlays, &mut warnings)?;
-        let (files, hidden) = Default::default();
-        let mut stack = Self { packs: Vec::new(), game: choice.game, options, files, hidden, warnings };
+        let mut stack = Self {
+            packs: Vec::new(),
+            game: choice.game,
+            options,
+            files: BTreeMap::new(),
+            hidden: BTreeMap::new(),
+            warnings,
+        };
         for pack in packs {
             errors.extend(stack.push(pack, &choice).err());
         }
@@ -133,9 +143,13 @@ impl Packs {
         self.warnings.extend(pack.meta.warnings(self.game));
         self.apply_filter(&pack)?;
         let mut replaces_a_pack = false;
-        for (id, overlay) in files {
-            let loser = self.files.insert(id, Winner { pack: self.packs.len(), overlay });
-            replaces_a_pack |= loser.is_some_and(|loser| self.packs[loser.pack].meta.jar.is_none());
+        for ((registry, id), overlay) in files {
+            let holders = self.files.entry((registry, id)).or_default();
+            if !registry.is_tags() {
+                replaces_a_pack |=
+                    holders.pop().is_some_and(|loser| self.packs[loser.pack].meta.jar.is_none());
+            }
+            holders.push(Holder { pack: self.packs.len(), overlay });
         }
         if replaces_a_pack && pack.meta.jar.is_some() {
             let message = format!("the game's data in `{}` replaces files of an earlier pack", pack.name());
@@ -201,10 +215,30 @@ impl Packs {
 
     /// Reads the file that wins for `id`, if there is one.
     pub fn read(&self, registry: Registry, id: &str) -> Option<Result<PackFile, Diagnostic>> {
-        let winner = self.winner(registry, id)?;
-        let pack = &self.packs[winner.pack];
-        let path = tree::join(&winner.overlay, &registry.path(id));
-        Some(pack.container.read(&path).map(|bytes| PackFile { pack: pack.name().to_owned(), path, bytes }))
+        Some(self.read_from(self.winner(registry, id)?, registry, id))
+    }
+
+    /// Whether some pack has a file for the tag `id`.
+    pub fn has_tag(&self, kind: TagKind, id: &str) -> bool {
+        self.contains(kind.registry(self.game), id)
+    }
+
+    /// Reads each pack's file for the tag `id`, the earliest first.
+    pub fn read_tag(&self, kind: TagKind, id: &str) -> Vec<Result<PackFile, Diagnostic>> {
+        let registry = kind.registry(self.game);
+        self.holders(registry, id).iter().map(|holder| self.read_from(holder, registry, id)).collect()
+    }
+
+    fn read_from(&self, holder: &Holder, registry: Registry, id: &str) -> Result<PackFile, Diagnostic> {
+        let pack = &self.packs[holder.pack];
+        let path = tree::join(&holder.overlay, &registry.path(id));
+        let bytes = pack.container.read(&path)?;
+        Ok(PackFile { pack: pack.name().to_owned(), path, bytes })
+    }
+
+    /// How high in the stack the pack called `name` is. The first is 0.
+    pub fn level_of(&self, name: &str) -> Option<usize> {
+        self.packs.iter().rposition(|pack| pack.name() == name)
     }
 
     /// An overlay folder that would replace the file at `path` in the pack called `pack`. Only a file that is
@@ -221,8 +255,12 @@ impl Packs {
         self.packs.iter().map(|pack| pack.container.archive_bytes_read()).sum()
     }
 
-    fn winner(&self, registry: Registry, id: &str) -> Option<&Winner> {
-        self.files.get(&(registry, full_id(id)))
+    fn holders(&self, registry: Registry, id: &str) -> &[Holder] {
+        self.files.get(&(registry, full_id(id))).map_or(&[], Vec::as_slice)
+    }
+
+    fn winner(&self, registry: Registry, id: &str) -> Option<&Holder> {
+        self.holders(registry, id).last()
     }
 }
 

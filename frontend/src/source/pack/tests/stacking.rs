@@ -119,7 +119,10 @@ fn a_filter_hides_files_of_earlier_packs_only() {
     for (block, left, warnings) in [
         (r#"{"namespace": "^t$"}"#, &["other:a"][..], 0),
         (r#"{"path": "worldgen/density_function/a\\.json"}"#, &["t:b"], 0),
-        (r#"{"namespace": "oth", "path": "/a"}, {"path": "recipe/.*"}"#, &["t:a", "t:b"], 0),
+        (r#"{"namespace": "oth", "path": "/a"}"#, &["t:a", "t:b"], 0),
+        // One pattern may match the namespace, and another the path.
+        (r#"{"namespace": "oth", "path": "/b"}, {"namespace": "^t$", "path": "/a"}"#, &[], 0),
+        (r#"{"namespace": "oth", "path": "/a"}, {"path": "recipe/.*"}"#, &["t:b"], 0),
         ("{}", &[], 0),
         (r#"{"path": "("}, 7"#, &["other:a", "t:a", "t:b"], 2),
     ] {

@@ -1,0 +1,110 @@
+//! Reading every dimension, world preset and dimension type of the packs.
+
+use std::collections::BTreeMap;
+
+use super::read::GeneratorKind;
+use super::{Choice, Dimension, SettingsSource, VANILLA_DIMENSIONS};
+use crate::load::loader::Loader;
+use crate::load::settings::SettingsFile;
+use crate::source::json::Value;
+use crate::source::pack::{Registry, full_id};
+use crate::version::GameVersion;
+
+/// The noise settings that a check has read.
+#[derive(Default)]
+pub(crate) struct CheckedSettings {
+    /// Those with files of their own, by id.
+    pub named: BTreeMap<String, SettingsFile>,
+    /// Those that are written out in dimensions.
+    pub inline: Vec<SettingsFile>,
+}
+
+impl Loader<'_> {
+    /// `settings` holds the packs' settings files, and gains those that are written out in dimensions.
+    pub fn check_dimensions(&mut self, settings: &mut CheckedSettings) {
+        let packs = self.packs;
+        for id in packs.ids(Registry::DimensionType) {
+            if let Some(file) = self.open(Registry::DimensionType, &id, None) {
+                self.dimension_type(file.root());
+            }
+        }
+        for id in packs.ids(Registry::Dimension) {
+            if let Some(file) = self.open(Registry::Dimension, &id, None) {
+                self.check_dimension(&id, file.root(), settings);
+            }
+        }
+        for preset in packs.ids(Registry::WorldPreset).iter().filter(|id| packs.has_preset_file(id)) {
+            for (id, definition) in self.preset(preset).unwrap_or_default() {
+                self.check_dimension(&id, definition.value(), settings);
+            }
+        }
+        // A dimension that only the game's code defines can still have its settings or its type replaced.
+        for id in VANILLA_DIMENSIONS {
+            let choice = Choice { dimension: Some(id.to_owned()), ..Choice::default() };
+            if let Ok(dimension) = packs.dimension(&choice)
+                && let Some(file) = settings.named.get(dimension.settings.id())
+                && matches!(dimension.settings, SettingsSource::Named(_))
+            {
+                self.check_height(&dimension, file);
+            }
+        }
+    }
+
+    fn check_dimension(
+        &mut self,
+        id: &str,
+        definition: Value<'_>,
+        settings: &mut CheckedSettings,
+    ) -> Option<()> {
+        let definition = self.report.object(definition)?;
+        self.type_of_dimension(definition);
+        let generator = self.report.section(definition, "generator")?;
+        match self.generator_kind(generator)? {
+            GeneratorKind::Noise => {}
+            GeneratorKind::Flat | GeneratorKind::Debug => return None,
+            GeneratorKind::Foreign => {
+                let warning =
+                    generator.warning("not-applied", "this generator is a mod's, which Orogen cannot run");
+                self.report.add(warning.with_help("name its noise settings alone with `--settings`"));
+                return None;
+            }
+        }
+        self.check_seed(generator);
+        let biome_source = self.report.section(generator, "biome_source");
+        let written = generator.get("settings");
+        let file = match written.filter(|written| written.is_object()) {
+            Some(inline) => self.read_settings(id, inline).and_then(|file| {
+                settings.inline.push(self.check_settings(file));
+                settings.inline.last_mut()
+            }),
+            None => written.and_then(Value::as_str).and_then(|id| settings.named.get_mut(&full_id(id))),
+        };
+        let dimension = self.read_dimension(id, definition, None)?;
+        let file = file?;
+        // Where a dimension file takes a preset's place, the preset's terrain is never made.
+        if definition.parent().is_none() || !self.packs.contains(Registry::Dimension, id) {
+            self.check_height(&dimension, file);
+        }
+        biome_source.map(|_| ())
+    }
+
+    fn check_seed(&mut self, generator: Value<'_>) {
+        let has_own_seed = self.report.game < GameVersion::V1_19;
+        match generator.get("seed") {
+            None if has_own_seed => {
+                self.report.refused(generator, "it lacks `seed`", "add the dimension's seed")
+            }
+            Some(seed) if !has_own_seed => {
+                let warning = seed.warning("ignored-field", "the field `seed` is ignored");
+                self.report.add(warning.with_help("from 1.19, every dimension has the world's seed"));
+            }
+            _ => {}
+        }
+    }
+
+    fn check_height(&mut self, dimension: &Dimension, settings: &SettingsFile) {
+        if let Some(extent) = dimension.extent {
+            self.warn_of_cut(settings, extent, dimension.type_place.as_ref());
+        }
+    }
+}
