@@ -25,7 +25,8 @@ fn chunks(criterion: &mut Criterion) {
         group.throughput(Throughput::Elements(if job.stage == Stage::Points { POINTS as u64 } else { 1 }));
         group.sampling_mode(SamplingMode::Flat);
         for (name, backend) in BACKENDS {
-            let (mut worker, mut chunks) = (None, job.order.chunks().into_iter().cycle());
+            let mut worker = None;
+            let mut chunks = job.chunks().into_iter().cycle();
             group.bench_function(name, |bencher| {
                 let worker = worker.get_or_insert_with(|| Job { backend, ..job }.worker().unwrap());
                 bencher.iter(|| worker.run(chunks.next().as_slice()).unwrap());

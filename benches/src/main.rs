@@ -14,7 +14,7 @@ use orogen_benches::timings::Timings;
 /// The game's packs are read from $OROGEN_TEST_DATA/packs. Rows whose packs are not there are left out.
 #[derive(Parser)]
 struct Args {
-    /// Measure only the rows whose names contain one of these, such as `targets/` or `26.3-blocks`
+    /// Measure only the rows whose names contain one of these, such as `costs/` or `26.3-blocks`
     filters: Vec<String>,
     /// Print the rows' names
     #[arg(long)]
@@ -25,6 +25,9 @@ struct Args {
     /// Put the figures into docs/performance.md, and redraw its chart
     #[arg(long)]
     write: bool,
+    /// Instead of the tables, hold the costs to their budgets with AVX2, and fail if one is over
+    #[arg(long, conflicts_with_all = ["write", "list", "filters"])]
+    check: bool,
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
@@ -43,6 +46,9 @@ fn main() -> Result<()> {
     if (args.bench && tables.is_empty()) || cfg!(debug_assertions) {
         eprintln!("nothing is measured: the tables need a release build, and a filter that matches a row");
         return Ok(());
+    }
+    if args.check {
+        return report::budgets::check(args.rounds, &mut stdout());
     }
     ensure!(!tables.is_empty(), "no row matches: --list prints their names");
     let missing: Vec<_> = tables.iter().flat_map(Table::rows).filter(|row| !row.1).map(|row| row.0).collect();

@@ -1,8 +1,8 @@
 //! The chart of rates against SteelMC's.
 
-use super::peers::{PUMPKIN_BLOCKS, PUMPKIN_DENSITY, STEEL_BLOCKS, STEEL_DENSITY};
+use super::peers::{self, Comparison};
 use super::{times, vectors};
-use crate::job::{Job, Stage};
+use crate::job::Job;
 use crate::timings::Timings;
 use crate::world::World;
 
@@ -11,35 +11,34 @@ const BARS_START: f64 = 190.0;
 const LONGEST_BAR: f64 = 460.0;
 const LINE: f64 = 26.0;
 
-/// The chart as SVG, if the overworld's densities and blocks were measured in both eras.
+/// The chart as SVG, if the overworld's jobs were measured in both eras.
 pub fn chart(timings: &Timings) -> Option<String> {
-    let group = |title, stage, steel: f64, pumpkin: f64| {
-        let rate = |world| Some(steel / timings.units(Job::new(world, stage))?);
+    let group = |title, Comparison { job, steel, pumpkin }| {
+        let rate = |world| Some(steel / timings.units(Job { world, ..job })?);
         let bars = [
-            ("Orogen, 26.3 (f32)", rate(World::Overworld)?, "#1f6fb2"),
-            ("Orogen, 26.2 (f64)", rate(World::OldOverworld)?, "#6aa7d8"),
+            ("Orogen, 26.3 (f32)", rate(World::Overworld)?, "#6aa7d8"),
+            ("Orogen, 26.2 (f64)", rate(World::OldOverworld)?, "#1f6fb2"),
             ("SteelMC, 26.2 (f64)", 1.0, "#8a8f98"),
-            ("Pumpkin, 26.2 (f64)", steel / pumpkin, "#8a8f98"),
+            ("Pumpkin, 26.2 (f64)", steel / pumpkin?, "#8a8f98"),
         ];
         Some((title, bars))
     };
-    let groups = [
-        group("All densities", Stage::Density, STEEL_DENSITY, PUMPKIN_DENSITY)?,
-        group("Blocks with aquifers (26.2: and ore veins)", Stage::Blocks, STEEL_BLOCKS, PUMPKIN_BLOCKS)?,
-    ];
+    let groups = [group("The noise step", peers::BLOCKS)?];
     let fastest = groups.iter().flat_map(|(_, bars)| bars).map(|bar| bar.1).fold(1.0, f64::max);
     let text = |x: f64, y: f64, style: &str, words: &str| {
         format!("<text x=\"{x:.0}\" y=\"{y}\"{style}>{words}</text>\n")
     };
 
     let title = format!("Overworld chunks a second, as a multiple of SteelMC's (one thread, {})", vectors());
-    let (mut body, mut y) = (text(20.0, 32.0, " font-size=\"15\" font-weight=\"bold\"", &title), 32.0);
+    let mut y = 32.0;
+    let mut body = text(20.0, y, " font-size=\"15\" font-weight=\"bold\"", &title);
     for (title, bars) in groups {
         y += 1.5 * LINE;
         body += &text(20.0, y, " font-weight=\"bold\"", title);
         for (name, rate, colour) in bars {
             y += LINE;
-            let (length, top) = (LONGEST_BAR * rate / fastest, y - 14.0);
+            let length = LONGEST_BAR * rate / fastest;
+            let top = y - 14.0;
             body += &text(BARS_START - 10.0, y, " text-anchor=\"end\"", name);
             body += &format!(
                 "<rect x=\"{BARS_START}\" y=\"{top}\" width=\"{length:.1}\" height=\"18\" fill=\"{colour}\"/>\n"

@@ -1,5 +1,6 @@
 //! The tables of `docs/performance.md`, and its chart.
 
+pub mod budgets;
 mod chart;
 mod chunks;
 mod growth;
@@ -44,11 +45,12 @@ impl Row {
     }
 }
 
-/// The tables with the rows whose full names, such as `targets/26.3-density`, contain one of `filters`, or
+/// The tables with the rows whose full names, such as `costs/26.3-density`, contain one of `filters`, or
 /// with all rows if there is no filter.
 pub fn tables(filters: &[String]) -> Vec<Table> {
     let mut tables = vec![
-        chunks::targets(),
+        chunks::costs(),
+        chunks::peers(),
         chunks::sources(),
         chunks::regions(),
         chunks::threads(),
@@ -120,15 +122,10 @@ pub fn machine(timings: &Timings) -> String {
         (Some(siblings), Some(cores)) if siblings != cores => " that share cores",
         _ => "",
     };
-    let caveat = match widest_simd() {
-        Simd::Avx512 => "",
-        _ => "\nThis CPU lacks AVX-512, for which the budgets in units are set unless a row says AVX2.",
-    };
-    let (vectors, unit) = (vectors(), timings.unit * 1e9);
-    format!(
-        "{model}, {threads} hardware threads{sharing}. Orogen ran with **{vectors}**. One unit took {unit:.1} ns.\
-         {caveat}\n"
-    )
+    let vectors = vectors();
+    let unit = timings.unit * 1e9;
+    format!("{model}, {threads} hardware threads{sharing}. Orogen ran with **{vectors}**. One unit took {unit:.1} ns.
+")
 }
 
 /// The vector instructions that jobs use by default.
@@ -164,10 +161,6 @@ fn times(ratio: Option<f64>) -> String {
     figure(ratio) + if ratio.is_some() { "×" } else { "" }
 }
 
-fn verdict(met: impl Into<Option<bool>>) -> String {
-    met.into().map_or("-", |met| if met { "yes" } else { "NO" }).into()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -191,11 +184,8 @@ mod tests {
 
     #[test]
     fn filters_select_rows_by_any_part_of_their_names() {
-        let tables = tables(&["targets/26.2".into(), "churn".into()]);
+        let tables = tables(&["costs/26.2".into(), "churn".into()]);
         let rows: Vec<_> = tables.iter().flat_map(Table::rows).map(|(name, _)| name).collect();
-        assert_eq!(
-            rows,
-            ["targets/26.2-blocks", "targets/26.2-density", "targets/26.2-solid", "churn/programs"]
-        );
+        assert_eq!(rows, ["costs/26.2-blocks", "costs/26.2-solid", "costs/26.2-density", "churn/programs"]);
     }
 }

@@ -1,7 +1,19 @@
-//! What a chunk of 26.2 costs other engines, in units. `docs/performance.md` says how they were measured.
+//! What a scattered chunk of 26.2 costs other engines, in units, on an AMD EPYC (Zen 3, AVX2).
+//! `docs/performance.md` says how they were measured.
 
-pub const STEEL_DENSITY: f64 = 75_000.0;
-pub const STEEL_BLOCKS: f64 = 122_000.0;
-pub const STEEL_END: f64 = 45_000.0;
-pub const PUMPKIN_DENSITY: f64 = 244_000.0;
-pub const PUMPKIN_BLOCKS: f64 = 332_000.0;
+use crate::job::{Job, Stage};
+use crate::world::World;
+
+/// A job that the peers do too.
+pub struct Comparison {
+    pub job: Job,
+    pub steel: f64,
+    pub pumpkin: Option<f64>,
+}
+
+const fn old_overworld(stage: Stage, steel: f64, pumpkin: Option<f64>) -> Comparison {
+    Comparison { job: Job::new(World::OldOverworld, stage), steel, pumpkin }
+}
+
+pub const BLOCKS: Comparison = old_overworld(Stage::Blocks, 133_000.0, Some(420_000.0));
+pub const DENSITY: Comparison = old_overworld(Stage::Density, 86_000.0, None);

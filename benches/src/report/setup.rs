@@ -5,7 +5,7 @@ use std::hint::black_box;
 use anyhow::Result;
 use orogen::HeightKind;
 
-use super::{Row, Table, figure, verdict};
+use super::{Row, Table, figure};
 use crate::clock;
 use crate::job::{Job, Order, Stage};
 use crate::timings::Timings;
@@ -19,23 +19,19 @@ const DENSITY: Job = Job::new(World::Overworld, Stage::Density);
 const BLOCKS: Job = Job::new(World::Overworld, Stage::Blocks);
 
 pub(super) fn table() -> Table {
-    let row = |name, label: &'static str, budget: Option<f64>, measure: fn(&Timings) -> Result<f64>| {
-        Row::new(name, World::Overworld, [], move |timings| {
-            let value = measure(timings)?;
-            let met = verdict(budget.map(|budget| value <= budget));
-            Ok(vec![label.into(), figure(value), figure(budget), met])
-        })
+    let row = |name, label: &'static str, measure: fn(&Timings) -> Result<f64>| {
+        Row::new(name, World::Overworld, [], move |timings| Ok(vec![label.into(), figure(measure(timings)?)]))
     };
     let rows = vec![
-        row("map", "1,024 × 1,024 exact heights, 4 blocks apart, million units", Some(80.0), map),
-        row("load", "Open, load, seed and compile for densities, ms", Some(100.0), |_| load(DENSITY)),
-        row("load-blocks", "Open, load, seed and compile for blocks, ms", None, |_| load(BLOCKS)),
-        row("seed", "A new seed, ms", Some(5.0), |_| seed()),
-        row("allocations", "Allocations in 256 chunks of densities, once warm", Some(0.0), |_| allocations()),
-        row("memory", "A warm context for densities, MiB", Some(2.0), |_| context_memory()),
-        row("memory-blocks", "A warm filler of blocks, MiB", None, |_| filler_memory()),
+        row("height-map", "1,024 × 1,024 exact heights, 4 blocks apart, million units", height_map),
+        row("load", "Open, load, seed and compile for densities, ms", |_| load(DENSITY)),
+        row("load-blocks", "The same for the noise step's blocks, ms", |_| load(BLOCKS)),
+        row("seed", "A new seed, ms", |_| seed()),
+        row("allocations", "Allocations in 256 chunks of densities, once warm", |_| allocations()),
+        row("memory", "A warm context for densities, MiB", |_| context_memory()),
+        row("memory-blocks", "A warm filler of the noise step's blocks, MiB", |_| filler_memory(BLOCKS)),
     ];
-    Table { name: "setup", header: &["26.3 overworld", "Measured", "Budget", "Met"], rows }
+    Table { name: "setup", header: &["26.3 overworld", "Measured"], rows }
 }
 
 /// The seconds of the quickest of `rounds` runs.
@@ -46,11 +42,12 @@ fn best<T>(rounds: u32, mut work: impl FnMut() -> Result<T>) -> Result<f64> {
     })
 }
 
-fn map(timings: &Timings) -> Result<f64> {
+pub(super) fn height_map(timings: &Timings) -> Result<f64> {
     let filler = World::Overworld.packs()?.terrain(&World::Overworld.options())?.filler(0);
     let mut heights = vec![0; (TILE * TILE) as usize];
     let seconds = best(2, || {
-        let (mut filler, across) = (filler.clone(), MAP / TILE);
+        let mut filler = filler.clone();
+        let across = MAP / TILE;
         for tile in 0..across * across {
             let min = [tile % across, tile / across].map(|index| 4 * (index * TILE - MAP / 2));
             filler.heights(HeightKind::Density, min, [TILE as u32; 2], 4, black_box(&mut heights))?;
@@ -60,13 +57,14 @@ fn map(timings: &Timings) -> Result<f64> {
     Ok(seconds / timings.unit / 1e6)
 }
 
-fn load(job: Job) -> Result<f64> {
+pub(super) fn load(job: Job) -> Result<f64> {
     Ok(best(5, || job.worker())? * 1e3)
 }
 
 /// Includes one point read, so that tables which are built on demand count.
 fn seed() -> Result<f64> {
-    let (function, mut seed) = (World::Overworld.function(&World::Overworld.options())?, 0);
+    let function = World::Overworld.function(&World::Overworld.options())?;
+    let mut seed = 0;
     let seconds = best(20, || {
         seed += 1;
         Ok(function.sampler(seed).sample([1, 1, 1])?)
@@ -74,8 +72,10 @@ fn seed() -> Result<f64> {
     Ok(seconds * 1e3)
 }
 
-fn allocations() -> Result<f64> {
-    let (mut worker, chunks, mut result) = (DENSITY.worker()?.warm()?, Order::Scattered.chunks(), Ok(()));
+pub(super) fn allocations() -> Result<f64> {
+    let mut worker = DENSITY.worker()?.warm()?;
+    let chunks = DENSITY.chunks();
+    let mut result = Ok(());
     let counted = allocation_counter::measure(|| result = worker.run(&chunks));
     result.map(|()| counted.count_total as f64)
 }
@@ -91,21 +91,22 @@ fn held<T>(make: impl FnOnce() -> Result<T>) -> Result<f64> {
 fn context_memory() -> Result<f64> {
     let function = World::Overworld.function(&World::Overworld.options())?;
     let volume = |chunk| orogen::Volume::chunk(chunk, -64, 384);
-    let (mut first, mut densities) = (function.sampler(0), vec![0.0_f32; volume([0, 0])?.samples()]);
+    let mut first = function.sampler(0);
+    let mut densities = vec![0.0_f32; volume([0, 0])?.samples()];
     first.fill(&volume([0, 0])?, &mut densities)?;
     held(|| {
         let mut sampler = first.clone();
-        for chunk in Order::Regions.chunks().into_iter().take(512) {
+        for chunk in (Job { order: Order::Regions, ..DENSITY }).chunks().into_iter().take(512) {
             sampler.fill(&volume(chunk)?, &mut densities)?;
         }
         Ok(sampler)
     })
 }
 
-fn filler_memory() -> Result<f64> {
-    let first = BLOCKS.worker()?.warm()?;
+pub(super) fn filler_memory(job: Job) -> Result<f64> {
+    let first = job.worker()?.warm()?;
     held(|| {
         let mut worker = first.clone();
-        worker.run(&Order::Scattered.chunks()).map(|()| worker)
+        worker.run(&job.chunks()).map(|()| worker)
     })
 }

@@ -5,6 +5,7 @@ mod compare;
 mod explain;
 mod listing;
 mod outline;
+pub mod workload;
 
 use std::sync::Arc;
 
