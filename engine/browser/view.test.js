@@ -10,7 +10,7 @@ import { nextTile, settled, shown } from "./view.js";
 
 test("the live map", async (t) => {
   const pack = join(scratch(), "pack");
-  cpSync(join(ROOT, "engine/pack"), pack, { recursive: true });
+  cpSync(join(ROOT, "generators/pack"), pack, { recursive: true });
   const file = join(pack, "data/orogen/worldgen/density_function/overworld/continents.json");
   const original = readFileSync(file, "utf8");
   const url = await serve(t, ["view", "--pack", pack, "--seed", "7"]);

@@ -24,13 +24,13 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+pub use orogen_draw::{Picture, block_color, is_plant};
 use orogen_generators::builtin;
 pub use orogen_generators::builtin::{
     Atmosphere, Biome, CatalogueEntry, Drowning, Friction, GeneratedChunk, GeneratorId, InventoryOnDeath,
     Marker, MarkerKind, MobSpawning, Occurrence, Surface, TestWorld, UnknownGenerator, WorldSettings,
     catalogue, world_seed,
 };
-pub use orogen_generators::picture::{Picture, block_color, is_plant};
 
 use crate::{Error, Limits, Options, Terrain};
 

@@ -3,4 +3,3 @@
 pub mod builtin;
 pub mod chunk;
 pub mod minecraft;
-pub mod picture;

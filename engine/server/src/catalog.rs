@@ -14,6 +14,9 @@ use crate::{Config, ServeError};
 /// The id of the world that a server makes when it has no other.
 const FIRST_WORLD: &str = "world";
 
+/// How much of the hash of an id names a world's folder. It is enough that two ids never meet by chance.
+const FOLDER_HASH_BYTES: usize = 8;
+
 /// An open world.
 pub struct Hosted {
     pub world: World,
@@ -70,7 +73,8 @@ impl Catalog {
 
     /// Creates and serves a world. Its folder is named by a hash, so an id never becomes part of a path.
     pub fn create(&self, new: &NewWorld, config: &Config) -> Result<Arc<Hosted>, WorldError> {
-        let hash: String = Sha256::digest(new.id())[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+        let hash: String =
+            Sha256::digest(new.id())[..FOLDER_HASH_BYTES].iter().map(|byte| format!("{byte:02x}")).collect();
         self.add(World::create_with(config.home.join(hash), new, &config.world)?)
     }
 

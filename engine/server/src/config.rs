@@ -3,11 +3,10 @@
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::time::Duration;
 
-use axum::http::Uri;
 use orogen::world::WorldOptions;
+use orogen_http::Origin;
 
 /// What a server is started with.
 pub struct Config {
@@ -81,30 +80,6 @@ impl Bounds {
         queue_bytes: 1 << 20,
         patience: Duration::from_secs(60),
     };
-}
-
-/// A site, such as `https://example.org`, in the form that browsers give it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Origin {
-    pub(crate) scheme: &'static str,
-    /// The host, and the port unless it is the scheme's own.
-    pub(crate) authority: String,
-}
-
-impl FromStr for Origin {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const EXPECTED: &str = "expected a site without a path, such as https://example.org";
-        let uri: Uri = text.to_ascii_lowercase().parse().map_err(|_| EXPECTED)?;
-        let (scheme, usual_port) = match (uri.scheme_str(), uri.path()) {
-            (Some("http"), "/") => ("http", ":80"),
-            (Some("https"), "/") => ("https", ":443"),
-            _ => return Err(EXPECTED),
-        };
-        let authority = uri.authority().ok_or(EXPECTED)?.as_str();
-        Ok(Self { scheme, authority: authority.strip_suffix(usual_port).unwrap_or(authority).into() })
-    }
 }
 
 /// A token that cannot be guessed.

@@ -84,7 +84,8 @@ impl Host {
 
     pub fn create_world(&self, new: &NewWorld) -> Result<Arc<Hosted>, Fault> {
         let _creating = self.creating.lock().unwrap_or_else(PoisonError::into_inner);
-        let (id, most) = (new.id(), self.config.bounds.worlds);
+        let id = new.id();
+        let most = self.config.bounds.worlds;
         if matches!(id, "." | "..") {
             Err(Fault::bad_request(format!("a URL cannot hold the id {id:?}")))
         } else if TestWorld::find(id).is_some() {

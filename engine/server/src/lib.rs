@@ -24,10 +24,11 @@ use std::time::Duration;
 
 use orogen::stream::{RadiusError, SphereOffsets};
 use orogen::world::WorldError;
+pub use orogen_http::Origin;
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 
-pub use self::config::{Bounds, Config, Origin, random_token};
+pub use self::config::{Bounds, Config, random_token};
 use self::host::Host;
 use self::tick::Ticker;
 
@@ -96,6 +97,7 @@ impl Server {
 
     /// Ticks on this thread until `stop` is raised. Then it takes leave of the players and saves the worlds.
     pub fn run(self, stop: &AtomicBool) -> Result<(), ServeError> {
+        /// How long the players' sockets have to close.
         const GRACE: Duration = Duration::from_secs(1);
         let Self { listener, runtime, ticker, host, .. } = self;
         let accepting = runtime.spawn(http::accept(listener, self.address, Arc::clone(&host)));

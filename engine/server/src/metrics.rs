@@ -5,8 +5,10 @@ use std::fmt::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::tick::TICK;
+
 /// The quantiles are those of the last minute.
-const TICKS_KEPT: usize = 1200;
+const TICKS_KEPT: usize = (Duration::from_secs(60).as_millis() / TICK.as_millis()) as usize;
 
 /// What one tick did, and how it left things.
 #[derive(Clone, Copy, Default)]

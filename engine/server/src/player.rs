@@ -53,7 +53,14 @@ pub struct Player {
     queue_bytes: usize,
     /// Records of changed blocks, for the next message.
     edits: Vec<u8>,
-    last_cursor: Option<(View, i32)>,
+    last_cursor: Option<Cursor>,
+}
+
+/// How much of its view a player has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Cursor {
+    view: View,
+    completed_dist_sq: i32,
 }
 
 impl Player {
@@ -113,10 +120,10 @@ impl Player {
             true
         });
 
-        let cursor = (view, self.streamer.completed_dist_sq());
+        let cursor = Cursor { view, completed_dist_sq: self.streamer.completed_dist_sq() };
         if self.last_cursor.replace(cursor) != Some(cursor) || size > 0 {
             let mut tail = Vec::new();
-            records::write_cursor(view.center, view.radius, cursor.1, &mut tail);
+            records::write_cursor(view.center, view.radius, cursor.completed_dist_sq, &mut tail);
             self.link.queued.fetch_add(size + tail.len(), Relaxed);
             parts.push(tail.into());
             _ = self.outbox.send(Outgoing::Records(parts));
@@ -125,7 +132,8 @@ impl Player {
     }
 }
 
-/// A chunk is wanted for as long as any of its sections is pending or held, so it is encoded once a visit.
+/// Tells the loader of a plan. A chunk is wanted for as long as any of its sections is pending or held, so it is
+/// encoded only once while a player is near.
 fn follow(plan: &Plan, loader: &mut Loader<ChunkRecords>) {
     plan.load.iter().for_each(|&[x, _, z]| loader.want([x, z]));
     plan.cancel.iter().chain(&plan.unload).for_each(|&[x, _, z]| loader.release([x, z]));

@@ -18,17 +18,23 @@ use crate::protocol::VERSION;
 use crate::protocol::messages::Message;
 use crate::tick::{Event, TICK};
 
+/// In sections, for a player who asks for no other.
 const DEFAULT_RADIUS: i32 = 8;
-/// How many pings go unanswered in the time that a player is allowed.
+/// A player is pinged this often within the bounds' `patience`, and dropped if it answers none.
 const PINGS: u32 = 3;
-/// How long the last message may take.
+/// How long the closing handshake may take.
 const FAREWELL: Duration = Duration::from_secs(1);
 
 /// The code and the reason with which a socket is closed.
-type Close = (u16, &'static str);
+struct Close {
+    code: u16,
+    reason: &'static str,
+}
 
-const TOO_SLOW: Close = (close_code::POLICY, "the client does not keep up");
-const GONE: Close = (close_code::NORMAL, "");
+const TOO_SLOW: Close = Close { code: close_code::POLICY, reason: "the client does not keep up" };
+const UNREADABLE: Close = Close { code: close_code::POLICY, reason: "a message is too long or malformed" };
+const STOPPING: Close = Close { code: close_code::AWAY, reason: "the server is stopping" };
+const GONE: Close = Close { code: close_code::NORMAL, reason: "" };
 
 struct Session {
     socket: WebSocket,
@@ -42,7 +48,7 @@ struct Session {
 pub async fn play(socket: WebSocket, host: Arc<Host>, hosted: Arc<Hosted>) {
     let radius = DEFAULT_RADIUS.min(host.config.bounds.radius);
     let mut session = Session { socket, host, hosted, link: Arc::default(), radius };
-    let Err((code, reason)) = session.run().await;
+    let Err(Close { code, reason }) = session.run().await;
     let close = ws::Message::Close(Some(CloseFrame { code, reason: reason.into() }));
     _ = time::timeout(FAREWELL, async {
         _ = session.socket.send(close).await;
@@ -91,7 +97,7 @@ impl Session {
                         self.link.written(size);
                     }
                     Some(Outgoing::TooSlow) => return Err(TOO_SLOW),
-                    None => return Err((close_code::AWAY, "the server is stopping")),
+                    None => return Err(STOPPING),
                 },
                 _ = pings.tick() => {
                     unanswered += 1;
@@ -105,7 +111,7 @@ impl Session {
     }
 
     async fn read(&mut self, message: Result<ws::Message, axum::Error>) -> Result<(), Close> {
-        let message = match message.map_err(|_| (close_code::POLICY, "a message is too long or malformed"))? {
+        let message = match message.map_err(|_| UNREADABLE)? {
             ws::Message::Text(text) => Message::parse(text.as_bytes(), self.host.config.bounds.radius),
             ws::Message::Binary(_) => Err("messages to the server are JSON text".into()),
             ws::Message::Ping(_) | ws::Message::Pong(_) => return Ok(()),
@@ -118,7 +124,8 @@ impl Session {
                 Ok(())
             }
             Ok(Message::Edit { id, token, blocks }) => {
-                let (host, hosted) = (Arc::clone(&self.host), Arc::clone(&self.hosted));
+                let host = Arc::clone(&self.host);
+                let hosted = Arc::clone(&self.hosted);
                 let edited = async move {
                     host.check_token(token.as_deref())?;
                     let blocks = blocks.map_err(Fault::bad_request)?;
@@ -169,7 +176,8 @@ impl Throttle {
     fn spend(&mut self) {
         let now = Instant::now();
         if now >= self.renewal {
-            (self.spent, self.renewal) = (0, now + Duration::from_secs(1));
+            self.spent = 0;
+            self.renewal = now + Duration::from_secs(1);
         }
         self.spent += 1;
     }

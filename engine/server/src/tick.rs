@@ -36,7 +36,7 @@ pub enum Event {
 }
 
 /// One world's players, and the chunks that they hold or wait for.
-struct Stage {
+struct Audience {
     loader: Loader<ChunkRecords>,
     players: Vec<Player>,
 }
@@ -45,13 +45,13 @@ pub struct Ticker {
     offsets: Arc<SphereOffsets>,
     inbox: Receiver<Event>,
     /// By the world's id.
-    stages: BTreeMap<String, Stage>,
+    audiences: BTreeMap<String, Audience>,
     host: Arc<Host>,
 }
 
 impl Ticker {
     pub fn new(host: Arc<Host>, offsets: Arc<SphereOffsets>, inbox: Receiver<Event>) -> Self {
-        Self { offsets, inbox, stages: BTreeMap::new(), host }
+        Self { offsets, inbox, audiences: BTreeMap::new(), host }
     }
 
     /// Ticks until `stop` is raised. Ticks that are missed are not made up.
@@ -74,7 +74,7 @@ impl Ticker {
             self.hear(event);
         }
         let mut report = TickReport::default();
-        for Stage { loader, players } in self.stages.values_mut() {
+        for Audience { loader, players } in self.audiences.values_mut() {
             players.retain_mut(|player| player.stays(loader));
             for player in players.iter_mut() {
                 report.paused_players += usize::from(player.room() == 0);
@@ -93,17 +93,17 @@ impl Ticker {
                 let heights = hosted.world.info().sections();
                 let streamer = Streamer::new(Arc::clone(&self.offsets), heights, Budget::default());
                 let player = Player::new(streamer, link, outbox, self.host.config.bounds.queue_bytes);
-                let stage = self.stages.entry(hosted.id().into()).or_insert_with(|| {
+                let audience = self.audiences.entry(hosted.id().into()).or_insert_with(|| {
                     let host = Arc::clone(&self.host);
-                    Stage {
+                    Audience {
                         loader: Loader::new(move |chunk| host.records(&hosted, chunk)),
                         players: Vec::new(),
                     }
                 });
-                stage.players.push(player);
+                audience.players.push(player);
             }
             Event::Edited { world, chunks, blocks } => {
-                let Some(Stage { loader, players }) = self.stages.get_mut(&world) else { return };
+                let Some(Audience { loader, players }) = self.audiences.get_mut(&world) else { return };
                 chunks.into_iter().for_each(|(position, chunk)| loader.replace(position, chunk));
                 let mut record = Vec::new();
                 for (block, state) in blocks {

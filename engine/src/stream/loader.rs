@@ -45,7 +45,8 @@ impl<T: Send + Sync + 'static> Loader<T> {
         if wanted.requests > 1 {
             return;
         }
-        let (slot, make) = (Arc::downgrade(&wanted.slot), Arc::downgrade(&self.make));
+        let slot = Arc::downgrade(&wanted.slot);
+        let make = Arc::downgrade(&self.make);
         let job = move || {
             if let (Some(slot), Some(make)) = (slot.upgrade(), make.upgrade()) {
                 slot.get_or_init(|| make(chunk));

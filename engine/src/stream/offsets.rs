@@ -90,9 +90,16 @@ impl<const N: usize> fmt::Debug for Offsets<N> {
 pub(crate) fn shell<const N: usize>(radius: i32) -> Vec<(i32, [i16; N])> {
     let inner = if radius == 0 { -1 } else { (radius - 1).pow(2) };
     let mut cells = Vec::new();
-    extend_shell(&mut cells, [0; N], 0, 0, [inner, radius * radius]);
+    extend_shell(&mut cells, [0; N], 0, 0, Shell { inner, outer: radius * radius });
     cells.sort_unstable();
     cells
+}
+
+/// The squared lengths above `inner`, up to and including `outer`.
+#[derive(Clone, Copy)]
+struct Shell {
+    inner: i32,
+    outer: i32,
 }
 
 /// Adds the cells that start with `offset[..axis]`, which has the squared length `used`.
@@ -101,17 +108,18 @@ fn extend_shell<const N: usize>(
     mut offset: [i16; N],
     axis: usize,
     used: i32,
-    [inner, outer]: [i32; 2],
+    shell: Shell,
 ) {
+    let Shell { inner, outer } = shell;
     if axis == N {
         return cells.push((used, offset));
     }
-    // Only the last axis has to step over the hollow.
+    // The last axis decides the length, so it alone must skip the steps that stay within `inner`.
     let least = if axis + 1 == N && used <= inner { (inner - used).isqrt() + 1 } else { 0 };
     let most = (outer - used).isqrt();
     for step in (-most..=-least).chain(least.max(1)..=most) {
         offset[axis] = step as i16;
-        extend_shell(cells, offset, axis + 1, used + step * step, [inner, outer]);
+        extend_shell(cells, offset, axis + 1, used + step * step, shell);
     }
 }
 

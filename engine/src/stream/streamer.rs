@@ -63,7 +63,7 @@ pub struct Plan {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Streamer {
-    /// Every section of the world that this has passed is held or pending.
+    /// The walk outward from `center`. Every section of the world that it has passed is held or pending.
     walk: SphereSpiralIterator,
     heights: RangeInclusive<i32>,
     budget: Budget,
@@ -77,6 +77,7 @@ pub struct Streamer {
     allowance: u32,
     /// The part of a delivery earned beyond the whole ones, in billionths.
     credit: u64,
+    /// Whether there has been a tick since the start, or since `leave`.
     present: bool,
     plan: Plan,
 }
@@ -167,8 +168,9 @@ impl Streamer {
         self.plan.unload.clear();
     }
 
+    /// Sets this tick's allowance from the time since the last.
     fn earn(&mut self, elapsed: Duration) {
-        // A stall earns one second's worth at most.
+        // However long the pause since the last tick, it earns the deliveries of one second at most.
         let nanos = elapsed.min(Duration::from_secs(1)).as_nanos() as u64;
         let credit = self.credit + nanos * u64::from(self.budget.per_second);
         self.allowance = (credit / NANOS_PER_SECOND).min(self.budget.per_tick.into()) as u32;

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
-use orogen_generators::picture::{self, Area, ISOMETRIC_CHUNKS, Picture};
+use orogen_draw::{ISOMETRIC_CHUNKS, Picture, biome_map, isometric};
+use orogen_generators::chunk::Area;
 use sha2::{Digest, Sha256};
 
 use super::database::Database;
@@ -103,10 +104,10 @@ impl WorldReader {
         let empty = || WorldError::request("the world has no chunks to draw yet; generate some first".into());
         let bounds = self.database.bounds()?.ok_or_else(empty)?;
         match view {
-            View::Map => self.read(bounds, |chunks| picture::biome_map(bounds, size, chunks)),
+            View::Map => self.read(bounds, |chunks| biome_map(bounds, size, chunks)),
             View::Isometric => {
                 let area = self.middle(bounds)?;
-                self.read(area, |chunks| picture::isometric(area, size, chunks))
+                self.read(area, |chunks| isometric(area, size, chunks))
             }
         }
     }

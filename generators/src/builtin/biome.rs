@@ -150,7 +150,8 @@ impl Climate {
     }
 
     fn inland_biome(self) -> Biome {
-        let (dry, wet) = (self.moisture < LOW_BELOW, self.moisture >= HIGH_FROM);
+        let dry = self.moisture < LOW_BELOW;
+        let wet = self.moisture >= HIGH_FROM;
         if self.is_cold() {
             match () {
                 _ if self.temperature >= AUTUMN_FROM && !dry => Biome::AutumnForest,

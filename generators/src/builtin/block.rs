@@ -6,18 +6,20 @@ macro_rules! blocks {
     ($($name:ident $state:literal,)*) => {
         /// A block state in one byte. Its number is never stored.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub(crate) enum Block {
-            $($name,)*
+        pub enum Block {
+            $(#[doc = $state] $name,)*
         }
 
         impl Block {
             #[cfg(test)]
-            pub const ALL: &[Self] = &[$(Self::$name,)*];
+            pub(crate) const ALL: &[Self] = &[$(Self::$name,)*];
 
+            /// Its id and properties.
             pub fn as_str(self) -> &'static str {
                 [$($state,)*][self as usize]
             }
 
+            /// The block that has exactly this state.
             pub fn from_state(state: &BlockState) -> Option<Self> {
                 match state.as_str() {
                     $($state => Some(Self::$name),)*
@@ -125,6 +127,7 @@ blocks! {
 }
 
 impl Block {
+    /// As a chunk holds it.
     pub fn state(self) -> BlockState {
         orogen_frontend::block::built_in(self.as_str())
     }

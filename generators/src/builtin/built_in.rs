@@ -20,7 +20,9 @@ pub(super) struct BuiltIn {
 }
 
 enum Scene {
+    /// Ground with nothing on it but a test world's fixtures.
     Bare(Box<dyn Land>, &'static [Element]),
+    /// Ground with trees, boulders and ruins.
     Wild(Box<dyn Wilderness>, Decorator),
 }
 
@@ -51,10 +53,7 @@ impl Generator for BuiltIn {
             (GeneratorId::HillsV1, Some(reader)) => Scene::Bare(Box::new(Terraces::hills(reader)), &[]),
             (GeneratorId::BiomeV1, Some(reader)) => wild(Box::new(Terraces::biomes(reader))),
             (GeneratorId::BiomeV2, Some(reader)) => wild(Box::new(Smooth::new(reader))),
-            (id, _) => Scene::Bare(
-                Box::new(Lawn { trench: id == GeneratorId::TestBridgeV1 }),
-                fixtures::elements(id),
-            ),
+            (id, _) => Scene::Bare(Box::new(Lawn::of(id)), fixtures::elements(id)),
         };
         Box::new(BuiltInWorker { id: self.id, scene, canvas: Canvas::new() })
     }

@@ -18,7 +18,7 @@ pub(super) struct Canvas {
     columns: Box<[[Block; HEIGHT]; 256]>,
     /// The height of the bare ground in each column.
     ground: [i32; 256],
-    /// Only air lies this far above `MIN_Y`, or farther.
+    /// How many layers from the bottom have been drawn on. All above them is air.
     used: usize,
     markers: Vec<Marker>,
 }
@@ -34,7 +34,8 @@ impl Canvas {
         for floor in (0..self.used).step_by(16) {
             self.columns.iter_mut().for_each(|column| column[floor..floor + 16].fill(Block::Air));
         }
-        (self.chunk, self.used) = (chunk, 0);
+        self.chunk = chunk;
+        self.used = 0;
         self.markers.clear();
     }
 
@@ -75,7 +76,9 @@ impl Canvas {
 
     fn section(&self, floor: usize) -> Section {
         const UNSEEN: u16 = u16::MAX;
-        let (mut palette, mut numbers) = (Vec::with_capacity(16), [UNSEEN; 256]);
+        let mut palette = Vec::new();
+        // Each block's place in the palette, by the byte that it is.
+        let mut numbers = [UNSEEN; 1 << u8::BITS];
         let mut number = |block: Block| {
             if numbers[block as usize] == UNSEEN {
                 numbers[block as usize] = palette.len() as u16;
@@ -151,10 +154,12 @@ impl Pen<'_> {
         self.canvas.markers.push(Marker { kind, position });
     }
 
+    /// The index of the chunk's column at the feature's `[x, z]`, if the chunk has it.
     fn column(&self, [x, z]: [i32; 2]) -> Option<usize> {
         let [cos, sin] = self.east;
-        let (x, z) = (self.origin[0] + x * cos - z * sin, self.origin[2] + x * sin + z * cos);
-        ((x | z) & !15 == 0).then(|| (x + 16 * z) as usize)
+        let east = self.origin[0] + x * cos - z * sin;
+        let south = self.origin[2] + x * sin + z * cos;
+        ((0..16).contains(&east) && (0..16).contains(&south)).then(|| (east + 16 * south) as usize)
     }
 }
 

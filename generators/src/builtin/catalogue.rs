@@ -9,7 +9,7 @@ use super::built_in::spawn_column;
 use super::canvas::{HEIGHT, MIN_Y};
 use super::decor::{boulders, castle, plants, trees};
 use super::land::{Plane, smooth, terraces};
-use super::pack::{FIGURES, function, number, periods};
+use super::pack::{FIGURES, FUNCTIONS};
 use super::{Biome, GeneratorId, MarkerKind, TestWorld, fixtures};
 
 /// A built-in generator and its parameters. It prints as a page of text.
@@ -18,6 +18,10 @@ pub struct CatalogueEntry {
     id: GeneratorId,
     parameters: Parameters,
 }
+
+/// The columns of the printed page, which with their indent are 100 characters wide.
+const LABEL_WIDTH: usize = 28;
+const VALUE_WIDTH: usize = 70;
 
 type Parameters = Vec<(&'static str, Value)>;
 
@@ -88,9 +92,9 @@ fn flat() -> Parameters {
 
 /// What the two generators of plateaus share. Their level function is a clamp.
 fn plateaus(id: GeneratorId) -> Parameters {
-    let level = function(&format!("{id}/level"));
+    let levels = FUNCTIONS.limits(&format!("{id}/level"));
     vec![
-        ("height_levels", json!({"min": level["min"], "max": level["max"]})),
+        ("height_levels", json!({"min": levels.start(), "max": levels.end()})),
         ("blocks_per_level", json!(FIGURES.level_height)),
         ("ramps_up_to_levels", json!(terraces::RAMP_LEVELS)),
         ("ocean_level", json!(terraces::OCEAN_LEVEL)),
@@ -111,17 +115,17 @@ fn terraced() -> Parameters {
 }
 
 fn smooth() -> Parameters {
-    let figure = |name: &str| json!(number(&format!("biome_v2/{name}")));
+    let figure = |name: &str| json!(FUNCTIONS.number(&format!("biome_v2/{name}")));
     vec![
         ("ground", json!("smooth heightfield")),
         ("blocks_per_level", json!(FIGURES.level_height)),
         ("hill_height_blocks", figure("hill_height")),
-        ("hill_periods_blocks", json!(periods("biome_v2/hill_noise"))),
+        ("hill_periods_blocks", json!(FUNCTIONS.periods("biome_v2/hill_noise"))),
         ("valley_depth_share", figure("valley_depth")),
         ("lowland_hill_share", figure("lowland_hilliness")),
-        ("detail_periods_blocks", json!(periods("biome_v2/detail"))),
+        ("detail_periods_blocks", json!(FUNCTIONS.periods("biome_v2/detail"))),
         ("crag_height_blocks", figure("crag_height")),
-        ("crag_period_blocks", json!(periods("biome_v2/crags").first())),
+        ("crag_period_blocks", json!(FUNCTIONS.periods("biome_v2/crags").first())),
         ("sea_level", figure("sea_level")),
         ("deepest_water_blocks", figure("deepest_water")),
         ("drowning", json!(GeneratorId::BiomeV2.drowning())),
@@ -157,7 +161,7 @@ fn decoration() -> Parameters {
     let shapes = trees::KINDS.iter().flat_map(|kind| kind.shapes).map(|shape| shape.name);
     let found_in = |name, biomes: &[Biome]| json!({"name": name, "biomes": names(biomes)});
     let mut undergrowth: Vec<_> =
-        Biome::ALL.iter().flat_map(|&biome| plants::undergrowth(biome)).map(|plant| plant.0).collect();
+        Biome::ALL.iter().flat_map(|&biome| plants::undergrowth(biome)).map(|&(block, _)| block).collect();
     undergrowth.sort();
     undergrowth.dedup();
     let structures = [MarkerKind::GoblinCamp, MarkerKind::WizardTotem, MarkerKind::Castle];
@@ -166,7 +170,7 @@ fn decoration() -> Parameters {
         ("tree_kinds", json!(kinds)),
         ("tree_shapes", shapes.collect()),
         ("boulders", boulders::KINDS.iter().map(|kind| found_in(kind.name, kind.biomes)).collect()),
-        ("flowers", plants::FLOWERS.iter().map(|&(name, _, biomes)| found_in(name, biomes)).collect()),
+        ("flowers", plants::FLOWERS.iter().map(|flower| found_in(flower.name, flower.biomes)).collect()),
         ("flower_patch_radius_blocks", json!(plants::PATCH_RADIUS)),
         ("undergrowth", undergrowth.into_iter().map(|block| block.as_str()).collect()),
         ("structures", json!(structures.map(MarkerKind::as_str))),
@@ -185,17 +189,14 @@ fn test_world(world: &TestWorld) -> Parameters {
     }
     list.push(("decorations", json!(!elements.is_empty())));
     if !elements.is_empty() {
-        let describe = |element: &fixtures::Element| {
-            let [from, to] = element.bounds();
-            json!({"name": element.0, "from": from, "to": to})
-        };
+        let describe = |element: &fixtures::Element| json!({"name": element.name, "from": element.min(), "to": element.max()});
         list.push(("elements", elements.iter().map(describe).collect()));
     }
     list
 }
 
 fn periods_in_chunks(name: &str) -> Value {
-    periods(name).into_iter().map(|blocks| blocks / 16.0).collect()
+    FUNCTIONS.periods(name).into_iter().map(|blocks| blocks / 16.0).collect()
 }
 
 fn names<'a>(biomes: impl IntoIterator<Item = &'a Biome>) -> Value {
@@ -212,7 +213,7 @@ impl fmt::Display for CatalogueEntry {
                 value => wrap(&words(value)),
             };
             for (line, label) in lines.iter().zip([key.as_str()].into_iter().chain(std::iter::repeat(""))) {
-                write!(f, "\n  {label:28}{line}")?;
+                write!(f, "\n  {label:LABEL_WIDTH$}{line}")?;
             }
         }
         Ok(())
@@ -246,7 +247,7 @@ fn wrap(list: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for item in list.split_inclusive(", ") {
         match lines.last_mut() {
-            Some(line) if line.len() + item.len() <= 70 => line.push_str(item),
+            Some(line) if line.len() + item.len() <= VALUE_WIDTH => line.push_str(item),
             _ => lines.push(item.to_owned()),
         }
     }

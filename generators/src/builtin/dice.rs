@@ -13,6 +13,9 @@ pub(super) enum Purpose {
     Turkeys = 6,
 }
 
+/// SplitMix64's step from one state to the next.
+const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// A SplitMix64 stream.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Dice(u64);
@@ -29,7 +32,7 @@ impl Dice {
 
     /// From 0 up to, but not including, `count`.
     pub fn below(&mut self, count: u32) -> u32 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        self.0 = self.0.wrapping_add(GOLDEN_GAMMA);
         (((mix(self.0) >> 32) * u64::from(count)) >> 32) as u32
     }
 
@@ -38,7 +41,9 @@ impl Dice {
     }
 
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * (self.below(1 << 16) as f32 / 65536.0)
+        // A power of two that an `f32` divides by exactly.
+        const STEPS: u32 = 1 << 16;
+        low + (high - low) * (self.below(STEPS) as f32 / STEPS as f32)
     }
 
     pub fn percent(&mut self, chance: u32) -> bool {
@@ -64,6 +69,7 @@ impl Dice {
     }
 }
 
+/// SplitMix64's finaliser.
 fn mix(bits: u64) -> u64 {
     let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

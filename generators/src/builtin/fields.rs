@@ -3,11 +3,9 @@
 use std::sync::Arc;
 
 use orogen_frontend::density::graph::Mode;
-use orogen_frontend::load::{Request, Root};
-use orogen_frontend::source::pack::{PackOptions, PackSource, Packs};
 use orogen_runtime::{Context, Error, Options, Program, Sampler, Seeded, Volume};
 
-use super::PACK_FILES;
+use super::pack::FUNCTIONS;
 
 /// A function of the pack that a generator reads. None depends on y.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,17 +23,30 @@ pub(super) enum Field {
 impl Field {
     pub const CLIMATE: [Self; 3] = [Self::Temperature, Self::Moisture, Self::Spookiness];
 
-    /// In the order of the variants.
-    const NAMES: [&str; 8] = [
-        "flat_v1/ground",
-        "hills_v1/level",
-        "biome_v1/level",
-        "biome_v2/level",
-        "biome_v2/ground",
-        "biome/temperature",
-        "biome/moisture",
-        "biome/spookiness",
+    /// In the order of the variants, which number the samplers.
+    const ALL: [Self; 8] = [
+        Self::FlatGround,
+        Self::HillsLevel,
+        Self::TerraceLevel,
+        Self::SmoothLevel,
+        Self::SmoothGround,
+        Self::Temperature,
+        Self::Moisture,
+        Self::Spookiness,
     ];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::FlatGround => "flat_v1/ground",
+            Self::HillsLevel => "hills_v1/level",
+            Self::TerraceLevel => "biome_v1/level",
+            Self::SmoothLevel => "biome_v2/level",
+            Self::SmoothGround => "biome_v2/ground",
+            Self::Temperature => "biome/temperature",
+            Self::Moisture => "biome/moisture",
+            Self::Spookiness => "biome/spookiness",
+        }
+    }
 }
 
 /// Functions of the pack in one program. Each kernel is compiled when it is first used.
@@ -48,20 +59,13 @@ pub(super) struct Graphs {
 impl Graphs {
     /// Every [`Field`].
     pub fn fields(options: Options) -> Result<Self, Error> {
-        Self::load(&Field::NAMES, options)
+        Self::load(&Field::ALL.map(Field::name), options)
     }
 
     /// The functions `orogen:<name>`.
     pub fn load(names: &[&str], options: Options) -> Result<Self, Error> {
-        let files =
-            PACK_FILES.iter().map(|&(path, text)| (path.to_owned(), text.as_bytes().into())).collect();
-        let source = PackSource::Memory { name: "the generators' pack".to_owned(), files };
-        let roots = names.iter().map(|name| Root::Id(format!("orogen:{name}"))).collect();
-        let loaded = Packs::open(vec![source], PackOptions::default())
-            .and_then(|packs| packs.load(&Request { roots, ..Request::default() }))
-            .map_err(|error| Error::Request(error.to_string()))?;
-        let program = Program::new(Arc::new(loaded.graph), options)?;
-        let samplers = loaded.roots.iter().map(|&root| program.sampler(root, Mode::Bare)).collect();
+        let program = Program::new(Arc::clone(&FUNCTIONS.graph), options)?;
+        let samplers = names.iter().map(|name| program.sampler(FUNCTIONS.node(name), Mode::Bare)).collect();
         Ok(Self { program, samplers })
     }
 

@@ -24,12 +24,12 @@ mod settings;
 mod tests;
 
 pub use self::biome::Biome;
-pub(crate) use self::block::Block;
+pub use self::block::Block;
 pub use self::catalogue::{CatalogueEntry, catalogue};
 pub use self::decor::tree_specimens;
 pub use self::generated::{GeneratedChunk, Marker, MarkerKind, Surface};
 pub use self::id::{GeneratorId, UnknownGenerator};
-pub use self::pack::PACK_FILES;
+pub use self::pack::{PACK_NAME, embedded_pack};
 pub use self::registry::{Generator, Registry, Worker, world_seed};
 pub use self::settings::{
     Atmosphere, Drowning, Friction, InventoryOnDeath, MobSpawning, Occurrence, TestWorld, WorldSettings,

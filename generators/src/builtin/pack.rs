@@ -1,48 +1,89 @@
-//! The embedded pack that holds the generators' graphs.
+//! The embedded pack, and what the generators' code reads from its graphs.
 
-use std::sync::LazyLock;
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, LazyLock};
 
-use serde_json::Value;
+use orogen_frontend::density::graph::{Graph, Node, NodeId};
+use orogen_frontend::load::{Request, Root};
+use orogen_frontend::source::pack::{PackOptions, PackSource, Packs, Registry};
 
-macro_rules! files {
-    ($($folder:literal: [$($name:literal),* $(,)?]),* $(,)?) => {
-        &[
-            ("pack.mcmeta", include_str!("../../pack/pack.mcmeta")),
-            $($((
-                concat!("data/orogen/worldgen/", $folder, "/", $name, ".json"),
-                include_str!(concat!("../../pack/data/orogen/worldgen/", $folder, "/", $name, ".json")),
-            ),)*)*
-        ]
-    };
+/// What messages call the pack.
+pub const PACK_NAME: &str = "the embedded pack";
+
+/// The path and text of each file of the folder `pack`, which is written for Minecraft 26.3.
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/pack_files.rs"));
+
+/// Orogen's own pack: the dimension `orogen:overworld`, and the functions of the built-in generators.
+pub fn embedded_pack() -> PackSource {
+    let files = FILES.iter().map(|&(path, text)| (path.to_owned(), text.as_bytes().into())).collect();
+    PackSource::Memory { name: PACK_NAME.to_owned(), files }
 }
 
-/// The path and text of each file of the pack, which is written for Minecraft 26.3.
-pub const PACK_FILES: &[(&str, &str)] = files! {
-    "noise_settings": ["biome_v1", "biome_v2", "flat_v1", "hills_v1"],
-    "density_function": [
-        "biome/mildness", "biome/moisture", "biome/mountain_level", "biome/spookiness", "biome/temperature",
-        "biome/warp_x", "biome/warp_z", "biome_v1/elevation", "biome_v1/gentle_level", "biome_v1/ground",
-        "biome_v1/level", "biome_v1/lifted_elevation", "biome_v1/scarped_level", "biome_v2/crag_height",
-        "biome_v2/crags", "biome_v2/deepest_water", "biome_v2/detail", "biome_v2/elevation",
-        "biome_v2/ground", "biome_v2/hill_height", "biome_v2/hill_noise", "biome_v2/hill_shape",
-        "biome_v2/hill_warp_x", "biome_v2/hill_warp_z", "biome_v2/hilliness", "biome_v2/hills",
-        "biome_v2/land", "biome_v2/level", "biome_v2/lifted_elevation", "biome_v2/lowland_hilliness",
-        "biome_v2/plaza_blend", "biome_v2/plaza_height", "biome_v2/relief", "biome_v2/ridges",
-        "biome_v2/sea_depth", "biome_v2/sea_level", "biome_v2/valley_depth", "flat_v1/ground",
-        "grid/blocks_from_plaza", "grid/chunks_from_plaza", "grid/highest_level_near_plaza",
-        "grid/level_height", "grid/ocean_depth", "grid/plaza_radius", "grid/to_center_x", "grid/to_center_z",
-        "grid/x", "grid/y", "grid/z", "hills_v1/bluffs", "hills_v1/elevation", "hills_v1/ground",
-        "hills_v1/level",
-    ],
-};
+/// The generators' functions, which are loaded once.
+pub(super) static FUNCTIONS: LazyLock<Functions> = LazyLock::new(Functions::load);
+
+/// Its methods take the name of a function without `orogen:`, and panic unless the pack has one of the right type.
+pub(super) struct Functions {
+    pub graph: Arc<Graph>,
+    nodes: HashMap<String, NodeId>,
+}
+
+impl Functions {
+    fn load() -> Self {
+        let packs = Packs::open(vec![embedded_pack()], PackOptions::default()).expect("the pack opens");
+        let mut ids = packs.ids(Registry::DensityFunction);
+        ids.retain(|id| !id.starts_with("orogen:overworld/"));
+        let roots = ids.into_iter().map(Root::Id).collect();
+        let loaded = packs.load(&Request { roots, ..Request::default() }).expect("the pack is valid");
+        let nodes = loaded.functions.into_iter().map(|function| (function.id, function.node)).collect();
+        Self { graph: Arc::new(loaded.graph), nodes }
+    }
+
+    pub fn node(&self, name: &str) -> NodeId {
+        self.nodes[&format!("orogen:{name}")]
+    }
+
+    /// The value of a constant, as it is written.
+    pub fn number(&self, name: &str) -> f64 {
+        let Node::Constant(value) = self.graph.nodes[self.node(name)] else {
+            panic!("{name} is not a constant")
+        };
+        // It was read as an `f32`, whose shortest text is 9.9 where the same `f64` has 9.899999618530273.
+        (value as f32).to_string().parse().expect("a float's text reads back")
+    }
+
+    /// The ends of a clamp to whole numbers.
+    pub fn limits(&self, name: &str) -> RangeInclusive<i32> {
+        let Node::Clamp { min, max, .. } = self.graph.nodes[self.node(name)] else {
+            panic!("{name} is not a clamp")
+        };
+        min as i32..=max as i32
+    }
+
+    /// The period in blocks of each value noise in a function's own file, the longest first.
+    pub fn periods(&self, name: &str) -> Vec<f64> {
+        let mut periods = Vec::new();
+        let mut pending = vec![self.node(name)];
+        while let Some(node) = pending.pop() {
+            match self.graph.nodes[node] {
+                Node::Reference { .. } => {}
+                Node::ValueNoise { period, .. } => periods.push(period),
+                _ => pending.extend(self.graph.children(node)),
+            }
+        }
+        periods.sort_by(|a, b| b.total_cmp(a));
+        periods
+    }
+}
 
 /// The figures that both the graphs and the Rust code need. The pack is where they are written.
 pub(super) static FIGURES: LazyLock<Figures> = LazyLock::new(|| Figures {
-    level_height: number("grid/level_height") as i32,
-    plaza_radius: number("grid/plaza_radius") as i32,
-    ocean_depth: number("grid/ocean_depth") as i32,
-    mountain_level: number("biome/mountain_level") as i32,
-    sea_level: number("biome_v2/sea_level") as f32,
+    level_height: FUNCTIONS.number("grid/level_height") as i32,
+    plaza_radius: FUNCTIONS.number("grid/plaza_radius") as i32,
+    ocean_depth: FUNCTIONS.number("grid/ocean_depth") as i32,
+    mountain_level: FUNCTIONS.number("biome/mountain_level") as i32,
+    sea_level: FUNCTIONS.number("biome_v2/sea_level") as f32,
 });
 
 pub(super) struct Figures {
@@ -52,31 +93,8 @@ pub(super) struct Figures {
     pub plaza_radius: i32,
     /// The depth in blocks of the flat oceans.
     pub ocean_depth: i32,
+    /// Ground from this level up is a mountain.
     pub mountain_level: i32,
     /// The height of the water in `biome_v2`.
     pub sea_level: f32,
-}
-
-/// The JSON of the function `orogen:<name>`, which must be in the pack.
-pub(super) fn function(name: &str) -> Value {
-    let path = format!("data/orogen/worldgen/density_function/{name}.json");
-    let (_, text) = PACK_FILES.iter().find(|file| file.0 == path).expect("the pack has the function");
-    serde_json::from_str(text).expect("the pack is JSON")
-}
-
-/// The value of the function `orogen:<name>`, which must be a constant.
-pub(super) fn number(name: &str) -> f64 {
-    function(name).as_f64().expect("the function is a constant")
-}
-
-/// The period in blocks of each value noise in the file of `orogen:<name>`, the longest first.
-pub(super) fn periods(name: &str) -> Vec<f64> {
-    let (root, mut periods) = (function(name), Vec::new());
-    let mut pending = vec![&root];
-    while let Some(value) = pending.pop() {
-        periods.extend(value["period"].as_f64());
-        pending.extend(value.as_object().into_iter().flat_map(|fields| fields.values()));
-    }
-    periods.sort_by(|a, b| b.total_cmp(a));
-    periods
 }

@@ -1,10 +1,12 @@
 //! Chunks: columns of paletted sections, with their heightmaps.
 
+mod area;
 mod section;
 
 use orogen_frontend::block::invalid_chunk;
 pub use orogen_frontend::block::{BlockState, InvalidChunk};
 
+pub use self::area::Area;
 pub use self::section::Section;
 pub(crate) use self::section::intern;
 

@@ -101,7 +101,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     report_fallback(before.fallback());
     if let Some(path) = &args.out {
         let picture = draw::changes::draw(&changes, args.center.0, args.radius);
-        output::write_file(path, |out| picture.write_png(out))?;
+        output::write_file(path, |out| out.write_all(&picture.to_png()))?;
     }
     let summary = Summary::new(terrains, seed, &changes)?;
     let printed = if args.json {

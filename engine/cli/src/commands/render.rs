@@ -65,9 +65,8 @@ pub fn run(args: &Args) -> Result<()> {
         View::Section => draw_section(args),
         View::Field => draw_field(args),
     }?;
-    output::write_file(&args.out, |out| picture.write_png(out))?;
-    let [width, height] = picture.size();
-    output::note(format_args!("wrote {} ({width} x {height})", args.out.display()));
+    output::write_file(&args.out, |out| out.write_all(&picture.to_png()))?;
+    output::note(format_args!("wrote {} ({} x {})", args.out.display(), picture.width(), picture.height()));
     Ok(())
 }
 

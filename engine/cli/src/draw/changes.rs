@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::Picture;
-use super::colour::{Colour, Ramp};
+use orogen_draw::{Color, Picture, Ramp, paint};
+
 use crate::changes::{Changes, Column};
 
 /// By how far the ground rose.
@@ -12,21 +12,21 @@ const RISE: Ramp = Ramp(&[(-32.0, 0x14306b), (-1.0, 0x8fbfe6), (1.0, 0xf2a07c), 
 const WITHIN: Ramp = Ramp(&[(1.0, 0xf3e08a), (48.0, 0xb98a00)]);
 /// By the height of a column that did not change.
 const SAME: Ramp = Ramp(&[(0.0, 0xc4c7cc), (160.0, 0xffffff)]);
-const OUTSIDE: Colour = Colour::hex(0x23262d);
+const OUTSIDE: Color = Color::hex(0x23262d);
 
 /// The chunks within `radius` of `center`, with north up and each column a square of pixels.
 pub fn draw(chunks: &[Changes], center: [i32; 2], radius: u32) -> Picture {
     let by_position: HashMap<_, _> = chunks.iter().map(|chunk| (chunk.position, chunk)).collect();
     let side = 16 * (2 * radius + 1);
     let zoom = (1024 / side).max(1);
-    Picture::from_fn([side * zoom; 2], |pixel| {
+    paint([side * zoom; 2], |pixel| {
         let [x, z] = pixel.map(|at| at / zoom as usize);
         let position = [center[0] - radius as i32 + x as i32 / 16, center[1] - radius as i32 + z as i32 / 16];
-        by_position.get(&position).map_or(OUTSIDE, |chunk| colour(chunk.columns[x % 16 + 16 * (z % 16)]))
+        by_position.get(&position).map_or(OUTSIDE, |chunk| color(chunk.columns[x % 16 + 16 * (z % 16)]))
     })
 }
 
-fn colour(Column { heights: [before, after], blocks }: Column) -> Colour {
+fn color(Column { heights: [before, after], blocks }: Column) -> Color {
     match (after - before, blocks) {
         (_, 0) => SAME.at(after as f32),
         (0, _) => WITHIN.at(blocks as f32),

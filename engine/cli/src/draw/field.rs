@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use orogen::Sampler;
+use orogen_draw::{Color, Picture, Ramp, paint};
 
-use super::colour::{Colour, Ramp};
-use super::{Picture, Progress, Window};
+use super::{Progress, Window};
 
 /// The height of the plane, unless the user chooses.
 pub const DEFAULT_Y: i32 = 64;
@@ -13,7 +13,7 @@ pub const DEFAULT_Y: i32 = 64;
 const SCALE: Ramp =
     Ramp(&[(-1.0, 0x14306b), (-0.4, 0x5b9bd0), (0.0, 0xf6f4f0), (0.4, 0xe8875f), (1.0, 0x730d20)]);
 
-const NAN: Colour = Colour::hex(0x19d34a);
+const NAN: Color = Color::hex(0x19d34a);
 
 /// The point value at height `y` in each column of `window`, x fastest.
 pub fn values(sampler: Sampler, window: &Window, y: i32, progress: Progress) -> Result<Vec<f64>> {
@@ -30,17 +30,17 @@ pub fn finite_range(values: &[f64]) -> Option<[f64; 2]> {
 
 /// Draws `values` in colours that are fitted to `range`.
 pub fn draw(values: &[f64], size: [u32; 2], range: [f64; 2]) -> Picture {
-    Picture::from_fn(size, |[x, z]| colour(values[x + size[0] as usize * z], range))
+    paint(size, |[x, z]| color(values[x + size[0] as usize * z], range))
 }
 
 /// Evenly spaced values from one end of `range` to the other, with their colours.
-pub fn legend(range: [f64; 2]) -> Vec<(f64, Colour)> {
+pub fn legend(range: [f64; 2]) -> Vec<(f64, Color)> {
     let values = (0..=32).map(|step| f64::from(step) / 32.0).map(|t| (1.0 - t) * range[0] + t * range[1]);
-    values.map(|value| (value, colour(value, range))).collect()
+    values.map(|value| (value, color(value, range))).collect()
 }
 
 /// The point of the range that is nearest to zero is white, and the end furthest from it has the deepest colour.
-fn colour(value: f64, [least, greatest]: [f64; 2]) -> Colour {
+fn color(value: f64, [least, greatest]: [f64; 2]) -> Color {
     let white = if least < greatest { 0.0_f64.clamp(least, greatest) } else { 0.0 };
     let magnitude = (white - least).max(greatest - white).max(f64::MIN_POSITIVE);
     // Past the white end of a range on one side of zero, a value must not look as if it had the other sign.

@@ -4,9 +4,9 @@ use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 use anyhow::Result;
 use orogen::{Sampler, Substance, Volume};
+use orogen_draw::{Color, Picture, Ramp, paint};
 
-use super::colour::{Colour, Ramp};
-use super::{Picture, Progress, Window, World};
+use super::{Progress, Window, World};
 
 /// How many pixels away the ground can affect a pixel's light.
 pub const MARGIN: u32 = 8;
@@ -30,8 +30,8 @@ const WATER: Ramp =
     Ramp(&[(0.0, 0x78c2cf), (4.0, 0x4ba3c7), (14.0, 0x3180b5), (32.0, 0x215c99), (64.0, 0x153a6e)]);
 const LAVA: Ramp = Ramp(&[(0.0, 0xffb43c), (16.0, 0xe0480f)]);
 
-const CLIFF: Colour = Colour::hex(0x8b8379);
-const VOID: Colour = Colour::hex(0x12101c);
+const CLIFF: Color = Color::hex(0x8b8379);
+const VOID: Color = Color::hex(0x12101c);
 
 /// The exact height of each column of `window`, x fastest.
 pub fn heights(sampler: Sampler, world: &World, window: &Window, progress: Progress) -> Result<Vec<i32>> {
@@ -46,23 +46,23 @@ pub fn draw(sampler: Sampler, world: &World, window: &Window, progress: Progress
     let wider = window.grown(MARGIN)?;
     let heights = heights(sampler, world, &wider, progress)?;
     let width = wider.size()[0] as usize;
-    Ok(Picture::from_fn(window.size(), |[x, z]| {
+    Ok(paint(window.size(), |[x, z]| {
         let index = x + MARGIN as usize + width * (z + MARGIN as usize);
-        Spot { heights: &heights, index, width: width as isize, scale: window.scale() as f32 }.colour(world)
+        Spot { heights: &heights, index, width: width as isize, scale: window.scale() as f32 }.color(world)
     }))
 }
 
 /// Evenly spaced heights around the sea level, with the colours of level ground there.
-pub fn legend(world: &World) -> Vec<(f64, Colour)> {
+pub fn legend(world: &World) -> Vec<(f64, Color)> {
     let sea_level = world.sea_level.max(world.min_y);
     let lowest = if world.sea == Substance::Air { 0 } else { world.min_y.saturating_sub(sea_level).max(-64) };
-    let colour = |altitude: f32| match world.sea {
+    let color = |altitude: f32| match world.sea {
         Substance::Water if altitude < 0.0 => WATER.at(-altitude),
         Substance::Lava if altitude < 0.0 => LAVA.at(-altitude),
         _ => LAND.at(altitude),
     };
     (lowest..=160)
-        .map(|altitude| (f64::from(sea_level) + f64::from(altitude), colour(altitude as f32)))
+        .map(|altitude| (f64::from(sea_level) + f64::from(altitude), color(altitude as f32)))
         .collect()
 }
 
@@ -76,7 +76,7 @@ struct Spot<'a> {
 }
 
 impl Spot<'_> {
-    fn colour(&self, world: &World) -> Colour {
+    fn color(&self, world: &World) -> Color {
         let height = self.heights[self.index];
         let altitude = height as f32 - world.sea_level.max(world.min_y) as f32;
         let slope = self.slope();

@@ -3,15 +3,13 @@
 //! The work is spread over the current rayon pool. Neighbouring windows join without a seam.
 
 pub mod changes;
-mod colour;
 pub mod field;
 pub mod map;
-mod picture;
 pub mod section;
 mod window;
 mod world;
 
-pub use picture::Picture;
+pub use orogen_draw::Picture;
 pub use window::Window;
 pub use world::World;
 

@@ -1,7 +1,5 @@
 //! The server behind `orogen view`. Its routes serve its own page, and may change in any release.
 
-mod assets;
-mod guard;
 mod pictures;
 mod request;
 mod state;
@@ -12,15 +10,33 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use axum::middleware;
+use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::serve::ListenerExt;
+use orogen_http::{Guard, HostNames};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
 use self::workbench::Workbench;
 use crate::graph::GraphArgs;
 use crate::output;
+
+const PAGE: &[orogen_http::File] = &orogen_http::embed! {
+    "/" => "index.html",
+    "/style.css" => "style.css",
+    "/icon.svg" => "icon.svg",
+    "/api.js" => "api.js",
+    "/dom.js" => "dom.js",
+    "/explain.js" => "explain.js",
+    "/legend.js" => "legend.js",
+    "/main.js" => "main.js",
+    "/place.js" => "place.js",
+    "/section.js" => "section.js",
+    "/tiles.js" => "tiles.js",
+    "/vendor/leaflet.css" => "vendor/leaflet.css",
+    "/vendor/leaflet.js" => "vendor/leaflet.js",
+    "/vendor/LICENSE-leaflet" => "vendor/LICENSE-leaflet",
+};
 
 const DEFAULT_PORT: u16 = 7676;
 
@@ -44,15 +60,17 @@ pub fn serve(graph: &GraphArgs, address: Option<SocketAddr>) -> Result<()> {
     let watched = Arc::clone(&app);
     watch::start(&graph.paths(), move || watched.workbench.invalidate())?;
 
-    let router = assets::routes()
+    let router = orogen_http::routes(PAGE)
         .route("/state", get(state::state))
         .route("/changes", get(state::changes))
         .route("/explain", get(state::explain))
         .route("/legend", get(pictures::legend))
         .route("/tile.png", get(pictures::tile))
         .route("/section.png", get(pictures::section))
-        .layer(middleware::from_fn(guard::own_page_only))
         .with_state(app);
+    // The packs' text is private, so an unknown name is refused on every address.
+    let guard = Guard { names: HostNames::Known, guests: Vec::new(), refusal: IntoResponse::into_response };
+    let router = guard.around(router);
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = bind(address).await?;
         let address = listener.local_addr()?;

@@ -127,9 +127,7 @@ async fn picture(
     blocking(move |cancel| {
         let picture = draw(&app, cancel)?;
         drop(turn);
-        let mut png = Vec::new();
-        picture.write_png(&mut png)?;
-        Ok(([(CONTENT_TYPE, "image/png")], png).into_response())
+        Ok(([(CONTENT_TYPE, "image/png")], picture.to_png()).into_response())
     })
     .await
 }

@@ -27,6 +27,9 @@ use crate::socket;
 /// A server that has not ticked for this long is unhealthy.
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
+/// Each player has such a buffer, and nearly all that they send is a short move.
+const READ_BUFFER_BYTES: usize = 4096;
+
 type Shared = State<Arc<Host>>;
 type Body = Result<Bytes, BytesRejection>;
 type Parameters<T> = Result<Path<T>, PathRejection>;
@@ -141,7 +144,8 @@ async fn play(
     id: Parameters<String>,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response, Fault> {
-    let (hosted, bounds) = (host.world(&id?)?, host.config.bounds);
+    let hosted = host.world(&id?)?;
+    let bounds = host.config.bounds;
     let upgrade = upgrade?.max_message_size(bounds.message_bytes).max_frame_size(bounds.message_bytes);
     let seat = Arc::clone(&host.seats).try_acquire_owned().map_err(|_| {
         Fault::new(
@@ -149,7 +153,7 @@ async fn play(
             format!("the server has its limit of {} players", bounds.players),
         )
     })?;
-    Ok(upgrade.read_buffer_size(4096).on_upgrade(async move |socket| {
+    Ok(upgrade.read_buffer_size(READ_BUFFER_BYTES).on_upgrade(async move |socket| {
         socket::play(socket, host, hosted).await;
         drop(seat);
     }))

@@ -1,8 +1,6 @@
 //! Accepting connections, and what answers on them.
 
 mod api;
-mod guard;
-mod pages;
 
 use std::io;
 use std::net::SocketAddr;
@@ -13,24 +11,46 @@ use std::time::Duration;
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
+use axum::response::IntoResponse;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use orogen_http::{Guard, HostNames};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time;
 
 pub(crate) use self::api::describe_world;
-use self::guard::guard;
 use crate::fault::Fault;
 use crate::host::Host;
 
+const PAGES: &[orogen_http::File] = &orogen_http::embed! {
+    "/" => "walk.html",
+    "/worlds" => "worlds.html",
+    "/web/style.css" => "style.css",
+    "/web/body.js" => "body.js",
+    "/web/mesh.js" => "mesh.js",
+    "/web/minimap.js" => "minimap.js",
+    "/web/page.js" => "page.js",
+    "/web/records.js" => "records.js",
+    "/web/scene.js" => "scene.js",
+    "/web/terrain.js" => "terrain.js",
+    "/web/walk.js" => "walk.js",
+    "/web/worlds.js" => "worlds.js",
+};
+
 /// Left alone, the system would let megabytes pile up for each client that does not read.
 const SEND_BUFFER_BYTES: u32 = 128 << 10;
+/// The most that a request's headers may take, in bytes and in time.
 const HEADER_BYTES: usize = 32 << 10;
 const HEADER_TIME: Duration = Duration::from_secs(10);
 /// After this long a connection takes no more requests, and after as long again it is cut.
 const CONNECTION_TIME: Duration = Duration::from_secs(60);
+
+/// Connections that may wait to be accepted, which is more than all the default players arriving at once.
+const BACKLOG: u32 = 1024;
+/// A failure to accept, such as having no file left, would otherwise repeat at full speed.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 pub(crate) fn bind(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
@@ -39,12 +59,12 @@ pub(crate) fn bind(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)>
     socket.set_send_buffer_size(SEND_BUFFER_BYTES)?;
     socket.bind(address)?;
     let address = socket.local_addr()?;
-    Ok((socket.listen(1024)?, address))
+    Ok((socket.listen(BACKLOG)?, address))
 }
 
 /// Serves connections until it is dropped.
 pub(crate) async fn accept(listener: TcpListener, address: SocketAddr, host: Arc<Host>) {
-    let routes = (api::routes().merge(pages::routes()))
+    let routes = (api::routes().merge(orogen_http::routes(PAGES)))
         .fallback(async || {
             Fault::new(StatusCode::NOT_FOUND, "there is no such route; the API is under /api/v1")
         })
@@ -53,7 +73,12 @@ pub(crate) async fn accept(listener: TcpListener, address: SocketAddr, host: Arc
         })
         .layer(DefaultBodyLimit::max(host.config.bounds.message_bytes))
         .with_state(Arc::clone(&host));
-    let routes = guard(routes, address, host.config.origins.clone());
+    let guard = Guard {
+        names: if address.ip().is_loopback() { HostNames::Known } else { HostNames::Any },
+        guests: host.config.origins.clone(),
+        refusal: |reason| Fault::new(StatusCode::FORBIDDEN, reason).into_response(),
+    };
+    let routes = guard.around(routes);
 
     let connections = Arc::new(Semaphore::new(host.config.bounds.connections as usize));
     while let Ok(permit) = Arc::clone(&connections).acquire_owned().await {
@@ -67,7 +92,7 @@ pub(crate) async fn accept(listener: TcpListener, address: SocketAddr, host: Arc
             }
             Err(error) => {
                 host.warn(&format!("cannot accept a connection: {error}"));
-                time::sleep(Duration::from_millis(100)).await;
+                time::sleep(ACCEPT_PAUSE).await;
             }
         }
     }

@@ -16,6 +16,14 @@ enum Kind {
     Unavailable = 5,
 }
 
+/// The first byte of a block state, which tells a client how to draw it and whether to collide with it.
+enum Class {
+    Air = 0,
+    Solid = 1,
+    Fluid = 2,
+    Plant = 3,
+}
+
 /// A record for each section of a chunk. Players share them.
 pub struct ChunkRecords {
     lowest: i32,
@@ -51,7 +59,8 @@ impl ChunkRecords {
         heights: RangeInclusive<i32>,
         payload: impl Fn(usize, &mut Vec<u8>),
     ) -> Self {
-        let (lowest, mut out) = (*heights.start(), Vec::new());
+        let lowest = *heights.start();
+        let mut out = Vec::new();
         let spans: Vec<_> = (heights.enumerate())
             .map(|(layer, y)| {
                 let start = out.len();
@@ -84,6 +93,7 @@ pub fn write_cursor(center: [i32; 3], radius: i32, completed_dist_sq: i32, out: 
 fn write_record(kind: Kind, position: [i32; 3], out: &mut Vec<u8>, payload: impl FnOnce(&mut Vec<u8>)) {
     out.push(kind as u8);
     out.extend(position.map(i32::to_le_bytes).as_flattened());
+    // The payload's length goes here once it is known.
     out.extend([0; 4]);
     let start = out.len();
     payload(out);
@@ -105,17 +115,19 @@ fn write_section(section: &Section, out: &mut Vec<u8>) {
 }
 
 fn write_state(state: &BlockState, out: &mut Vec<u8>) {
-    out.push(match state {
-        _ if state.is_air() => 0,
-        _ if state.is_fluid() => 2,
-        _ if is_plant(state) => 3,
-        _ => 1,
-    });
+    let class = match state {
+        _ if state.is_air() => Class::Air,
+        _ if state.is_fluid() => Class::Fluid,
+        _ if is_plant(state) => Class::Plant,
+        _ => Class::Solid,
+    };
+    out.push(class as u8);
     out.extend(block_color(state));
     write_varint(state.as_str().len(), out);
     out.extend(state.as_str().as_bytes());
 }
 
+/// Seven bits to a byte, the lowest first. The top bit says that more follow.
 fn write_varint(mut number: usize, out: &mut Vec<u8>) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);

@@ -1,6 +1,8 @@
 //! The HTTP routes, and who may use them.
 
 use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpStream;
 
 use orogen::generators::{GeneratorId, TestWorld};
 use orogen::world::{NewWorld, World};
@@ -131,6 +133,16 @@ fn it_reports_its_health_and_generators() {
 }
 
 #[test]
+fn a_health_check_need_not_name_the_host() {
+    let server = Running::start(|_| {});
+    let mut stream = TcpStream::connect(server.address).unwrap();
+    stream.write_all(b"GET /health HTTP/1.0\r\n\r\n").unwrap();
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    assert!(answer.starts_with("HTTP/1.0 200"), "{answer}");
+}
+
+#[test]
 fn pages_of_other_sites_are_refused_unless_they_are_listed() {
     let server = Running::start(|config| config.origins = vec!["HTTPS://Maps.example:443/".parse().unwrap()]);
     let own = format!("origin: http://{}", server.address);
@@ -138,6 +150,8 @@ fn pages_of_other_sites_are_refused_unless_they_are_listed() {
         (&[own.as_str()][..], 200),
         (&["host: localhost:8642", "origin: http://localhost:8642"], 200),
         (&["host: maps.example"], 200),
+        (&["host: maps.example:443"], 200),
+        (&["host: maps.example:444"], 403),
         (&["sec-fetch-site: cross-site", "sec-fetch-dest: document"], 200),
         (&["sec-fetch-site: cross-site", "sec-fetch-dest: image"], 403),
         (&["origin: https://other.example"], 403),

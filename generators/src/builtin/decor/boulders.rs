@@ -49,15 +49,15 @@ pub struct Boulder {
 impl Boulder {
     pub fn roll(dice: &mut Dice, biome: Biome) -> Option<Self> {
         let kind = KINDS.iter().find(|kind| kind.biomes.contains(&biome))?;
-        let chance = match biome {
+        let percent_of_anchors = match biome {
             StonyShore => 6,
             Plains | Desert | Savanna => 1,
             _ => 3,
         };
-        dice.percent(chance).then_some(Self { kind, dice: *dice })
+        dice.percent(percent_of_anchors).then_some(Self { kind, dice: *dice })
     }
 
-    /// Each column of half an ellipsoid that lies off the middle of its block, and the column's height.
+    /// Each column of the boulder, and its height. The shape is half an ellipsoid, a little off the anchor's middle.
     pub fn tops(&self) -> impl Iterator<Item = ([i32; 2], i32)> + use<> {
         let mut dice = self.dice;
         let size = dice.between(1.3, 2.3);

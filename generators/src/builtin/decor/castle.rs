@@ -23,16 +23,29 @@ const MOST_FALL: i32 = 7;
 /// reach that chunk. Sites keep this far inside their regions, so a chunk asks only its own.
 const INFLUENCE: i32 = PLINTH + STEPS + 2 * REACH + 8;
 
+/// The curtain wall stands this far from the middle, with a tower on each corner.
 const WALL: i32 = 9;
+/// The z of the keep's middle, which is behind the yard as seen from the gate.
 const KEEP_Z: i32 = -3;
+/// The keep's walls stand this far from its middle.
 const KEEP: i32 = 3;
+
+/// A place where the masonry has fallen in.
+#[derive(Clone, Copy)]
+struct Breach {
+    at: [i32; 2],
+    /// The blocks lost there. One fewer is lost for each block of distance.
+    depth: i32,
+}
+
+/// One corner of the keep always falls in.
+const KEEP_BREACH: Breach = Breach { at: [KEEP, KEEP_Z - KEEP], depth: 5 };
 
 pub struct Castle {
     /// The block above the middle of the plinth.
     center: [i32; 3],
     quarter_turns: u32,
-    /// Where the masonry has fallen in, as x, z, and the blocks lost there.
-    breaches: [[i32; 3]; 4],
+    breaches: [Breach; 4],
     dice: Dice,
 }
 
@@ -69,18 +82,20 @@ impl Castle {
             return Ok(None);
         }
         let breaches = [0; 4].map(|_| {
-            let (along, side) = (dice.within(-WALL..=WALL), if dice.percent(50) { WALL } else { -WALL });
-            let [x, z] = if dice.percent(50) { [along, side] } else { [side, along] };
-            [x, z, dice.within(4..=7)]
+            let along = dice.within(-WALL..=WALL);
+            let side = if dice.percent(50) { WALL } else { -WALL };
+            let at = if dice.percent(50) { [along, side] } else { [side, along] };
+            Breach { at, depth: dice.within(4..=7) }
         });
         Ok(Some(Self { center: [x, high + 2, z], quarter_turns, breaches, dice }))
     }
 
     /// Whether a feature at `anchor` could reach the plinth or the steps.
     pub fn crowds(&self, [x, z]: [i32; 2]) -> bool {
-        let (x, z) = (x - self.center[0], z - self.center[2]);
+        let [x, z] = [x - self.center[0], z - self.center[2]];
         let [gate_x, gate_z] = gate_direction(self.quarter_turns);
-        let (out, aside) = (x * gate_x + z * gate_z, x * gate_z - z * gate_x);
+        let out = x * gate_x + z * gate_z;
+        let aside = x * gate_z - z * gate_x;
         x.abs().max(z.abs()) <= PLINTH + REACH
             || ((0..=PLINTH + STEPS + REACH).contains(&out) && aside.abs() <= 1 + REACH)
     }
@@ -98,6 +113,7 @@ impl Castle {
                 pen.stack(place, ground..-step, Flagstone);
             }
         }
+        // The gate, and the keep's door.
         pen.cuboid([-1, 0, WALL], [1, 2, WALL], Air);
         pen.cuboid([0, 0, KEEP_Z + KEEP], [0, 2, KEEP_Z + KEEP], Air);
         for x in [-2, 2] {
@@ -138,6 +154,7 @@ impl Castle {
                 pen.put([x, y, z], weathered(&mut dice, y));
             }
         }
+        // Rubble stays off the path from the gate, and away from the towers' doors.
         let in_the_way = x.abs() <= 1 || [x.abs(), z.abs()] == [WALL - 3, WALL - 1];
         if part == Part::Yard && !in_the_way && lost > 0 && dice.percent(8 * lost as u32) {
             pen.put([x, 0, z], if dice.percent(75) { CrackedBricks } else { Bush });
@@ -146,9 +163,8 @@ impl Castle {
 
     /// How many blocks have fallen from the top at a place.
     fn damage(&self, [x, z]: [i32; 2]) -> i32 {
-        let lost = |&[at_x, at_z, depth]: &[i32; 3]| depth - ((x - at_x).pow(2) + (z - at_z).pow(2)).isqrt();
-        // One corner of the keep always falls in.
-        self.breaches.iter().chain(&[[KEEP, KEEP_Z - KEEP, 5]]).map(lost).fold(0, i32::max)
+        let lost = |&Breach { at, depth }: &Breach| depth - ((x - at[0]).pow(2) + (z - at[1]).pow(2)).isqrt();
+        self.breaches.iter().chain(&[KEEP_BREACH]).map(lost).fold(0, i32::max)
     }
 }
 
@@ -188,8 +204,8 @@ fn has_windows([x, z]: [i32; 2]) -> bool {
 
 /// Moss grows thickest near the ground.
 fn weathered(dice: &mut Dice, y: i32) -> Block {
-    let moss = (340 - 50 * y).max(50) as u32;
-    dice.per_mille(&[(MossyBricks, moss), (CrackedBricks, 160)]).unwrap_or(Bricks)
+    let moss_per_mille = (340 - 50 * y).max(50) as u32;
+    dice.per_mille(&[(MossyBricks, moss_per_mille), (CrackedBricks, 160)]).unwrap_or(Bricks)
 }
 
 /// Where south points after turning.

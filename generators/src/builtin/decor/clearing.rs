@@ -14,6 +14,14 @@ const ONE_SITE_IN: u32 = 110;
 pub const PEACE_AROUND_SPAWN: i32 = 4;
 /// What is built lies within this many blocks of the clearing's middle.
 pub const RADIUS: i32 = 5;
+/// The ground is level up to this many blocks from the middle.
+const LEVEL_UP_TO: f32 = 6.0;
+/// From there it slopes to the old ground, which it meets at the chunk's edge.
+const UNTOUCHED_FROM: f32 = 8.0;
+/// The levelled ground is a square whose corners are cut off by a circle, of its half-width divided by this.
+const ROUNDING: f32 = 0.84;
+/// The share of clearings that have a camp. The rest have a totem.
+const CAMP_PERCENT: u32 = 60;
 
 pub struct Clearing {
     center: [i32; 3],
@@ -29,6 +37,7 @@ pub fn site(seed: i64, chunk: [i32; 2]) -> Option<Dice> {
     chosen.then_some(dice)
 }
 
+/// A disc that is a little fuller than a true one, which would have a lone block at each end.
 fn within_radius([x, z]: [i32; 2]) -> bool {
     x * x + z * z <= RADIUS * RADIUS + 4
 }
@@ -40,7 +49,7 @@ impl Clearing {
         chunks.filter(|&chunk| site(seed, chunk).is_some()).map(|chunk| chunk.map(|c| 16 * c + 8)).collect()
     }
 
-    /// Whether a feature at `anchor` could reach what is built around `center`. True of its whole chunk.
+    /// Whether a feature at `anchor` could reach what is built around `center`, as any in the same chunk could.
     pub fn crowds(center: [i32; 2], anchor: [i32; 2]) -> bool {
         (anchor[0] - center[0]).pow(2) + (anchor[1] - center[1]).pow(2) <= (RADIUS + REACH + 1).pow(2)
     }
@@ -54,11 +63,13 @@ impl Clearing {
         if high - low > most_fall || low < plot.sea_level || !plot.columns.iter().all(Column::is_dry) {
             return None;
         }
+        // Adding zero turns -0 into 0, since the heights are stored as bits.
         let floor = ((low + high) * 0.5).round() + 0.0;
         for (height, [x, z]) in plot.corners.iter_mut().zip(square(8)) {
-            let out = (x.abs().max(z.abs()) as f32).max(0.84 * ((x * x + z * z) as f32).sqrt());
-            if out < 8.0 {
-                *height = floor + (*height - floor) * (0.5 * (out - 6.0)).max(0.0);
+            let out = (x.abs().max(z.abs()) as f32).max(ROUNDING * ((x * x + z * z) as f32).sqrt());
+            if out < UNTOUCHED_FROM {
+                let kept = ((out - LEVEL_UP_TO) / (UNTOUCHED_FROM - LEVEL_UP_TO)).max(0.0);
+                *height = floor + (*height - floor) * kept;
             }
         }
         for (index, column) in plot.columns.iter_mut().enumerate() {
@@ -69,7 +80,7 @@ impl Clearing {
 
     pub fn draw(mut self, canvas: &mut Canvas) {
         let mut pen = canvas.pen(self.center, self.dice.below(4));
-        if self.dice.percent(60) {
+        if self.dice.percent(CAMP_PERCENT) {
             goblin_camp(&mut pen, &mut self.dice);
         } else {
             wizard_totem(&mut pen, &mut self.dice);

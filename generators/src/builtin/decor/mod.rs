@@ -19,7 +19,7 @@ use self::castle::Castle;
 use self::clearing::Clearing;
 use self::trees::Tree;
 pub use self::trees::tree_specimens;
-use super::canvas::Canvas;
+use super::canvas::{Canvas, square};
 use super::dice::{Dice, Purpose};
 use super::land::{Column, Plot, Wilderness, chunk_of, on_plaza};
 
@@ -97,6 +97,7 @@ impl Decorator {
         land.columns(&self.anchors, &mut self.columns)?;
         for (&[x, z], column) in self.anchors.iter().zip(&self.columns) {
             if column.is_dry() && !column.by_cliff {
+                // `dice.at([x, z])` itself places the anchor of the cell with these coordinates.
                 let mut dice = dice.at([x, z]).at([0, 0]);
                 let feature = Tree::roll(&mut dice, column)
                     .map(Feature::Tree)
@@ -108,12 +109,17 @@ impl Decorator {
     }
 }
 
-/// The places from which a feature could reach `chunk`. Each chunk has 3 × 3, jittered, and none on its rim.
+/// The places from which a feature could reach `chunk`. Each chunk has 3 × 3 cells, and each cell one anchor.
 fn anchors(dice: Dice, chunk: [i32; 2]) -> impl Iterator<Item = [i32; 2]> {
-    super::canvas::square(2).filter_map(move |offset| {
-        let cell = [0, 1].map(|axis| 3 * chunk[axis] + 1 + offset[axis]);
+    const CELLS: i32 = 3;
+    const CELL_WIDTH: i32 = 5;
+    // The chunk's own cells, and one more on each side.
+    square(CELLS / 2 + 1).filter_map(move |offset| {
+        let cell = [0, 1].map(|axis| CELLS * chunk[axis] + CELLS / 2 + offset[axis]);
+        let corner = cell.map(|cell| 16 * cell.div_euclid(CELLS) + CELL_WIDTH * cell.rem_euclid(CELLS));
         let mut dice = dice.at(cell);
-        let anchor = cell.map(|cell| 16 * cell.div_euclid(3) + 5 * cell.rem_euclid(3) + dice.within(1..=4));
+        // Leaving out a cell's first block keeps anchors apart, and off the chunk's rim.
+        let anchor = corner.map(|corner| corner + dice.within(1..=CELL_WIDTH - 1));
         (0..2).all(|axis| (-REACH..16 + REACH).contains(&(anchor[axis] - 16 * chunk[axis]))).then_some(anchor)
     })
 }

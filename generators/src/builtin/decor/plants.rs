@@ -12,22 +12,36 @@ pub const PATCH_RADIUS: i32 = 2;
 /// Each square of this side has at most one patch, which lies wholly inside it.
 pub const PATCH_CELL: i32 = 8;
 
-/// Each flower's name, block and biomes.
-pub const FLOWERS: [(&str, Block, &[Biome]); 14] = [
-    ("Wildflower", Wildflower, &[Plains, Forest, CherryGrove, Jungle]),
-    ("Rose", Rose, &[Plains]),
-    ("Tulip", Tulip, &[Plains, CherryGrove, Jungle]),
-    ("Sunflower", Sunflower, &[Plains, Savanna, AutumnForest]),
-    ("Daisies", Daisies, &[Plains, Forest, CherryGrove]),
-    ("Bluebell", Bluebell, &[Forest, Taiga]),
-    ("Poppy", Poppy, &[Plains, Savanna]),
-    ("Lavender", Lavender, &[Plains, CherryGrove]),
-    ("Dandelion", Dandelion, &[Plains, Savanna, AutumnForest]),
-    ("Cornflower", Cornflower, &[Plains, AutumnForest]),
-    ("Orchid", Orchid, &[Jungle]),
-    ("Lily", Lily, &[Forest, CherryGrove]),
-    ("Edelweiss", Edelweiss, &[Tundra, Taiga, Mountains, SnowyMountains]),
-    ("Nightshade", Nightshade, &[DeadForest]),
+/// The share of a patch's columns that have a flower.
+const PATCH_FILL_PERCENT: u32 = 65;
+/// The share of chunks in which a flock of up to three turkeys is tried.
+const FLOCK_PERCENT: u32 = 16;
+
+pub struct Flower {
+    pub name: &'static str,
+    block: Block,
+    pub biomes: &'static [Biome],
+}
+
+const fn flower(name: &'static str, block: Block, biomes: &'static [Biome]) -> Flower {
+    Flower { name, block, biomes }
+}
+
+pub const FLOWERS: [Flower; 14] = [
+    flower("Wildflower", Wildflower, &[Plains, Forest, CherryGrove, Jungle]),
+    flower("Rose", Rose, &[Plains]),
+    flower("Tulip", Tulip, &[Plains, CherryGrove, Jungle]),
+    flower("Sunflower", Sunflower, &[Plains, Savanna, AutumnForest]),
+    flower("Daisies", Daisies, &[Plains, Forest, CherryGrove]),
+    flower("Bluebell", Bluebell, &[Forest, Taiga]),
+    flower("Poppy", Poppy, &[Plains, Savanna]),
+    flower("Lavender", Lavender, &[Plains, CherryGrove]),
+    flower("Dandelion", Dandelion, &[Plains, Savanna, AutumnForest]),
+    flower("Cornflower", Cornflower, &[Plains, AutumnForest]),
+    flower("Orchid", Orchid, &[Jungle]),
+    flower("Lily", Lily, &[Forest, CherryGrove]),
+    flower("Edelweiss", Edelweiss, &[Tundra, Taiga, Mountains, SnowyMountains]),
+    flower("Nightshade", Nightshade, &[DeadForest]),
 ];
 
 /// What grows by itself in a biome, each with its chance in a thousand columns.
@@ -80,6 +94,7 @@ pub fn draw(seed: i64, chunk: [i32; 2], plot: &Plot, canvas: &mut Canvas) {
     }
 }
 
+/// The chunk that is being planted.
 struct Bed<'a> {
     plot: &'a Plot,
     canvas: &'a mut Canvas,
@@ -108,21 +123,23 @@ impl Bed<'_> {
         if !dice.percent(patch_chance(biome)) {
             return;
         }
-        let Some(&(_, flower, biomes)) = dice.pick(FLOWERS.iter().filter(|flower| flower.2.contains(&biome)))
-        else {
+        let Some(flower) = dice.pick(FLOWERS.iter().filter(|flower| flower.biomes.contains(&biome))) else {
             return;
         };
         for place in square(PATCH_RADIUS).filter(|[x, z]| x * x + z * z <= PATCH_RADIUS * PATCH_RADIUS) {
-            if dice.percent(65) && biomes.contains(&self.plot.columns[index(place)].biome) {
-                self.plant(index(place), flower);
+            if dice.percent(PATCH_FILL_PERCENT)
+                && flower.biomes.contains(&self.plot.columns[index(place)].biome)
+            {
+                self.plant(index(place), flower.block);
             }
         }
     }
 
     fn turkeys(&mut self, mut dice: Dice) {
-        if !dice.percent(16) {
+        if !dice.percent(FLOCK_PERCENT) {
             return;
         }
+        // Far enough from the edge for the whole flock to be in the chunk.
         let [x, z] = [0; 2].map(|_| dice.within(2..=13));
         for [x, z] in [[x, z], [x + 2, z + 1], [x - 1, z - 2]] {
             let index = (x + 16 * z) as usize;

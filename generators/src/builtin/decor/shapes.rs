@@ -39,28 +39,30 @@ pub fn great_oak(tree: &mut Sketch) {
     }
 }
 
-/// A layer of needles, under snow if the tree stands in it and the layer shows from above.
-fn needles(tree: &mut Sketch, shows: bool) {
-    tree.leaves = if tree.snowy && shows { Block::SnowyPineLeaves } else { Block::PineLeaves };
+/// The needles of a conifer's layer, counted from the top. Every other layer juts out, and catches any snow.
+fn needles(tree: &mut Sketch, layer: i32) {
+    tree.leaves = if tree.snowy && layer % 2 == 0 { Block::SnowyPineLeaves } else { Block::PineLeaves };
 }
 
 pub fn pine(tree: &mut Sketch) {
     tree.stem(TRUNK, tree.top - 2);
     for (layer, radius) in [0.0, 1.0, 1.5, 1.0, 2.3, 1.5, 2.3].into_iter().take(tree.top as usize).enumerate()
     {
-        needles(tree, layer % 2 == 0);
+        needles(tree, layer as i32);
         tree.disc([0, tree.top - layer as i32, 0], radius);
     }
 }
 
 pub fn tall_spruce(tree: &mut Sketch) {
-    let (top, bare, spread) = (tree.top, tree.dice.within(1..=2), tree.dice.between(2.9, 3.7));
+    let top = tree.top;
+    let bare = tree.dice.within(1..=2);
+    let spread = tree.dice.between(2.9, 3.7);
     tree.stem(TRUNK, top - 2);
     tree.foliage(TRUNK, top - 1..top + 1);
     for y in bare..top - 1 {
         let tier = (top - y) % 2 == 0;
         let radius = 0.8 + (spread - 0.8) * (top - 1 - y) as f32 / (top - 1 - bare) as f32;
-        needles(tree, tier);
+        needles(tree, top - y);
         tree.crown([0, y, 0], if tier { radius + 0.3 } else { (radius - 0.9).max(1.3) }, 0, 0);
     }
 }
@@ -74,7 +76,8 @@ pub fn acacia(tree: &mut Sketch) {
 }
 
 pub fn forked_acacia(tree: &mut Sketch) {
-    let (fork, count) = (tree.dice.within(1..=2), tree.dice.within(2..=3));
+    let fork = tree.dice.within(1..=2);
+    let count = tree.dice.within(2..=3);
     tree.stem(TRUNK, fork);
     for ([x, z], drop) in tree.directions(count as u32, 3).zip([1, 2, 1]) {
         let y = tree.top - drop;
@@ -144,12 +147,14 @@ pub fn dead_tree(tree: &mut Sketch) {
 }
 
 pub fn gnarled_snag(tree: &mut Sketch) {
-    let (top, bend) = (tree.top, tree.dice.within(2..=3));
+    let top = tree.top;
+    let bend = tree.dice.within(2..=3);
     let tip = [tree.dice.within(-1..=1), top, 1];
     tree.stem(TRUNK, bend);
     tree.limb([0, bend, 0], tip);
     for [x, z] in tree.directions(3, 3) {
-        let (start, end) = (tree.dice.within(2..=bend), tree.dice.within(bend..=top - 2));
+        let start = tree.dice.within(2..=bend);
+        let end = tree.dice.within(bend..=top - 2);
         let twig = tree.dice.within(1..=2);
         tree.limb([0, start, 0], [x, end, z]);
         tree.wood([x, z], end..end + twig + 1);
@@ -195,7 +200,8 @@ pub fn birch_clump(tree: &mut Sketch) {
     tree.stem(TRUNK, 0);
     let count = tree.dice.within(2..=3);
     for ([x, z], drop) in tree.directions(count as u32, 2).zip([1, 2, 3]) {
-        let (foot, y) = ([x.signum(), z.signum()], tree.top - drop);
+        let foot = [x.signum(), z.signum()];
+        let y = tree.top - drop;
         tree.stem(foot, 1);
         tree.limb([foot[0], 1, foot[1]], [x, y, z]);
         tree.crown([x, y, z], 1.9, 1, 1);

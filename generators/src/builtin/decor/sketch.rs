@@ -46,7 +46,8 @@ impl<'a> Sketch<'a> {
             self.stem(at, y);
         }
         for sides in [[[-1, 0], [-1, 1]], [[2, 0], [2, 1]], [[0, -1], [1, -1]], [[0, 2], [1, 2]]] {
-            let (at, height) = (sides[self.dice.below(2) as usize], self.dice.within(0..=root_height));
+            let at = sides[self.dice.below(2) as usize];
+            let height = self.dice.within(0..=root_height);
             if height > 0 {
                 self.stem(at, height - 1);
             }
@@ -55,12 +56,15 @@ impl<'a> Sketch<'a> {
 
     /// A branch whose blocks meet face to face.
     pub fn limb(&mut self, from: [i32; 3], to: [i32; 3]) {
+        /// The progress of a whole limb. Every length up to 8 divides it, so that ties are exact.
+        const WHOLE: i32 = 840;
         let lengths = [0, 1, 2].map(|axis| (to[axis] - from[axis]).abs());
-        let (mut at, mut steps) = (from, [0; 3]);
+        let mut at = from;
+        let mut steps = [0; 3];
         loop {
             self.wood([at[0], at[2]], at[1]..at[1] + 1);
             // The axis that is least far along steps next.
-            let progress = |&axis: &usize| (2 * steps[axis] + 1) * 840 / lengths[axis];
+            let progress = |&axis: &usize| (2 * steps[axis] + 1) * WHOLE / lengths[axis];
             let Some(axis) = (0..3).filter(|&axis| steps[axis] < lengths[axis]).min_by_key(progress) else {
                 return;
             };
@@ -103,6 +107,7 @@ impl<'a> Sketch<'a> {
         let first = self.dice.below(8);
         (0..count).map(move |index| {
             let [x, z] = COMPASS[((first + (8 * index + count / 2) / count) % 8) as usize];
+            // A diagonal step is longer, so it takes three quarters as many.
             let length = if x != 0 && z != 0 { (3 * length + 2) / 4 } else { length };
             [x * length, z * length]
         })

@@ -163,13 +163,15 @@ impl Tree {
         let kind = dice.per_mille(woodland(column.biome))?;
         let shape =
             dice.pick(kind.shapes.iter().flat_map(|shape| std::iter::repeat_n(shape, shape.weight)))?;
-        let (height, quarter_turns) = (dice.within(shape.heights.clone()), dice.below(4));
+        let height = dice.within(shape.heights.clone());
+        let quarter_turns = dice.below(4);
         Some(Self { kind, shape, height, quarter_turns, snowy: column.cover == Block::Snow, dice: *dice })
     }
 
     /// The tallest tree of a shape, unturned.
     pub fn specimen(kind: &'static Kind, shape: &'static Shape, seed: i64) -> Self {
-        let (height, dice) = (*shape.heights.end(), Dice::new(seed, Purpose::Feature));
+        let height = *shape.heights.end();
+        let dice = Dice::new(seed, Purpose::Feature);
         Self { kind, shape, height, quarter_turns: 0, snowy: false, dice }
     }
 
@@ -179,7 +181,8 @@ impl Tree {
 
     /// The chunk 0,0 as grass at height 0, with this tree at 8,8.
     pub fn alone(&self) -> GeneratedChunk {
-        let (mut canvas, no_sea) = (Canvas::new(), MIN_Y as f32);
+        let mut canvas = Canvas::new();
+        let no_sea = MIN_Y as f32;
         Plot::level(Column::new(0, no_sea, Climate::MILD, Relief::Inland), no_sea).draw(&mut canvas);
         self.draw(&mut canvas, [8, 0, 8]);
         canvas.finish().0.into()

@@ -62,7 +62,8 @@ pub(super) struct Column {
 impl Column {
     pub fn new(height: i32, sea_level: f32, climate: Climate, relief: Relief) -> Self {
         let depth = (ceil(sea_level) - height).max(0);
-        let (biome, frozen) = (climate.biome(relief), climate.is_cold());
+        let biome = climate.biome(relief);
+        let frozen = climate.is_cold();
         let (cover, soil) = match biome {
             _ if depth > SANDY_DEPTH || (depth > 0 && frozen) => (Block::Gravel, Block::Gravel),
             _ if depth > 0 => (Block::Sand, Block::Sand),
@@ -109,6 +110,7 @@ impl Plot {
 
 /// The heights at the four corners of a column.
 pub(super) fn corners_of(corners: &[f32; 17 * 17], column: usize) -> [f32; 4] {
+    // A row of corners is one longer than a row of columns.
     let first = column + column / 16;
     [corners[first], corners[first + 1], corners[first + 17], corners[first + 18]]
 }

@@ -22,6 +22,7 @@ pub struct Smooth {
     reader: Reader,
     /// The chunk that was plotted last, and its columns.
     plotted: Option<([i32; 2], [Column; 256])>,
+    /// Scratch for reading scattered places.
     blocks: Vec<[i32; 3]>,
     heights: Vec<f64>,
     fields: [Vec<f64>; 4],
@@ -37,11 +38,13 @@ impl Smooth {
     }
 }
 
-fn column(corners: [f32; 4], [level, climate @ ..]: [f32; 4], plaza: bool) -> Column {
+/// A column of `chunk`, from the heights at its corners and its [`COLUMN_FIELDS`].
+fn column(chunk: [i32; 2], corners: [f32; 4], [level, climate @ ..]: [f32; 4]) -> Column {
     let figures = &*FIGURES;
-    let (height, sea_level) = (middle(corners), figures.sea_level);
+    let height = middle(corners);
+    let sea_level = figures.sea_level;
     let relief = match () {
-        _ if plaza => Relief::Plaza,
+        _ if on_plaza(chunk) => Relief::Plaza,
         _ if level < COAST_BELOW_LEVEL && height < sea_level => Relief::Sea,
         _ if level < COAST_BELOW_LEVEL => Relief::Shore,
         _ if level >= figures.mountain_level as f32 => Relief::Mountain,
@@ -50,8 +53,9 @@ fn column(corners: [f32; 4], [level, climate @ ..]: [f32; 4], plaza: bool) -> Co
     let climate =
         Climate::new(climate).cooled(f64::from(height - sea_level) / f64::from(figures.level_height));
     let mut column = Column::new(whole_blocks(height, sea_level), sea_level, climate, relief);
-    let [a, b, c, d] = corners;
-    if column.biome == Biome::SnowyMountains && (a - d).abs().max((b - c).abs()) > SNOWY_FALL {
+    let [north_west, north_east, south_west, south_east] = corners;
+    let fall = (north_west - south_east).abs().max((north_east - south_west).abs());
+    if column.biome == Biome::SnowyMountains && fall > SNOWY_FALL {
         column.cover = column.soil;
     }
     column
@@ -60,14 +64,14 @@ fn column(corners: [f32; 4], [level, climate @ ..]: [f32; 4], plaza: bool) -> Co
 impl Land for Smooth {
     fn plot(&mut self, chunk: [i32; 2]) -> Result<Plot, Error> {
         let min = chunk.map(|chunk| chunk * 16);
-        let (mut corners, mut fields) = ([0.0; 17 * 17], [[0.0; 256]; 4]);
+        let mut corners = [0.0; 17 * 17];
+        let mut fields = [[0.0; 256]; COLUMN_FIELDS.len()];
         self.reader.grid(Field::SmoothGround, min, 1, &mut corners)?;
         for (field, out) in COLUMN_FIELDS.into_iter().zip(&mut fields) {
             self.reader.grid(field, min, 1, out)?;
         }
-        let plaza = on_plaza(chunk);
         let columns = from_fn(|index| {
-            column(corners_of(&corners, index), from_fn(|field| fields[field][index]), plaza)
+            column(chunk, corners_of(&corners, index), from_fn(|field| fields[field][index]))
         });
         self.plotted = Some((chunk, columns));
         Ok(Plot { corners, columns, sea_level: FIGURES.sea_level })
@@ -101,7 +105,7 @@ impl Wilderness for Smooth {
                 let corners = from_fn(|corner| self.heights[4 * read + corner] as f32);
                 let fields = from_fn(|field| self.fields[field][read] as f32);
                 read += 1;
-                column(corners, fields, on_plaza(chunk_of(place)))
+                column(chunk_of(place), corners, fields)
             }));
         }
         Ok(())

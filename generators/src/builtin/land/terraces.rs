@@ -33,11 +33,31 @@ pub struct Terraces {
     window: Option<Window>,
 }
 
-/// The fields at the middles of 5 × 5 chunks, which settle the inner 3 × 3.
+/// The fields at the middles of 5 × 5 chunks, x fastest. A chunk's shape depends on its eight neighbours, so this
+/// is enough for the inner 3 × 3.
 struct Window {
     center: [i32; 2],
-    levels: [f32; 25],
-    climates: [[f32; 25]; 3],
+    levels: [f32; Window::CHUNKS],
+    climates: [[f32; Window::CHUNKS]; 3],
+}
+
+impl Window {
+    const REACH: i32 = 2;
+    const SIDE: i32 = 2 * Self::REACH + 1;
+    const CHUNKS: usize = Self::SIDE.pow(2) as usize;
+
+    fn covers_neighbours_of(&self, chunk: [i32; 2]) -> bool {
+        (0..2).all(|axis| chunk[axis].abs_diff(self.center[axis]) < Self::REACH as u32)
+    }
+
+    fn index(&self, chunk: [i32; 2]) -> usize {
+        let [x, z] = [0, 1].map(|axis| chunk[axis] - self.center[axis] + Self::REACH);
+        (x + Self::SIDE * z) as usize
+    }
+
+    fn level(&self, chunk: [i32; 2]) -> i32 {
+        self.levels[self.index(chunk)] as i32
+    }
 }
 
 /// All that shapes one chunk.
@@ -60,8 +80,9 @@ impl Terraces {
     }
 
     fn read_window(&mut self, center: [i32; 2]) -> Result<Window, Error> {
-        let min = center.map(|chunk| (chunk - 2) * 16 + 8);
-        let mut window = Window { center, levels: [0.0; 25], climates: [[0.0; 25]; 3] };
+        let min = center.map(|chunk| (chunk - Window::REACH) * 16 + 8);
+        let mut window =
+            Window { center, levels: [0.0; Window::CHUNKS], climates: [[0.0; Window::CHUNKS]; 3] };
         let level = if self.has_climate { Field::TerraceLevel } else { Field::HillsLevel };
         self.reader.grid(level, min, 16, &mut window.levels)?;
         if self.has_climate {
@@ -73,15 +94,14 @@ impl Terraces {
     }
 
     fn plateau(&mut self, chunk: [i32; 2]) -> Result<Plateau, Error> {
-        let settles = |window: &Window| (0..2).all(|axis| chunk[axis].abs_diff(window.center[axis]) <= 1);
-        let window = match self.window.take().filter(settles) {
+        let window = match self.window.take().filter(|window| window.covers_neighbours_of(chunk)) {
             Some(window) => window,
             None => self.read_window(chunk)?,
         };
         let window = self.window.insert(window);
-        let first = (chunk[0] - window.center[0] + 1 + 5 * (chunk[1] - window.center[1] + 1)) as usize;
-        let around: [i32; 9] = from_fn(|index| window.levels[first + index % 3 + 5 * (index / 3)] as i32);
-        let level = around[4];
+        let neighbour = |index: i32| [chunk[0] - 1 + index % 3, chunk[1] - 1 + index / 3];
+        let around: [i32; 9] = from_fn(|index| window.level(neighbour(index as i32)));
+        let level = window.level(chunk);
         let relief = match () {
             _ if on_plaza(chunk) => Relief::Plaza,
             _ if level == OCEAN_LEVEL => Relief::Shore,
@@ -89,7 +109,7 @@ impl Terraces {
             _ => Relief::Inland,
         };
         let (climate, mountain_level) = if self.has_climate {
-            let fields = from_fn(|field| window.climates[field][first + 6]);
+            let fields = from_fn(|field| window.climates[field][window.index(chunk)]);
             (Climate::new(fields).cooled((level - OCEAN_LEVEL).into()), FIGURES.mountain_level)
         } else {
             (Climate::MILD, BARE_STONE_LEVEL)
@@ -138,7 +158,7 @@ fn distance(corner: [i32; 2], offset: [i32; 2]) -> f32 {
 
 impl Land for Terraces {
     fn plot(&mut self, chunk: [i32; 2]) -> Result<Plot, Error> {
-        // Centred afresh, one window also serves the decoration of the neighbours.
+        // A window that is centred on this chunk also covers the neighbours, where its decoration is rooted.
         self.window = None;
         let plateau = self.plateau(chunk)?;
         let corners = from_fn(|index| plateau.corner([index as i32 % 17, index as i32 / 17]));

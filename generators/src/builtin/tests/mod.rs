@@ -4,7 +4,6 @@
 mod climate;
 mod fixtures;
 mod growth;
-mod pictures;
 mod registry;
 mod shapes;
 mod smooth;

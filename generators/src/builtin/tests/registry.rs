@@ -1,12 +1,9 @@
-//! The registry, the catalogue, the pack and the stored details.
-
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+//! The registry, the catalogue and the stored details.
 
 use serde_json::json;
 
 use super::support::*;
-use crate::builtin::{PACK_FILES, catalogue, world_seed};
+use crate::builtin::{catalogue, world_seed};
 use crate::chunk::BlockState;
 
 #[test]
@@ -67,18 +64,6 @@ fn every_block_is_in_canonical_form() {
         let state: BlockState = block.as_str().parse().unwrap();
         assert_eq!((state.as_str(), Block::from_state(&state)), (block.as_str(), Some(block)));
     }
-}
-
-fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
-}
-
-#[test]
-fn every_file_of_the_pack_is_embedded() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("pack");
-    let embedded: BTreeSet<_> = PACK_FILES.iter().map(|(path, _)| folder.join(path)).collect();
-    assert_eq!(embedded, files(&folder).into_iter().collect());
 }
 
 #[test]

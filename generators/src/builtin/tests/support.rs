@@ -10,7 +10,7 @@ use crate::builtin::fields::Graphs;
 use crate::builtin::land::{Smooth, Terraces, Wilderness};
 pub(crate) use crate::builtin::{Biome, Block, GeneratedChunk, GeneratorId, MarkerKind};
 use crate::builtin::{Registry, Worker};
-pub use crate::picture::Area;
+pub use crate::chunk::Area;
 
 pub const DECORATED: [GeneratorId; 2] = [GeneratorId::BiomeV1, GeneratorId::BiomeV2];
 /// The seed of every survey.
