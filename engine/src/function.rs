@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use orogen_frontend::density::advice::advise;
 use orogen_frontend::density::graph::{Era, Mode, NodeId};
-use orogen_frontend::load::{NamedFunction, Request, Root};
+use orogen_frontend::load::{Loaded, NamedFunction, Request, Root};
 use orogen_frontend::settings::Entry;
 use orogen_runtime::{self as runtime, Program};
 
-use crate::{Diagnostic, Error, Options, Packs, Sampler, Settings};
+use crate::{Diagnostic, Dimension, Error, Options, Packs, Sampler, Settings};
 
 /// The type that a game version computes densities in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,16 +46,43 @@ pub(crate) struct Parts {
     pub points: runtime::Sampler,
     /// Before 26.3 this is the function as a chunk sees it.
     pub volumes: runtime::Sampler,
+    /// The seed of its dimension, if that has one of its own.
+    own_seed: Option<i64>,
     settings: Option<Settings>,
     warnings: Vec<Diagnostic>,
 }
 
 impl Function {
+    /// Loads `name` with the noise settings that `options` name, or with the default ones.
     pub(crate) fn load(packs: &Packs, name: &str, options: &Options) -> Result<Self, Error> {
-        let runtime_options = options.for_runtime(packs.0.limits())?;
-        let loaded = packs.0.load(&request(packs, Root::parse(name), options))?;
-        let program = Program::new(Arc::new(loaded.graph), runtime_options)?;
-        let (root, in_chunk) = (loaded.roots[0], loaded.roots[loaded.roots.len() - 1]);
+        let root = Root::parse(name);
+        let is_entry = matches!(root, Root::Entry(_));
+        let settings =
+            if is_entry { Some(packs.needed_settings(options)) } else { packs.chosen_settings(options) };
+        let request =
+            Request { settings: settings.map(str::to_owned), roots: roots(root), ..Request::default() };
+        let mut loaded = packs.0.load(&request)?;
+        if is_entry && options.settings.is_none() {
+            loaded.warnings.extend(packs.0.redirected_overworld());
+        }
+        Self::new(loaded, options.for_runtime(packs.0.limits())?, None)
+    }
+
+    pub(crate) fn of_dimension(dimension: &Dimension, name: &str) -> Result<Self, Error> {
+        let packs = &dimension.packs().0;
+        let resolved = Some(dimension.resolved().clone());
+        let loaded = packs.load(&Request {
+            dimension: resolved,
+            roots: roots(Root::parse(name)),
+            ..Request::default()
+        })?;
+        Self::new(loaded, dimension.options().for_runtime(packs.limits())?, dimension.seed())
+    }
+
+    fn new(loaded: Loaded, options: runtime::Options, own_seed: Option<i64>) -> Result<Self, Error> {
+        let program = Program::new(Arc::new(loaded.graph), options)?;
+        let root = loaded.roots[0];
+        let in_chunk = loaded.roots[loaded.roots.len() - 1];
         Ok(Self(Arc::new(Parts {
             root,
             in_chunk,
@@ -63,6 +90,7 @@ impl Function {
             points: program.sampler(root, Mode::Bare),
             volumes: program.sampler(in_chunk, Mode::Cell),
             program,
+            own_seed,
             settings: loaded.settings.as_ref().map(Settings::new).transpose()?,
             warnings: Diagnostic::all(loaded.warnings),
         })))
@@ -71,7 +99,7 @@ impl Function {
     /// Builds the noise tables for a world's seed. To read a seed as the game does, use
     /// [`parse_seed`](crate::parse_seed).
     pub fn sampler(&self, seed: i64) -> Sampler {
-        Sampler::new(self.clone(), self.0.program.seed(seed))
+        Sampler::new(self.clone(), self.0.program.seed(self.0.own_seed.unwrap_or(seed)))
     }
 
     /// The type that it computes in.
@@ -104,17 +132,14 @@ impl Function {
     }
 }
 
-/// The request whose first root is the function, and whose last is what a volume of it reads.
-fn request(packs: &Packs, root: Root, options: &Options) -> Request {
-    let (settings, entry) = match &root {
-        Root::Entry(path) => (Some(packs.needed_settings(options)), Entry::from_path(path)),
-        _ => (packs.chosen_settings(options), None),
-    };
-    let mut roots = vec![root];
-    if entry == Some(Entry::FinalDensity) {
-        roots.push(Root::ChunkDensity);
+/// The function as written, and last what a volume of it reads.
+fn roots(root: Root) -> Vec<Root> {
+    match &root {
+        Root::Entry(path) if Entry::from_path(path) == Some(Entry::FinalDensity) => {
+            vec![root, Root::ChunkDensity]
+        }
+        _ => vec![root],
     }
-    Request { settings: settings.map(str::to_owned), roots, ..Request::default() }
 }
 
 impl fmt::Debug for Function {

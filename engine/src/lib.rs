@@ -31,6 +31,7 @@
 //! your own, call them inside its `install`.
 
 mod diagnostic;
+mod dimension;
 mod embedded;
 mod error;
 mod function;
@@ -48,6 +49,7 @@ mod volume;
 pub mod world;
 
 pub use diagnostic::Diagnostic;
+pub use dimension::Dimension;
 pub use error::Error;
 pub use function::{Function, Precision};
 pub use options::{Backend, Options, Simd};

@@ -6,18 +6,25 @@ use orogen_runtime as runtime;
 
 use crate::{Error, Limits};
 
-/// Which noise settings to use, and how to evaluate them. Only `settings` changes a result.
+/// Which world to load, and how to evaluate it. Only `dimension`, `preset` and `settings` change a result.
 ///
 /// ```
 /// use orogen::{Backend, Options};
 ///
-/// let mut options = Options::for_settings("minecraft:nether");
+/// let mut options = Options::for_dimension("minecraft:the_nether");
 /// options.backend = Backend::Interpreter;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// The id of the noise settings. `None` stands for [`Packs::default_settings`](crate::Packs::default_settings).
+    /// The id of the dimension. `None` stands for the first that names `settings`, or without those for
+    /// `minecraft:overworld` or the embedded pack's own.
+    pub dimension: Option<String>,
+    /// The id of the world preset, which defines the dimensions that have no file. `None` stands for
+    /// `minecraft:normal`.
+    pub preset: Option<String>,
+    /// The id of the noise settings. `None` stands for the dimension's own, or in a call that resolves no dimension
+    /// for [`Packs::default_settings`](crate::Packs::default_settings).
     pub settings: Option<String>,
     /// The evaluator.
     pub backend: Backend,
@@ -57,7 +64,14 @@ pub enum Simd {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { settings: None, backend: Backend::default(), simd: Simd::default(), prune: true }
+        Self {
+            dimension: None,
+            preset: None,
+            settings: None,
+            backend: Backend::default(),
+            simd: Simd::default(),
+            prune: true,
+        }
     }
 }
 
@@ -65,6 +79,19 @@ impl Options {
     /// The default options, with the noise settings `id`.
     pub fn for_settings(id: impl Into<String>) -> Self {
         Self { settings: Some(id.into()), ..Self::default() }
+    }
+
+    /// The default options, with the dimension `id`.
+    pub fn for_dimension(id: impl Into<String>) -> Self {
+        Self { dimension: Some(id.into()), ..Self::default() }
+    }
+
+    pub(crate) fn names_a_dimension(&self) -> bool {
+        self.dimension.is_some() || self.preset.is_some()
+    }
+
+    pub(crate) fn names_a_world(&self) -> bool {
+        self.names_a_dimension() || self.settings.is_some()
     }
 
     pub(crate) fn for_runtime(&self, limits: &Limits) -> Result<runtime::Options, Error> {

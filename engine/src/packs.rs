@@ -9,7 +9,7 @@ use orogen_frontend::density::graph::Era;
 use orogen_frontend::source::pack::{self, PackOptions, PackSource, Registry};
 use orogen_frontend::version::GameVersion;
 
-use crate::{Diagnostic, Error, Function, Limits, NodeType, Options, Terrain, embedded};
+use crate::{Diagnostic, Dimension, Error, Function, Limits, NodeType, Options, Terrain, embedded};
 
 const VANILLA_SETTINGS: &str = "minecraft:overworld";
 
@@ -50,13 +50,7 @@ impl Packs {
 
     /// Reads every world-generation file, and returns every error and warning.
     pub fn check(&self) -> Vec<Diagnostic> {
-        let mut found = self.0.check();
-        // The world generators name their functions in code.
-        found.retain(|found| {
-            let pack = found.location.as_ref().and_then(|at| at.pack.as_deref());
-            found.code != "unused-file" || pack != Some(embedded::NAME)
-        });
-        Diagnostic::all(found)
+        Diagnostic::all(self.0.check())
     }
 
     /// The ids of the density functions, sorted.
@@ -67,6 +61,45 @@ impl Packs {
     /// The ids of the noise settings, sorted.
     pub fn settings_ids(&self) -> Vec<String> {
         self.0.ids(Registry::NoiseSettings)
+    }
+
+    /// The ids of the noises, sorted.
+    pub fn noise_ids(&self) -> Vec<String> {
+        self.0.ids(Registry::Noise)
+    }
+
+    /// The ids of the biomes, sorted.
+    pub fn biome_ids(&self) -> Vec<String> {
+        self.0.ids(Registry::Biome)
+    }
+
+    /// The ids of the world presets, sorted.
+    pub fn preset_ids(&self) -> Vec<String> {
+        self.0.preset_ids()
+    }
+
+    /// The ids of the dimensions under the default preset: the overworld, the Nether and the End if the packs have
+    /// them, and then the rest in order.
+    pub fn dimensions(&self) -> Vec<String> {
+        self.0.dimension_ids(None)
+    }
+
+    /// As [`dimensions`](Self::dimensions), under the world preset `preset`.
+    ///
+    /// # Errors
+    /// If there is no such preset, or its file is wrong.
+    pub fn dimensions_of_preset(&self, preset: &str) -> Result<Vec<String>, Error> {
+        self.0.check_preset(preset)?;
+        Ok(self.0.dimension_ids(Some(preset)))
+    }
+
+    /// Resolves a dimension as the game does: by its own file, or else by the world preset, or else as one of the
+    /// game's three.
+    ///
+    /// # Errors
+    /// If there is no such dimension, its files are wrong, or its generator is not `noise`.
+    pub fn dimension(&self, options: &Options) -> Result<Dimension, Error> {
+        Dimension::resolve(self, options)
     }
 
     /// `minecraft:overworld` if the packs have it, or else `orogen:overworld` if they have that.
@@ -83,11 +116,15 @@ impl Packs {
     /// - the function itself, as a JSON object;
     /// - the path of a file, ending in `.json`. Do not pass on names from people who may not read your files.
     ///
-    /// Only an entry needs the packs to have noise settings.
+    /// Only an entry needs the packs to have noise settings. They are chosen by their id, unless `options` name a
+    /// dimension or a preset, which makes this the same as [`Dimension::function`].
     ///
     /// # Errors
     /// If a file that the function reaches is missing or wrong, or the CPU lacks the instructions asked for.
     pub fn function(&self, name: &str, options: &Options) -> Result<Function, Error> {
+        if options.names_a_dimension() {
+            return self.dimension(options)?.function(name);
+        }
         Function::load(self, name, options)
     }
 

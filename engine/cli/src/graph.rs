@@ -4,17 +4,15 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use orogen::{Diagnostic, Function, Limits, Options, Packs, PacksBuilder, Settings, Terrain};
+use orogen::{Dimension, Function, Limits, Options, Packs, PacksBuilder, Settings, Terrain};
 
 use crate::args::{Threads, WrongUsage};
 use crate::eval::EvalArgs;
+use crate::notices::{show_other_worlds, show_warnings};
 use crate::output;
 
 /// The function that makes the terrain.
 pub const FINAL_DENSITY: &str = "noise_router.final_density";
-
-/// Warnings shown by a command that has something else to say. `check` shows them all.
-const WARNINGS_SHOWN: usize = 5;
 
 /// Which packs to read, which function of them, and how to evaluate it.
 #[derive(clap::Args, Clone)]
@@ -35,7 +33,13 @@ pub struct GraphArgs {
     /// The world's seed, read as the game reads it [default: 0]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub seed: Option<String>,
-    /// The noise settings [default: minecraft:overworld, or orogen:overworld with the embedded pack]
+    /// The dimension [default: minecraft:overworld, or orogen:overworld with the embedded pack]
+    #[arg(long, value_name = "ID")]
+    pub dimension: Option<String>,
+    /// The world preset, which defines the dimensions that have no file [default: minecraft:normal]
+    #[arg(long, value_name = "ID")]
+    pub preset: Option<String>,
+    /// Noise settings in place of the dimension's. Alone, it chooses the first dimension that names them
     #[arg(long, value_name = "ID")]
     pub settings: Option<String>,
     /// An id, an entry of the settings, a path ending in .json, or a JSON object
@@ -64,6 +68,8 @@ impl GraphArgs {
 
     pub fn options(&self) -> Options {
         let mut options = self.eval.options();
+        options.dimension.clone_from(&self.dimension);
+        options.preset.clone_from(&self.preset);
         options.settings.clone_from(&self.settings);
         options
     }
@@ -92,9 +98,43 @@ impl GraphArgs {
         Ok(packs)
     }
 
+    /// Whether an option says which dimension is meant.
+    pub fn names_a_dimension(&self) -> bool {
+        self.dimension.is_some() || self.preset.is_some()
+    }
+
+    /// Resolves the dimension. Shows its warnings, and names any other world that the packs hold.
+    pub fn dimension(&self) -> Result<Dimension> {
+        Ok(self.dimension_in(&self.open()?)?)
+    }
+
+    fn dimension_in(&self, packs: &Packs) -> Result<Dimension, orogen::Error> {
+        let options = self.options();
+        let dimension = packs.dimension(&options);
+        show_other_worlds(packs, &options, dimension.as_ref().ok());
+        dimension.inspect(|dimension| show_warnings(dimension.warnings()))
+    }
+
     /// Loads the function, and shows its warnings.
     pub fn function(&self) -> Result<Function> {
-        let function = self.open()?.function(&self.function, &self.options())?;
+        let packs = self.open()?;
+        let is_entry = orogen::inspect::is_entry(&self.function);
+        let needs_dimension = self.names_a_dimension() || (is_entry && self.settings.is_none());
+        match self.dimension_in(&packs) {
+            Ok(dimension) => self.function_of(&dimension),
+            Err(error) if needs_dimension => Err(error.into()),
+            // The function is named in full, so it can be read in packs that make no world, or a flat one.
+            Err(_) => {
+                let function = packs.function(&self.function, &self.options())?;
+                show_warnings(function.warnings());
+                Ok(function)
+            }
+        }
+    }
+
+    /// Loads the function with the settings of `dimension`, and shows its warnings.
+    pub fn function_of(&self, dimension: &Dimension) -> Result<Function> {
+        let function = dimension.function(&self.function)?;
         show_warnings(function.warnings());
         Ok(function)
     }
@@ -141,13 +181,5 @@ pub fn settings_of(function: &Function) -> Result<&Settings> {
 pub fn report_fallback(reason: Option<&str>) {
     if let Some(reason) = reason {
         output::warn(format_args!("running on the interpreter, which gives the same results: {reason}"));
-    }
-}
-
-fn show_warnings(warnings: &[Diagnostic]) {
-    let (shown, rest) = warnings.split_at(warnings.len().min(WARNINGS_SHOWN));
-    output::diagnostics(shown);
-    if !rest.is_empty() {
-        output::warn(format_args!("{} more; `orogen check` lists them all", rest.len()));
     }
 }

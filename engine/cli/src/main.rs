@@ -10,6 +10,7 @@ mod explanation;
 mod graph;
 #[cfg(feature = "world")]
 mod interrupt;
+mod notices;
 mod output;
 mod points;
 mod progress;

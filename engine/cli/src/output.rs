@@ -31,6 +31,11 @@ pub fn note(line: impl Display) {
     let _ = writeln!(anstream::stderr(), "{line}");
 }
 
+/// Writes something that is no fault, but may not be what the user meant, to standard error.
+pub fn remark(message: impl Display) {
+    labelled("note", AnsiColor::Cyan, message);
+}
+
 /// Writes a warning to standard error.
 pub fn warn(message: impl Display) {
     labelled("warning", AnsiColor::Yellow, message);

@@ -5,6 +5,7 @@ mod compare;
 mod explain;
 mod listing;
 mod outline;
+mod unshown;
 pub mod workload;
 
 use std::sync::Arc;
@@ -13,9 +14,11 @@ pub use compare::{Origin, changed_files, origins};
 pub use explain::{Branch, Explanation, FirstNan, Row, explain};
 pub use listing::{Stage, listing};
 use orogen_frontend::density::graph::{Graph, NodeId};
+use orogen_frontend::load::Root;
 use orogen_frontend::settings::Entry;
 pub use orogen_frontend::source::text::decode;
 use orogen_runtime::Program;
+pub use unshown::{Unshown, unshown};
 
 use crate::{Backend, Error, Limits, Options, Packs};
 
@@ -23,6 +26,11 @@ use crate::{Backend, Error, Limits, Options, Packs};
 pub fn entries(packs: &Packs) -> Vec<String> {
     let era = packs.0.game().era();
     Entry::all(era).filter_map(|entry| entry.path(era)).collect()
+}
+
+/// Whether `name` is the path of a function in the noise settings, and not an id, a file or JSON.
+pub fn is_entry(name: &str) -> bool {
+    matches!(Root::parse(name), Root::Entry(_))
 }
 
 /// For reading many functions at a few blocks each, which is not worth compiling them for.

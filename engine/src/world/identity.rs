@@ -116,7 +116,12 @@ pub(super) fn open_generator(
     let mut registry = Registry::new(&options.engine)?;
     if let Some(StoredPack { game, settings, files }) = pack {
         let packs = options.packs.clone().without_packs().memory("world", files.clone()).game(game).open()?;
-        let engine = Options { settings: Some(settings.clone()), ..options.engine.clone() };
+        let engine = Options {
+            dimension: None,
+            preset: None,
+            settings: Some(settings.clone()),
+            ..options.engine.clone()
+        };
         registry = registry.with_minecraft(&packs.terrain(&engine)?);
     }
     registry.open(id, seed)

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::read::named_settings;
 use super::{Choice, DEFAULT_PRESET, Dimension, OVERWORLD, VANILLA_DIMENSIONS, vanilla};
 use crate::diagnostic::wording::{listed, nearest, quoted};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, LoadError, Severity};
 use crate::load::loader::Loader;
 use crate::source::json::{Place, Value};
 use crate::source::pack::{Packs, Registry, full_id};
@@ -26,6 +26,12 @@ impl Packs {
         };
         let usable = in_preset.into_iter().filter(|(_, place)| is_usable(place.value())).map(|(id, _)| id);
         in_search_order(usable.chain(self.ids(Registry::Dimension)))
+    }
+
+    /// Fails if the world preset `id` does not exist or cannot be read.
+    pub fn check_preset(&self, id: &str) -> Result<(), LoadError> {
+        let mut loader = Loader::new(self);
+        loader.preset(&full_id(id)).map(drop).ok_or_else(|| LoadError { diagnostics: loader.report.finish() })
     }
 
     /// The ids of the world presets, sorted. The game's own count if the packs have its overworld's settings.

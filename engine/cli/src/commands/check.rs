@@ -11,8 +11,8 @@ use crate::output::{self, counted};
 
 /// List every error and warning in the packs
 ///
-/// The exit status is 1 if there is an error. A --function or --settings is checked as well, so a loose file can
-/// be.
+/// The exit status is 1 if there is an error. What --function, --dimension, --preset and --settings name is
+/// checked as well, so a loose file can be.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -53,7 +53,7 @@ fn gather(graph: &GraphArgs) -> Result<Vec<Diagnostic>> {
         Err(error) => return diagnostics_of(error),
     };
     let mut diagnostics = packs.check();
-    if !graph.is_terrain() || graph.settings.is_some() {
+    if !graph.is_terrain() || graph.settings.is_some() || graph.names_a_dimension() {
         let loaded = packs.function(&graph.function, &graph.options());
         let mut more = loaded.map(|function| function.check()).or_else(diagnostics_of)?;
         let place =

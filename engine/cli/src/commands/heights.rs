@@ -3,18 +3,18 @@
 use std::num::NonZeroU32;
 
 use anyhow::Result;
-use orogen::HeightKind;
+use orogen::{HeightKind, Volume};
 
 use crate::args::{Coords, Extent};
 use crate::array::ArrayArgs;
-use crate::draw::{Window, World, map};
-use crate::graph::{GraphArgs, report_fallback, settings_of};
+use crate::draw::Window;
+use crate::graph::{GraphArgs, report_fallback};
 use crate::progress;
 
 /// Find the exact height of the ground over a grid of columns
 ///
-/// A height is one above the column's highest block of the chosen kind, or the settings' min_y if it has none.
-/// Heights are i32 and run x fastest, so a NumPy file has the shape (z, x).
+/// A height is one above the column's highest block of the chosen kind, or the bottom of the terrain if it has none.
+/// Terrain is cut to the dimension's height. Heights are i32 and run x fastest, so a NumPy file has the shape (z, x).
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -63,10 +63,21 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn of_density(graph: &GraphArgs, window: &Window) -> Result<Vec<i32>> {
-    let function = graph.function()?;
-    let (sampler, world) = (function.sampler(graph.seed()), World::new(settings_of(&function)?));
-    let heights =
-        progress::columns(window.area(), |progress| map::heights(sampler, &world, window, progress))?;
+    let dimension = graph.dimension()?;
+    let function = graph.function_of(&dimension)?;
+    let range = dimension.terrain_range();
+    let heights = progress::columns(window.area(), |progress| {
+        window.compute(function.sampler(graph.seed()), progress, |sampler, tile, out| {
+            if range.is_empty() {
+                out.fill(range.start);
+                return Ok(());
+            }
+            let [x, z] = tile.min();
+            let [width, depth] = tile.size();
+            let size = [width, range.len() as u32, depth];
+            sampler.heights(&Volume::new([x, range.start, z], size, [tile.scale(), 1, tile.scale()])?, out)
+        })
+    })?;
     report_fallback(function.fallback());
     Ok(heights)
 }

@@ -10,6 +10,7 @@ mod fill;
 mod generators;
 mod heights;
 mod ir;
+mod list;
 mod render;
 mod sample;
 #[cfg(feature = "serve")]
@@ -30,6 +31,7 @@ pub enum Command {
     Fill(fill::Args),
     Blocks(blocks::Args),
     Heights(heights::Args),
+    List(list::Args),
     Check(check::Args),
     Explain(explain::Args),
     Diff(diff::Args),
@@ -52,6 +54,7 @@ impl Command {
             Self::Fill(args) => fill::run(&args)?,
             Self::Blocks(args) => blocks::run(&args)?,
             Self::Heights(args) => heights::run(&args)?,
+            Self::List(args) => list::run(&args)?,
             Self::Check(args) => return check::run(&args),
             Self::Explain(args) => explain::run(&args)?,
             Self::Diff(args) => return diff::run(&args),

@@ -3,6 +3,7 @@
 mod arrays;
 mod bench;
 mod diff;
+mod dimensions;
 mod explain;
 mod game;
 mod loading;

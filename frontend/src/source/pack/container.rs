@@ -101,7 +101,8 @@ impl Container {
 
     /// The archive at `path` in this one. The two share one allowance of inflated bytes.
     pub fn nested(&self, path: &str) -> Result<Self, Diagnostic> {
-        let (path, mut left) = (join(&self.root, path), self.limits.clone());
+        let path = join(&self.root, path);
+        let mut left = self.limits.clone();
         let opened = self.tree.read(&path, left.inflated_size).and_then(|bytes| {
             if let Tree::Archive(outer) = &self.tree {
                 left.inflated_size = outer.allowance();

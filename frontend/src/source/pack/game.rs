@@ -48,7 +48,8 @@ impl Choice {
     /// Refuses a pack that was made for the other era. If the pack claims this era, its files are mistakes
     /// instead, which stop only the loads that reach them.
     pub fn admit(&self, pack: &Pack, files: &Files) -> Result<(), Diagnostic> {
-        let (game, name) = (self.game, pack.name());
+        let game = self.game;
+        let name = pack.name();
         let claimed = pack.meta.jar.or(pack.meta.format());
         let is_meant = claimed.map_or(self.told_by.is_none(), |format| format.era() == game.era());
         if is_meant {

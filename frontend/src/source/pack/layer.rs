@@ -3,6 +3,7 @@
 use super::WARNINGS_OF_A_KIND;
 use super::container::Container;
 use super::id::{Registry, is_valid_name};
+use super::mods::modifier_warnings;
 use super::tree::{Kind, join};
 use crate::diagnostic::Diagnostic;
 
@@ -42,6 +43,7 @@ impl Layer {
             match kind {
                 Kind::Folder if is_valid_name(&namespace) => {
                     layer.note_misplaced(container, &path)?;
+                    layer.warnings.extend(modifier_warnings(container, &path)?);
                     for registry in Registry::ALL {
                         layer.scan_registry(container, registry, &namespace, &path)?;
                     }

@@ -139,6 +139,13 @@ impl Meta {
         folders
     }
 
+    /// The overlay folders that are listed under a mod loader's key, such as `fabric:overlays`.
+    pub fn overlays_for_mods(&self) -> BTreeSet<&str> {
+        let sections = self.mcmeta.iter().flat_map(|mcmeta| mcmeta.root().members());
+        let for_mods = sections.filter(|(key, _)| key.ends_with(":overlays"));
+        for_mods.flat_map(|(_, section)| directories(section)).collect()
+    }
+
     /// What the pack hides of earlier ones in `game`.
     pub fn filter(&self, game: GameVersion, warnings: &mut Vec<Diagnostic>) -> Result<Filter, Diagnostic> {
         let block = self.list("filter", "block", warnings).filter(|_| game >= GameVersion::V1_19);
@@ -158,9 +165,12 @@ impl Meta {
 
 /// Every overlay folder that a `pack.mcmeta` lists, whatever its range.
 pub(super) fn listed_overlays(mcmeta: Value<'_>) -> BTreeSet<&str> {
-    let entries = mcmeta.get("overlays").and_then(|overlays| overlays.get("entries"));
-    let entries = entries.into_iter().flat_map(|entries| entries.items());
-    entries.filter_map(|entry| entry.get("directory")?.as_str()).collect()
+    mcmeta.get("overlays").into_iter().flat_map(directories).collect()
+}
+
+fn directories(overlays: Value<'_>) -> impl Iterator<Item = &str> {
+    let entries = overlays.get("entries").into_iter().flat_map(Value::items);
+    entries.filter_map(|entry| entry.get("directory")?.as_str())
 }
 
 fn is_overlay_name(name: &str) -> bool {
@@ -185,7 +195,8 @@ fn number(value: Value<'_>) -> Option<u32> {
 
 /// A range in whichever of its two spellings `game` prefers.
 fn range(object: Value<'_>, old_key: &str, game: GameVersion) -> Option<Formats> {
-    let (old, new) = (object.get(old_key).and_then(old_range), new_range(object));
+    let old = object.get(old_key).and_then(old_range);
+    let new = new_range(object);
     if game.major >= GameVersion::MINOR_FORMATS { new.or(old) } else { old.or(new) }
 }
 

@@ -13,6 +13,7 @@ mod id;
 mod layer;
 mod locate;
 mod meta;
+mod mods;
 mod shape;
 mod single;
 #[cfg(test)]
@@ -94,6 +95,7 @@ pub struct Packs {
     files: BTreeMap<(Registry, String), Vec<Holder>>,
     /// The ids that a filter hid, each with the index of the filter's pack.
     hidden: BTreeMap<(Registry, String), usize>,
+    overlays_for_mods: Vec<String>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -129,6 +131,7 @@ impl Packs {
             options,
             files: BTreeMap::new(),
             hidden: BTreeMap::new(),
+            overlays_for_mods: Vec::new(),
             warnings,
         };
         for pack in packs {
@@ -142,6 +145,7 @@ impl Packs {
         choice.admit(&pack, &files)?;
         self.warnings.extend(pack.meta.warnings(self.game));
         self.apply_filter(&pack)?;
+        self.overlays_for_mods.extend(pack.overlays_for_mods(self.game, &self.options.overlays)?);
         let mut replaces_a_pack = false;
         for ((registry, id), overlay) in files {
             let holders = self.files.entry((registry, id)).or_default();
@@ -195,6 +199,11 @@ impl Packs {
     /// What was odd about the packs themselves.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// The overlays with terrain in them that are off, and that a mod loader would switch on under some condition.
+    pub fn overlays_for_mods(&self) -> &[String] {
+        &self.overlays_for_mods
     }
 
     /// The full ids of a registry's files, sorted.

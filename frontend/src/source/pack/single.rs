@@ -48,6 +48,24 @@ impl Pack {
         Ok(folders)
     }
 
+    /// The overlays with terrain that only mod loaders list, apart from those that `game` or `chosen` switches on.
+    pub fn overlays_for_mods(&self, game: GameVersion, chosen: &[String]) -> Result<Vec<String>, Diagnostic> {
+        let for_mods = self.meta.overlays_for_mods();
+        if for_mods.is_empty() {
+            return Ok(Vec::new());
+        }
+        let present = self.overlay_folders()?;
+        let in_force = BTreeSet::from_iter(self.meta.overlays(game, &present, &mut Vec::new()));
+        let mut found = Vec::new();
+        for folder in present {
+            let is_off = !in_force.contains(&folder) && !chosen.contains(&folder);
+            if is_off && for_mods.contains(folder.as_str()) && Layer::has_files(&self.container, &folder)? {
+                found.push(folder);
+            }
+        }
+        Ok(found)
+    }
+
     /// The files that `game` sees, with the overlays `chosen` on top.
     pub fn files(
         &self,

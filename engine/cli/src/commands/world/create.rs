@@ -46,7 +46,8 @@ pub fn run(args: &Args) -> Result<()> {
         );
         let names_a_graph = !(graph.packs.is_empty() && graph.overlays.is_empty() && graph.is_terrain())
             || graph.game.is_some()
-            || graph.settings.is_some();
+            || graph.settings.is_some()
+            || graph.names_a_dimension();
         ensure!(
             !names_a_graph,
             WrongUsage("options that name packs or their parts need --generator minecraft")

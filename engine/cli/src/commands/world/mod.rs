@@ -22,7 +22,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    Create(create::Args),
+    Create(Box<create::Args>),
     Generate(generate::Args),
     Info(read::InfoArgs),
     Blocks(read::BlocksArgs),

@@ -148,3 +148,31 @@ fn an_absence_is_explained() {
         open([archive("1.19.2.jar", &[("version.json", r#"{"pack_version": {"data": 10}}"#), (A, "1")])]);
     assert_mentions(why(&early, "y").unwrap(), &["data generator"]);
 }
+
+#[test]
+fn a_mods_change_to_terrain_draws_a_warning_and_its_other_changes_do_not() {
+    for (folder, kind, codes) in [
+        ("lithostitched/worldgen_modifier/deep", "lithostitched:wrap_noise_router", &["not-applied"][..]),
+        ("lithostitched/worldgen_modifier", "lithostitched:add_features", &[]),
+        ("neoforge/biome_modifier", "neoforge:remove_carvers", &["not-applied"]),
+        ("neoforge/biome_modifier", "neoforge:add_spawns", &[]),
+        ("biolith", "", &["not-applied"]),
+    ] {
+        let path = format!("data/t/{folder}/m.json");
+        let modifier = format!(r#"{{"type": "{kind}"}}"#);
+        in_every_form(&[MCMETA_26_3, (&path, &modifier)], |source| {
+            assert_eq!(warning_codes(&open([source])), codes, "{folder} {kind}");
+        });
+    }
+}
+
+#[test]
+fn overlays_that_only_a_mod_loader_lists_are_known_until_they_are_chosen() {
+    let mcmeta = r#"{"pack": {"pack_format": 121},
+        "fabric:overlays": {"entries": [{"directory": "tall"}, {"directory": "loot"}, {"directory": "gone"}]}}"#;
+    let tall = format!("tall/{A}");
+    let source = memory("p", &[("pack.mcmeta", mcmeta), (A, "1"), (&tall, "2"), ("loot/data/t/x.json", "3")]);
+    assert_eq!(open([source.clone()]).overlays_for_mods(), ["tall"]);
+    let chosen = PackOptions { overlays: vec!["tall".into()], ..PackOptions::default() };
+    assert!(Packs::open(vec![source], chosen).unwrap().overlays_for_mods().is_empty());
+}

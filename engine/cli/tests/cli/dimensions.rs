@@ -1,0 +1,126 @@
+//! Commands show the world that the game would make of the packs, or say what they leave out.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const HEIGHT: &str = "heights --min 0,0 --size 1,1 --pack base --pack p";
+const KINDS: [&str; 1] = ["density"];
+
+/// Ground up to `top`, in settings that reach from `min_y` to 512.
+fn settings(folder: &Folder, min_y: i32, top: i32) -> Value {
+    let base = folder.read("base/data/minecraft/worldgen/noise_settings/overworld.json");
+    let mut settings: Value = serde_json::from_slice(&base).unwrap();
+    settings["noise"] = json!({"min_y": min_y, "height": 512 - min_y});
+    settings["noise_router"]["final_density"] = binary("sub", top, coordinate("y"));
+    settings["default_fluid"] = json!("air");
+    settings
+}
+
+fn dimension(kind: impl Into<Value>, settings: impl Into<Value>) -> Value {
+    let source = json!({"type": "fixed", "biome": "t:b"});
+    json!({"type": kind.into(), "generator": {"type": "noise", "settings": settings.into(), "biome_source": source}})
+}
+
+/// The pack `base`, whose overworld has ground up to 20, and an empty pack `p`.
+fn stack() -> Folder {
+    let folder = Folder::new();
+    folder.world("base", binary("sub", 20, coordinate("y")));
+    let biome = json!({"temperature": 0.5, "downfall": 0.5, "has_precipitation": true, "carvers": []});
+    folder.write("base/data/t/worldgen/biome/b.json", biome.to_string());
+    folder.pack("p", V26_3, &[]);
+    folder
+}
+
+fn add(folder: &Folder, path: &str, json: Value) {
+    folder.write(&format!("p/data/{path}.json"), json.to_string());
+}
+
+#[track_caller]
+fn assert_height(folder: &Folder, options: &str, height: i32) {
+    for kind in KINDS {
+        assert_eq!(folder.ok(&format!("{HEIGHT} --kind {kind} {options}")), format!("{height}\n"), "{kind}");
+    }
+}
+
+#[test]
+fn a_dimension_file_redirects_the_overworld() {
+    let folder = stack();
+    add(&folder, "t/worldgen/noise_settings/high", settings(&folder, 0, 90));
+    assert_height(&folder, "", 20);
+    assert_mentions(&folder.run(HEIGHT).stderr(), &["note", "--settings t:high"]);
+
+    add(&folder, "minecraft/dimension/overworld", dimension("overworld", "t:high"));
+    assert_height(&folder, "", 90);
+    assert_height(&folder, "--settings overworld", 20);
+    assert_eq!(folder.ok("sample 0,0,0 --pack base --pack p"), "90\n");
+}
+
+#[test]
+fn terrain_is_cut_to_the_dimension() {
+    let folder = stack();
+    add(&folder, "minecraft/worldgen/noise_settings/overworld", settings(&folder, -128, 400));
+    add(&folder, "t/worldgen/noise_settings/void", settings(&folder, -128, -100));
+    assert_height(&folder, "", 320);
+    assert_height(&folder, "--dimension overworld --settings t:void", -64);
+    assert_height(&folder, "--settings t:void", -100);
+    add(&folder, "t/dimension/attic", dimension(json!({"min_y": 1024, "height": 16}), "overworld"));
+    assert_height(&folder, "--dimension t:attic", 1024);
+
+    let checked = folder.run("check --pack base --pack p --deny-warnings").status(1);
+    assert_mentions(&checked.stderr(), &["cut-terrain", "y = -64 to 319"]);
+    folder.ok("fill --chunk 0,0 --pack base --pack p --out whole.bin");
+    assert_eq!(folder.read("whole.bin").len(), 256 * 640 * size_of::<f32>());
+}
+
+#[test]
+fn an_added_dimension_is_named_until_it_is_chosen() {
+    let folder = stack();
+    add(&folder, "t/dimension/moon", dimension("the_end", settings(&folder, 0, 70)));
+    assert_height(&folder, "", 20);
+    assert_height(&folder, "--dimension t:moon", 70);
+    assert_mentions(&folder.run(HEIGHT).stderr(), &["note", "--dimension t:moon"]);
+    assert!(!folder.run(&format!("{HEIGHT} --dimension t:moon")).stderr().contains("note"));
+    assert_mentions(&folder.fails(1, &format!("{HEIGHT} --dimension moon")), &["did you mean `t:moon`"]);
+    // Without the base there is no overworld, and the note is the way out.
+    assert_mentions(&folder.fails(1, "heights --min 0,0 --size 1,1 --pack p"), &["--dimension t:moon"]);
+}
+
+#[test]
+fn a_preset_chooses_the_dimensions() {
+    let folder = stack();
+    let overworld = dimension("overworld", settings(&folder, 0, 50));
+    add(&folder, "t/worldgen/world_preset/hills", json!({"dimensions": {"minecraft:overworld": overworld}}));
+    assert_height(&folder, "--preset t:hills", 50);
+    assert_mentions(&folder.run(HEIGHT).stderr(), &["--preset t:hills"]);
+    assert_mentions(&folder.fails(1, &format!("{HEIGHT} --preset flat")), &["`minecraft:flat`", "--preset"]);
+}
+
+#[test]
+fn a_function_can_be_read_in_packs_whose_overworld_is_flat() {
+    let folder = stack();
+    add(
+        &folder,
+        "minecraft/dimension/overworld",
+        json!({"type": "overworld", "generator": {"type": "flat"}}),
+    );
+    assert_mentions(&folder.fails(1, "sample 0,0,0 --pack base --pack p"), &["unsupported-generator"]);
+    assert_eq!(folder.ok("sample 0,0,0 --pack base --pack p --function t:density"), "20\n");
+}
+
+#[test]
+fn the_contents_of_the_packs_are_listed() {
+    let folder = stack();
+    add(&folder, "t/dimension/moon", dimension("the_end", "overworld"));
+    add(&folder, "t/dimension/slab", json!({"type": "the_end", "generator": {"type": "flat"}}));
+    let list = |words: &str| folder.ok(&format!("list --pack base --pack p {words}"));
+    assert_eq!(list("dimensions"), "minecraft:overworld\nt:moon\nt:slab\n");
+    assert_eq!(list("biomes"), "t:b\n");
+    assert_mentions(&list(""), &["t:moon               y = 0 to 255", "`flat`", "minecraft:amplified"]);
+
+    let all: Value = serde_json::from_str(&list("--json")).unwrap();
+    let moon = json!({"id": "t:moon", "settings": "minecraft:overworld", "min_y": 0, "height": 256});
+    assert_eq!(all["dimensions"][1], moon);
+    assert_eq!(all["functions"], json!(["t:density"]));
+    assert_mentions(&folder.fails(1, "list --pack base --preset flta"), &["minecraft:flat"]);
+}
