@@ -1,17 +1,15 @@
 //! The front of Orogen's compiler: packs, JSON, the graph as written, the game's ranges and rewrites,
-//! and the IR.
+//! and their lowering to the IR.
 //!
 //! This crate is internal to `orogen` and may change in any release.
 
 #![forbid(unsafe_code)]
 #![expect(clippy::result_large_err, reason = "a diagnostic is returned once a file at most")]
 
-pub mod axes;
 pub mod block;
 pub mod density;
 pub mod diagnostic;
 pub mod dimension;
-pub mod ir;
 pub mod limits;
 pub mod load;
 pub mod seed;
@@ -19,3 +17,8 @@ pub mod settings;
 pub mod source;
 pub mod terrain;
 pub mod version;
+
+/// Coordinate axes and sets of them.
+pub mod axes {
+    pub use orogen_ir::{Axes, Axis};
+}

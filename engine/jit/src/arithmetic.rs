@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value, types};
 use cranelift_frontend::FunctionBuilder;
-use orogen_frontend::ir::{self, BinaryOp, CompareOp, IntOp, UnaryOp};
+use orogen_ir::{self as ir, BinaryOp, CompareOp, IntOp, UnaryOp};
 
 /// Every access is in bounds and aligned.
 pub(crate) const TRUSTED: MemFlagsData = MemFlagsData::trusted();
@@ -15,6 +15,7 @@ pub(crate) fn scalar_type(ty: ir::Type) -> Type {
         ir::Type::F64 | ir::Type::Bounds => types::F64,
         ir::Type::I32 => types::I32,
         ir::Type::Mask => types::I8,
+        ir::Type::Bits => types::I64,
     }
 }
 
@@ -24,6 +25,7 @@ pub(crate) fn vector_type(ty: ir::Type) -> Type {
         ir::Type::F64 | ir::Type::Bounds => types::F64X2,
         ir::Type::I32 => types::I32X4,
         ir::Type::Mask => types::I16X8,
+        ir::Type::Bits => types::I64X2,
     }
 }
 

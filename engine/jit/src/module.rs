@@ -10,7 +10,7 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module, ModuleError, default_libcall_names};
-use orogen_frontend::ir::{StageId, TreeId};
+use orogen_ir::{StageId, TreeId};
 use orogen_runtime::Listing;
 use orogen_runtime::kernel::Plan;
 use rustc_hash::FxHashMap;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use cranelift_entity::PrimaryMap;
 use cranelift_jit::JITModule;
 use cranelift_module::FuncId;
-use orogen_frontend::ir::StageId;
+use orogen_ir::StageId;
 use orogen_runtime::kernel::{Code, Frame, Plan};
 
 /// A stage: its frame, the start of the frame's arena, and the number of vectors.

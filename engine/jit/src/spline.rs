@@ -4,7 +4,7 @@
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, JumpTableData, MemFlagsData, Value, types};
 use cranelift_frontend::FunctionBuilder;
-use orogen_frontend::ir::{Curve, Knot, KnotValue, SplineTree};
+use orogen_ir::{Curve, Knot, KnotValue, SplineTree};
 
 use crate::module::WORD;
 

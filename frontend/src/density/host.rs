@@ -1,9 +1,9 @@
 //! Node types that a host supplies, such as those of mods.
 
-use std::fmt;
 use std::sync::Arc;
 
-use crate::axes::Axes;
+pub use orogen_ir::{Batch, NodeFunction};
+use orogen_ir::{HookId, HookMask};
 
 /// A kind of node that a host registers under a type id.
 pub trait NodeType: Send + Sync {
@@ -22,59 +22,38 @@ pub trait NodeType: Send + Sync {
     ) -> Result<Arc<dyn NodeFunction>, String>;
 }
 
-/// One node of a host's type: a pure function of the seed, the position and its children's values.
-pub trait NodeFunction: Send + Sync {
-    /// The coordinates that it reads itself. The others are passed as 0.
-    fn axes(&self) -> Axes {
-        Axes::XYZ
-    }
-
-    /// Its declared range, given its children's. Like the game's ranges, this steers `min` and `max` and is
-    /// never taken for a true bound.
-    fn range(&self, _children: &[[f64; 2]]) -> [f64; 2] {
-        [f64::NEG_INFINITY, f64::INFINITY]
-    }
-
-    /// Writes one value for each position of `batch`. Under 26.3 each is then rounded to `f32`.
-    fn evaluate(&self, batch: &Batch<'_>, out: &mut [f64]);
+/// One of the functions that a host may give a context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each hook is named after its node type")]
+pub enum Hook {
+    BlendAlpha,
+    BlendOffset,
+    BlendDensity,
+    Beardifier,
 }
 
-impl fmt::Debug for dyn NodeFunction {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("NodeFunction")
-    }
-}
+impl Hook {
+    /// Every hook, in the order of their numbers.
+    pub const ALL: [Self; 4] = [Self::BlendAlpha, Self::BlendOffset, Self::BlendDensity, Self::Beardifier];
 
-/// The positions at which a [`NodeFunction`] is wanted, with its children's values there.
-#[derive(Clone, Copy, Debug)]
-pub struct Batch<'a> {
-    seed: i64,
-    positions: &'a [[i32; 3]],
-    children: &'a [f64],
-}
-
-impl<'a> Batch<'a> {
-    /// `children` holds every value of the first child, then every value of the second, and so on.
-    pub fn new(seed: i64, positions: &'a [[i32; 3]], children: &'a [f64]) -> Self {
-        Self { seed, positions, children }
+    /// Its number in the IR.
+    pub fn id(self) -> HookId {
+        HookId(self as u8)
     }
 
-    /// The world's seed.
-    pub fn seed(&self) -> i64 {
-        self.seed
+    /// The hook with a number that [`Self::id`] gave.
+    pub fn of(id: HookId) -> Self {
+        Self::ALL[usize::from(id.0)]
     }
 
-    /// Block coordinates, as `[x, y, z]`.
-    pub fn positions(&self) -> &'a [[i32; 3]] {
-        self.positions
-    }
-
-    /// The values of child number `index`, one for each position.
-    ///
-    /// # Panics
-    /// If the node's type has no such child.
-    pub fn child(&self, index: usize) -> &'a [f64] {
-        &self.children[index * self.positions.len()..][..self.positions.len()]
+    /// The name of its node type.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::BlendAlpha => "blend_alpha",
+            Self::BlendOffset => "blend_offset",
+            Self::BlendDensity => "blend_density",
+            Self::Beardifier => "beardifier",
+        }
     }
 }
 
@@ -92,4 +71,19 @@ impl HookSet {
     /// Every hook, with which declared ranges are at their widest.
     pub const ALL: Self =
         Self { blend_alpha: true, blend_offset: true, blend_density: true, beardifier: true };
+
+    /// Whether `hook` is present.
+    pub fn has(self, hook: Hook) -> bool {
+        match hook {
+            Hook::BlendAlpha => self.blend_alpha,
+            Hook::BlendOffset => self.blend_offset,
+            Hook::BlendDensity => self.blend_density,
+            Hook::Beardifier => self.beardifier,
+        }
+    }
+
+    /// The same set in the IR's terms.
+    pub fn mask(self) -> HookMask {
+        Hook::ALL.into_iter().filter(|&hook| self.has(hook)).map(Hook::id).collect()
+    }
 }

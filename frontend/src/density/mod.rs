@@ -3,6 +3,7 @@
 pub mod advice;
 pub mod graph;
 pub mod host;
+pub mod lower;
 pub mod noise;
 pub mod range;
 pub mod rewrite;

@@ -1,7 +1,6 @@
 //! The cache cells of a context. They are direct-mapped, and NaN stands for a miss.
 
-use orogen_frontend::density::host::HookSet;
-use orogen_frontend::ir::Cell;
+use orogen_ir::{CacheKey, CacheShape};
 use rustc_hash::FxHashMap;
 
 use super::routines::Number;
@@ -16,31 +15,33 @@ const COLUMN_ENTRIES: [usize; 3] = [32, 8, 4];
 
 #[derive(Default)]
 pub(crate) struct Cells {
-    places: FxHashMap<Cell, Option<usize>>,
+    places: FxHashMap<CacheKey, Option<usize>>,
     pub(super) positions: Vec<PositionCell>,
     pub(super) columns: Vec<ColumnCell>,
 }
 
 impl Cells {
     /// The index of a cell among those of its kind.
-    pub(super) fn place(&mut self, cell: &Cell) -> Option<usize> {
+    pub(super) fn place(&mut self, cell: &CacheKey) -> Option<usize> {
         fn add<T: Default>(cells: &mut Vec<T>, most: usize) -> Option<usize> {
             (cells.len() < most).then(|| {
                 cells.push(T::default());
                 cells.len() - 1
             })
         }
-        *self.places.entry(*cell).or_insert_with(|| match cell.columns {
-            true => add(&mut self.columns, MAX_COLUMN_CELLS),
-            false => add(&mut self.positions, MAX_POSITION_CELLS),
+        *self.places.entry(*cell).or_insert_with(|| match cell.shape {
+            CacheShape::Column => add(&mut self.columns, MAX_COLUMN_CELLS),
+            CacheShape::Position => add(&mut self.positions, MAX_POSITION_CELLS),
         })
     }
 
     /// Empties the cells whose values depend on a hook.
     pub fn forget_hooked(&mut self) {
-        for (cell, place) in self.places.iter().filter(|(cell, _)| cell.hooks != HookSet::default()) {
+        for (cell, place) in self.places.iter().filter(|(cell, _)| !cell.hooks.is_empty()) {
             match *place {
-                Some(place) if cell.columns => self.columns[place].keys.fill(Window::NONE),
+                Some(place) if cell.shape == CacheShape::Column => {
+                    self.columns[place].keys.fill(Window::NONE)
+                }
                 Some(place) => self.positions[place].0.fill(PositionCell::EMPTY),
                 None => {}
             }

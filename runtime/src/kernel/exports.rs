@@ -1,6 +1,6 @@
 //! What is computed once for each column, or each height, of a space. It is computed on first use.
 
-use orogen_frontend::ir::{Along, Export, SpaceId};
+use orogen_ir::{Along, Export, Param, SpaceId};
 
 use super::Frame;
 use super::routines::{lanes_below, read_lanes};
@@ -48,7 +48,7 @@ impl Frame<'_> {
         let stage = self.plan.kernel().spaces[id].exports[along as usize]?;
         let (layout, [nx, ny, nz]) = (self.plan.stage(stage), self.scratch.spaces.spaces[id].size());
         let count = if along == Along::Columns { nx * nz } else { ny };
-        let (len, root) = ((count + LANES).saturating_mul(layout.results.len()), self.plan.kernel().root);
+        let (len, root) = ((count + LANES).saturating_mul(layout.results.len()), self.plan.kernel().origin);
         self.resize(|spaces| &mut spaces.spaces[id].exports[along as usize].values, len, root)?;
         let exports = &mut self.scratch.spaces.spaces[id].exports[along as usize];
         exports.stride = count + LANES;
@@ -58,7 +58,8 @@ impl Frame<'_> {
             let lanes = (count - first).min(layout.capacity * LANES);
             let (arena, space) = (&self.scratch.arena, &mut self.scratch.spaces.spaces[id]);
             space.exports[along as usize].first = first;
-            for &(axis, slot, _) in &layout.params {
+            for &(param, slot, _) in &layout.params {
+                let Param::Coordinate(axis) = param else { continue };
                 let (out, positions) = (arena.vectors::<i32>(slot), &space.lines[axis as usize].positions);
                 let mut at =
                     if along == Along::Columns { [first % nx, 0, first / nx] } else { [0, first, 0] };

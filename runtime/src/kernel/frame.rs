@@ -4,9 +4,9 @@ use std::any::Any;
 use std::sync::atomic::Ordering;
 
 use cranelift_entity::PrimaryMap;
-use orogen_frontend::density::graph::{Graph, NodeId};
-use orogen_frontend::ir::{CellId, NameId, StageId, Type};
+use orogen_frontend::density::graph::Graph;
 use orogen_frontend::limits::LimitExceeded;
+use orogen_ir::{CacheId, NameId, Origin, StageId, Type};
 
 use super::arena::Arena;
 use super::interpolate::Staging;
@@ -23,7 +23,7 @@ pub(crate) struct Scratch {
     plan: usize,
     pub(super) spaces: Spaces,
     /// Where the context keeps each cell, if it has room for it.
-    pub(super) cells: PrimaryMap<CellId, Option<usize>>,
+    pub(super) cells: PrimaryMap<CacheId, Option<usize>>,
     pub(super) value_noises: PrimaryMap<NameId, ValueNoise>,
     pub(super) calls: CallBuffers,
     pub(super) staging: Box<Staging>,
@@ -45,14 +45,14 @@ impl Scratch {
                 Type::F32 => arena.set(slot, [value as f32; LANES]),
                 Type::I32 => arena.set(slot, [value as i32; LANES]),
                 Type::Mask => arena.set(slot, value as u8),
-                Type::F64 | Type::Bounds => arena.set(slot, [value; LANES]),
+                Type::F64 | Type::Bounds | Type::Bits => arena.set(slot, [value; LANES]),
             }
         }
         Self {
             arena,
             plan: std::ptr::from_ref(plan).addr(),
             spaces: Spaces::new(plan.kernel()),
-            cells: pool.cells.values().map(|cell| cells.place(cell)).collect(),
+            cells: pool.caches.values().map(|cell| cells.place(cell)).collect(),
             value_noises: pool.names.values().map(|name| ValueNoise::new(seed, name)).collect(),
             calls: CallBuffers::default(),
             staging: Box::default(),
@@ -137,7 +137,7 @@ impl<'a> Frame<'a> {
     pub(super) fn charge(&mut self, work: u64) -> Option<()> {
         self.work = self.work.saturating_add(work);
         if self.work > self.env.limits.work_per_read {
-            return self.exceed("work_per_read", self.env.limits.work_per_read, self.plan.kernel().root);
+            return self.exceed("work_per_read", self.env.limits.work_per_read, self.plan.kernel().origin);
         }
         if self.env.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return self.fail(Fault::Error(Error::Cancelled));
@@ -146,9 +146,9 @@ impl<'a> Frame<'a> {
     }
 
     #[cold]
-    pub(super) fn exceed<T>(&mut self, limit: &'static str, value: u64, node: NodeId) -> Option<T> {
+    pub(super) fn exceed<T>(&mut self, limit: &'static str, value: u64, origin: Origin) -> Option<T> {
         self.sound()?;
-        self.fail(Fault::Error(LimitExceeded::new(limit, value, self.graph.describe(node)).into()))
+        self.fail(Fault::Error(LimitExceeded::new(limit, value, self.graph.describe(origin.into())).into()))
     }
 
     #[cold]

@@ -3,7 +3,7 @@
 //! 26.3 adds a step again and again up a cell, so lanes run across 16 columns here, and the result is
 //! transposed to the vectors along y that everything else uses.
 
-use orogen_frontend::ir::{Cells, Rule};
+use orogen_ir::{Interpolation, Lattice};
 
 use super::isa::lanewise;
 use super::line::{Line, Link};
@@ -83,7 +83,7 @@ pub(super) struct Corners<'a> {
     stride: usize,
     /// The table's columns on x.
     width: u32,
-    rule: Rule,
+    rule: Interpolation,
     cell_height: i32,
 }
 
@@ -94,9 +94,9 @@ fn lerp<T: Number, const N: usize>(t: [T; N], a: [T; N], b: [T; N]) -> [T; N] {
 
 impl<'a> Corners<'a> {
     #[inline(always)]
-    pub fn new(table: &'a Table, cells: Cells, width: usize) -> Self {
+    pub fn new(table: &'a Table, cells: Lattice, width: usize) -> Self {
         let (values, stride) = (&table.values[..], table.stride);
-        Self { values, stride, width: width as u32, rule: cells.rule, cell_height: cells.size[1] }
+        Self { values, stride, width: width as u32, rule: cells.interpolation, cell_height: cells.size[1] }
     }
 
     #[inline(always)]
@@ -133,7 +133,10 @@ impl<'a> Corners<'a> {
         if heights[0].on_corners && footprint.groups.iter().any(|group| group.any_on_corners) {
             return self.fill_singly(lines, part, out);
         }
-        if matches!(self.rule, Rule::Xyz | Rule::Yxz) && out.len() <= LANES && footprint.groups[0].one_cell {
+        if matches!(self.rule, Interpolation::Xyz | Interpolation::Yxz)
+            && out.len() <= LANES
+            && footprint.groups[0].one_cell
+        {
             let (group, width) = (&footprint.groups[0], part[0].len());
             let in_pieces = |n: usize| {
                 heights.len() == LANES && heights.iter().step_by(n).all(|link| usize::from(link.run) >= n)
@@ -184,7 +187,7 @@ impl<'a> Corners<'a> {
                 let mut faces = [tx; 2];
                 for (face, corner) in faces.iter_mut().zip([0, 2]) {
                     *face = match self.rule {
-                        Rule::Xyz => lerp(
+                        Interpolation::Xyz => lerp(
                             ty,
                             lerp(tx, low(corner), low(corner + 1)),
                             lerp(tx, high(corner), high(corner + 1)),
@@ -249,7 +252,7 @@ impl<'a> Corners<'a> {
             let low = self.level::<T, N, ONE_CELL>(group, heights[0].near);
             let high = self.level::<T, N, ONE_CELL>(group, heights[0].far);
             match self.rule {
-                Rule::Accumulate => {
+                Interpolation::Accumulate => {
                     let bottom = lerp(tx, lerp(tz, low[0], low[2]), lerp(tz, low[1], low[3]));
                     let top = lerp(tx, lerp(tz, high[0], high[2]), lerp(tz, high[1], high[3]));
                     let (scale, mut offset) =
@@ -274,7 +277,7 @@ impl<'a> Corners<'a> {
                         *row = sum;
                     }
                 }
-                Rule::Xyz => {
+                Interpolation::Xyz => {
                     let near = [lerp(tx, low[0], low[1]), lerp(tx, high[0], high[1])];
                     let far = [lerp(tx, low[2], low[3]), lerp(tx, high[2], high[3])];
                     for (row, height) in rows.iter_mut().zip(heights) {
@@ -282,7 +285,7 @@ impl<'a> Corners<'a> {
                         *row = lerp(tz, lerp(ty, near[0], near[1]), lerp(ty, far[0], far[1]));
                     }
                 }
-                Rule::Yxz => {
+                Interpolation::Yxz => {
                     for (row, height) in rows.iter_mut().zip(heights) {
                         let ty = [T::narrow(height.fraction); N];
                         let near = lerp(tx, lerp(ty, low[0], high[0]), lerp(ty, low[1], high[1]));
@@ -290,7 +293,7 @@ impl<'a> Corners<'a> {
                         *row = lerp(tz, near, far);
                     }
                 }
-                Rule::Lowest => rows.fill(low[0]),
+                Interpolation::Lowest => rows.fill(low[0]),
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use orogen_frontend::ir::StageId;
+use orogen_ir::StageId;
 
 use super::arena::Masks;
 use super::isa::lanewise;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use orogen_frontend::ir::{Cells, Rule, Type};
+use orogen_ir::{Interpolation, Lattice, Type};
 
 use crate::LANES;
 
@@ -18,7 +18,7 @@ pub(super) struct Span {
 
 impl Span {
     /// The span as the input of `cells` sees it, before any interpolation.
-    fn pinned(self, cells: &Cells, axis: usize) -> Self {
+    fn pinned(self, cells: &Lattice, axis: usize) -> Self {
         cells.pins[axis].map_or(self, |pin| Self { min: pin.into(), size: 1, ..self.around(0) })
     }
 
@@ -84,13 +84,15 @@ impl Line {
     }
 
     /// Whether a space under this one, cut into `cells`, has the same positions on this axis.
-    pub fn is_corners(&self, cells: &Cells, axis: usize) -> bool {
+    pub fn is_corners(&self, cells: &Lattice, axis: usize) -> bool {
         let span = self.span.pinned(cells, axis);
-        cells.rule == Rule::Accumulate && !span.lone && span.is_corners(cells.size[axis].into())
+        cells.interpolation == Interpolation::Accumulate
+            && !span.lone
+            && span.is_corners(cells.size[axis].into())
     }
 
     /// Becomes the corners around `parent`. `all_corners` is whether `parent.is_corners` holds on every axis.
-    pub fn derive(&mut self, parent: &Self, cells: &Cells, axis: usize, float: Type, all_corners: bool) {
+    pub fn derive(&mut self, parent: &Self, cells: &Lattice, axis: usize, float: Type, all_corners: bool) {
         let (cell, outer) = (i64::from(cells.size[axis]), parent.span.pinned(cells, axis));
         let [first, last] = outer.corners(cell);
         self.span = match all_corners {
@@ -106,19 +108,21 @@ impl Line {
                 near = position - position.rem_euclid(cell);
             }
             let (offset, span) = (position - near, outer.around(position));
-            let (far, on_corners) = match cells.rule {
-                Rule::Lowest => (near, true),
-                Rule::Xyz | Rule::Yxz => (near + cell, false),
-                Rule::Accumulate if all_corners => (near, true),
-                Rule::Accumulate if outer.lone => (if offset == 0 { near } else { near + cell }, offset == 0),
-                Rule::Accumulate => (last.min(near + cell), is_corners),
+            let (far, on_corners) = match cells.interpolation {
+                Interpolation::Lowest => (near, true),
+                Interpolation::Xyz | Interpolation::Yxz => (near + cell, false),
+                Interpolation::Accumulate if all_corners => (near, true),
+                Interpolation::Accumulate if outer.lone => {
+                    (if offset == 0 { near } else { near + cell }, offset == 0)
+                }
+                Interpolation::Accumulate => (last.min(near + cell), is_corners),
             };
             let link = Link {
                 near: self.index(near),
                 far: self.index(far),
                 offset: offset as u32,
                 start: (span.min - near).max(0) as u32,
-                fraction: fraction(offset, cell, cells.rule, float),
+                fraction: fraction(offset, cell, cells.interpolation, float),
                 on_corners,
                 run: 1,
             };
@@ -154,9 +158,9 @@ impl Line {
 
 /// How far through a cell `offset` is.
 #[inline]
-pub(super) fn fraction(offset: i64, cell: i64, rule: Rule, float: Type) -> f64 {
+pub(super) fn fraction(offset: i64, cell: i64, rule: Interpolation, float: Type) -> f64 {
     match (float, rule) {
-        (Type::F32, Rule::Accumulate) => (offset as f32 * (1.0 / cell as f32)).into(),
+        (Type::F32, Interpolation::Accumulate) => (offset as f32 * (1.0 / cell as f32)).into(),
         (Type::F32, _) => (offset as f32 / cell as f32).into(),
         _ => offset as f64 / cell as f64,
     }

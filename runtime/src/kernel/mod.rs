@@ -22,7 +22,7 @@ mod tables;
 
 use std::sync::Arc;
 
-use orogen_frontend::ir::StageId;
+use orogen_ir::StageId;
 
 pub(crate) use self::cells::Cells;
 pub use self::frame::Frame;

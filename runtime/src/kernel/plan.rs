@@ -1,8 +1,8 @@
 //! A kernel laid out for running: what both back ends start from.
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use orogen_frontend::ir::{GuardId, Kernel, Op, Role, Stage, StageId, Type, Value};
 use orogen_frontend::limits::{LimitExceeded, Limits};
+use orogen_ir::{GuardId, Kernel, Op, Param, Role, Stage, StageId, Type, Value};
 use smallvec::SmallVec;
 
 use super::slots::Allocator;
@@ -37,7 +37,7 @@ pub struct StagePlan {
     /// The lanes that are wanted. Words beyond the batch are 0.
     pub(super) mask: Slot,
     /// The parameters that it reads.
-    pub(super) params: SmallVec<[(u32, Slot, Type); 3]>,
+    pub(super) params: SmallVec<[(Param, Slot, Type); 3]>,
     pub(super) results: SmallVec<[(Slot, Type); 2]>,
     /// The operations for each lane, for `Limits::work_per_read`. Each octave of a noise is one.
     pub(super) work: u64,
@@ -228,8 +228,8 @@ impl StagePlan {
         }
         close(&mut steps, opened.into_iter());
 
-        let param = |(value, inst): (Value, &orogen_frontend::ir::Inst)| match inst.op {
-            Op::Param(index) => Some((index, slots[value], inst.ty)),
+        let param = |(value, inst): (Value, &orogen_ir::Inst)| match inst.op {
+            Op::Param(param) => Some((param, slots[value], inst.ty)),
             _ => None,
         };
         let counted = || stage.insts.values().filter(|inst| inst.lanes != stage.role.is_scalar());

@@ -1,7 +1,7 @@
 //! Gives each value of a stage a place in the arena.
 
 use cranelift_entity::SecondaryMap;
-use orogen_frontend::ir::{Along, Inst, Op, Stage, Type, Value};
+use orogen_ir::{Along, Inst, Op, Stage, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::arena::Masks;

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use cranelift_entity::PrimaryMap;
-use orogen_frontend::density::graph::NodeId;
-use orogen_frontend::ir::{Along, Kernel, Op, SpaceId, StageId, TableId};
 use orogen_frontend::limits::Limits;
+use orogen_ir::{Along, Kernel, Op, Origin, SpaceId, StageId, TableId};
 
 use super::Frame;
 use super::arena::Masks;
@@ -180,8 +179,10 @@ impl Frame<'_> {
             return Some(());
         }
         if let Err(large) = spaces.settle(kernel, id, allowance(self.env.limits)) {
-            let node =
-                spaces.spaces[large].tables.first().map_or(kernel.root, |&table| kernel.tables[table].node);
+            let node = spaces.spaces[large]
+                .tables
+                .first()
+                .map_or(kernel.origin, |&table| kernel.tables[table].origin);
             return self.exceed("volume_size", self.env.limits.volume_size, node);
         }
         spaces.want(id, 0..heights, false);
@@ -194,7 +195,7 @@ impl Frame<'_> {
         &mut self,
         buffer: impl Fn(&mut Spaces) -> &mut Vec<f64>,
         len: usize,
-        node: NodeId,
+        node: Origin,
     ) -> Option<()> {
         let (limits, spaces) = (self.env.limits, &mut self.scratch.spaces);
         let growth = len.saturating_sub(buffer(spaces).capacity());

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use orogen_frontend::ir::{TableId, Type};
+use orogen_ir::{TableId, Type};
 
 use super::isa::{Job, lanewise};
 use super::routines::Number;
@@ -117,7 +117,7 @@ impl Frame<'_> {
         let phase = if space.descending { wanted.len().wrapping_neg() % LANES } else { 0 };
         if self.scratch.spaces.tables[id].ready.is_empty() {
             let len = (nx * nz).saturating_mul(ny + LANES);
-            self.resize(|spaces| &mut spaces.tables[id].values, len, definition.node)?;
+            self.resize(|spaces| &mut spaces.tables[id].values, len, definition.origin)?;
             let table = &mut self.scratch.spaces.tables[id];
             table.stride = ny + LANES;
             table.ready.resize((phase + wanted.len()).div_ceil(LANES), false);

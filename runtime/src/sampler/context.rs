@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use orogen_frontend::density::host::HookSet;
-use orogen_frontend::ir::Target;
+use orogen_ir::Query;
 
 use super::program::Compiled;
 use super::{Program, Sampler};
@@ -39,7 +39,7 @@ struct Variant {
 }
 
 struct Binding {
-    target: Target,
+    query: Query,
     /// The last variant that it served. Several can share a kernel, if it reads few hooks.
     variant: Variant,
     compiled: Arc<Compiled>,
@@ -114,19 +114,19 @@ impl Context {
         }
     }
 
-    /// Runs `driver` in a frame of the sampler's kernel for `target`.
+    /// Runs `driver` in a frame of the sampler's kernel for `query`.
     #[inline]
     pub(super) fn read<R>(
         &mut self,
         sampler: &Sampler,
-        target: Target,
+        query: Query,
         driver: impl FnOnce(&mut Frame<'_>) -> Option<R>,
     ) -> Result<R, Error> {
         let function = sampler.function.index;
-        let serves = |binding: &Binding| binding.target == target && binding.variant == self.variant;
+        let serves = |binding: &Binding| binding.query == query && binding.variant == self.variant;
         let index = match self.bindings.get(function).and_then(|bindings| bindings.iter().position(serves)) {
             Some(index) => index,
-            None => self.bind(sampler, target)?,
+            None => self.bind(sampler, query)?,
         };
         let Binding { compiled, scratch, .. } = &mut self.bindings[function][index];
         let (graph, env) =
@@ -137,9 +137,9 @@ impl Context {
     }
 
     #[cold]
-    fn bind(&mut self, sampler: &Sampler, target: Target) -> Result<usize, Error> {
+    fn bind(&mut self, sampler: &Sampler, query: Query) -> Result<usize, Error> {
         let (variant, function) = (self.variant, sampler.function.index);
-        let compiled = sampler.compiled(sampler.request(target, variant.hooks, variant.caches))?;
+        let compiled = sampler.compiled(sampler.request(query, variant.hooks, variant.caches))?;
         if self.bindings.len() <= function {
             self.bindings.resize_with(function + 1, Vec::new);
         }
@@ -149,7 +149,7 @@ impl Context {
             return Ok(index);
         }
         let scratch = Scratch::new(&compiled.plan, self.seeded.seed(), &mut self.cells);
-        bindings.push(Binding { target, variant, compiled, scratch });
+        bindings.push(Binding { query, variant, compiled, scratch });
         Ok(bindings.len() - 1)
     }
 }

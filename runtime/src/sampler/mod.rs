@@ -6,8 +6,8 @@ mod reads;
 
 use std::sync::Arc;
 
-use orogen_frontend::ir::Target;
 use orogen_frontend::limits::Limits;
+pub use orogen_ir::Query;
 
 pub use self::context::{Context, Seeded};
 pub use self::program::{Program, Sampler};
@@ -33,30 +33,6 @@ pub struct Options {
     pub prune: bool,
     /// The limits on compiling and reading.
     pub limits: Limits,
-}
-
-/// A kind of read. Each has its own kernel, compiled when first needed or by [`Sampler::prepare`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Query {
-    /// `sample`.
-    Point,
-    /// `sample_many`.
-    Points,
-    /// `fill` and `fill_where`.
-    Fill,
-    /// `solid` and `heights`.
-    Solid,
-}
-
-impl From<Query> for Target {
-    fn from(query: Query) -> Self {
-        match query {
-            Query::Point => Self::Point,
-            Query::Points => Self::Points,
-            Query::Fill => Self::Fill,
-            Query::Solid => Self::Solid,
-        }
-    }
 }
 
 /// A stage of compilation that can be shown as text.

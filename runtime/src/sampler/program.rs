@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use orogen_frontend::density::graph::{Era, Graph, Mode, NodeId};
 use orogen_frontend::density::host::HookSet;
-use orogen_frontend::ir::{Kernel, Request, Source, Target};
+use orogen_frontend::density::lower::{Request, Source};
+use orogen_ir::Kernel;
 use rustc_hash::FxHashMap;
 
 use super::{Backend, Listing, Options, Query, Seeded};
@@ -116,20 +117,20 @@ impl Sampler {
     /// # Errors
     /// If the kernel passes a limit, or the back end has no such form.
     pub fn listing(&self, query: Query, listing: Listing) -> Result<String, Error> {
-        let request = self.request(query.into(), HookSet::default(), true);
+        let request = self.request(query, HookSet::default(), true);
         match listing {
-            Listing::Ssa => Ok(self.kernel(&request)?.display(self.program.source().graph()).to_string()),
+            Listing::Ssa => Ok(self.kernel(&request)?.to_string()),
             _ => self.program.compiler().listing(&self.plan(&request)?, listing).map_err(Error::Request),
         }
     }
 
-    pub(super) fn request(&self, target: Target, present: HookSet, caches: bool) -> Request {
+    pub(super) fn request(&self, query: Query, present: HookSet, caches: bool) -> Request {
         let hooks = self.program.source().hooks_read(self.function.root, present);
-        Request { target, mode: self.function.mode, hooks, caches, prune: self.program.options().prune }
+        Request { query, mode: self.function.mode, hooks, caches, prune: self.program.options().prune }
     }
 
     fn kernel(&self, request: &Request) -> Result<Kernel, Error> {
-        Ok(self.program.source().kernel(self.function.root, request, &self.program.options().limits)?)
+        Ok(self.program.source().kernel(&[self.function.root], request, &self.program.options().limits)?)
     }
 
     fn plan(&self, request: &Request) -> Result<Arc<Plan>, Error> {

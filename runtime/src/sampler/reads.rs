@@ -3,7 +3,6 @@
 //! All of them fail if a limit is passed, if the context is cancelled, or if it is another program's.
 
 use orogen_frontend::density::graph::Era;
-use orogen_frontend::ir::Target;
 use orogen_frontend::limits::LimitExceeded;
 
 use super::{Context, Query, Sampler};
@@ -52,7 +51,7 @@ impl Sampler {
     pub fn prepare(&self, context: &mut Context, query: Query) -> Result<(), Error> {
         match self.reference(context)? {
             Some(_) => Ok(()),
-            None => context.read(self, query.into(), |_| Some(())),
+            None => context.read(self, query, |_| Some(())),
         }
     }
 
@@ -60,7 +59,7 @@ impl Sampler {
     pub fn sample(&self, context: &mut Context, block: [i32; 3]) -> Result<f64, Error> {
         match self.reference(context)? {
             Some(reference) => reference.point(&context.env(), self.function.root, self.function.mode, block),
-            None => context.read(self, Target::Point, |frame| frame.point(block)),
+            None => context.read(self, Query::Point, |frame| frame.point(block)),
         }
     }
 
@@ -73,7 +72,7 @@ impl Sampler {
     ) -> Result<(), Error> {
         require_length("blocks", out.len(), blocks.len())?;
         if self.reference(context)?.is_none() {
-            return context.read(self, Target::Points, |frame| frame.points(blocks, out));
+            return context.read(self, Query::Points, |frame| frame.points(blocks, out));
         }
         out.iter_mut()
             .zip(blocks)
@@ -114,7 +113,7 @@ impl Sampler {
             ));
         }
         let Some(reference) = self.reference(context)? else {
-            return context.read(self, Target::Fill, |frame| frame.fill(volume, wanted, out));
+            return context.read(self, Query::Fill, |frame| frame.fill(volume, wanted, out));
         };
         let values = self.reference_volume(reference, context, volume)?;
         out.iter_mut().zip(values).for_each(|(out, value)| *out = T::from_f64(value));
@@ -125,7 +124,7 @@ impl Sampler {
     pub fn solid(&self, context: &mut Context, volume: &Volume, out: &mut BlockBits) -> Result<(), Error> {
         self.check_size(volume)?;
         let Some(reference) = self.reference(context)? else {
-            return context.read(self, Target::Solid, |frame| frame.solid(volume, out));
+            return context.read(self, Query::Solid, |frame| frame.solid(volume, out));
         };
         let (values, height) =
             (self.reference_volume(reference, context, volume)?, volume.size()[1] as usize);
@@ -151,7 +150,7 @@ impl Sampler {
         };
         self.check_size(&column(0)?)?;
         let Some(reference) = self.reference(context)? else {
-            return context.read(self, Target::Solid, |frame| frame.heights(volume, out));
+            return context.read(self, Query::Solid, |frame| frame.heights(volume, out));
         };
         for (index, out) in out.iter_mut().enumerate() {
             let values = self.reference_volume(reference, context, &column(index)?)?;
@@ -165,6 +164,6 @@ impl Sampler {
     /// NaN. The reference back end runs this on the interpreter.
     pub fn bounds(&self, context: &mut Context, volume: &Volume) -> Result<Option<[f64; 2]>, Error> {
         self.check_size(volume).and(context.check(self))?;
-        context.read(self, Target::Bounds, |frame| frame.bounds(volume))
+        context.read(self, Query::Bounds, |frame| frame.bounds(volume))
     }
 }

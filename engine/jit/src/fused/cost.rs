@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use orogen_frontend::ir::{BinaryOp, Inst, Op, Role, Type, UnaryOp};
+use orogen_ir::{BinaryOp, Inst, Op, Role, Type, UnaryOp};
 use orogen_runtime::kernel::Step;
 
 use super::values;

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Type as Machine, Value as Register, types};
-use orogen_frontend::ir::{Op, Type, Value};
+use orogen_ir::{Op, Type, Value};
 use orogen_runtime::kernel::Step;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value as Register, types};
-use orogen_frontend::ir::{Op, Type, Value};
+use orogen_ir::{Op, Type, Value};
 use orogen_runtime::LANES;
 use orogen_runtime::kernel::{Site, Slot};
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use cranelift_codegen::ir::{InstBuilder, SigRef, Value as Register};
 use cranelift_frontend::FunctionBuilder;
-use orogen_frontend::ir::{Stage, StageId, Value};
+use orogen_ir::{Stage, StageId, Value};
 use orogen_runtime::kernel::{Plan, Site, StagePlan, Step};
 use rustc_hash::FxHashMap;
 

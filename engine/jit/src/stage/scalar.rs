@@ -1,7 +1,7 @@
 //! Instructions that have no lanes.
 
 use cranelift_codegen::ir::{InstBuilder, Value as Register, types};
-use orogen_frontend::ir::{Op, Type, Value};
+use orogen_ir::{Op, Type, Value};
 
 use super::Lowering;
 use crate::arithmetic::{self, TRUSTED, scalar_type};

@@ -1,7 +1,7 @@
 //! Which values have to be in their slots.
 
 use cranelift_entity::SecondaryMap;
-use orogen_frontend::ir::{BinaryOp, Inst, Op, StageId, UnaryOp, Value};
+use orogen_ir::{BinaryOp, Inst, Op, StageId, UnaryOp, Value};
 use orogen_runtime::kernel::{Plan, Step};
 
 /// For each value, the last step that reads it. A result is read after all of them, and so, for simplicity, is a

@@ -2,8 +2,9 @@
 
 use orogen_frontend::density::graph::{Graph, Node, NodeId};
 use orogen_frontend::density::host::HookSet;
-use orogen_frontend::ir::{Request, Source, Target};
+use orogen_frontend::density::lower::{Request, Source};
 use orogen_frontend::limits::Limits;
+use orogen_runtime::Query;
 
 use super::{Seen, load};
 use crate::case::Case;
@@ -43,10 +44,10 @@ pub fn verify(case: &Case) -> Result<Seen, String> {
         let [blend_alpha, blend_offset, blend_density, beardifier] =
             read.hooks.map(|hook| hook != Hook::Absent);
         let hooks = HookSet { blend_alpha, blend_offset, blend_density, beardifier };
-        for target in [Target::Point, Target::Points, Target::Fill, Target::Solid, Target::Bounds] {
-            let request = Request { target, mode: read.mode, hooks, caches: read.caches, prune: true };
-            let result = source.verify_passes(graph.roots[read.function], &request, &Limits::default());
-            result.map_err(|fault| format!("{target:?} of {}, {fault}", TestPack::id(read.function)))?;
+        for query in Query::ALL {
+            let request = Request { query, mode: read.mode, hooks, caches: read.caches, prune: true };
+            let result = source.verify_passes(&[graph.roots[read.function]], &request, &Limits::default());
+            result.map_err(|fault| format!("{query:?} of {}, {fault}", TestPack::id(read.function)))?;
         }
     }
     Ok(Seen { variety: graph.graph.nodes.len() >= 8, ..Seen::default() })

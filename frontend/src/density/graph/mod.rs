@@ -8,6 +8,8 @@ mod text;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 
+pub use orogen_ir::NoiseId;
+
 pub use self::node::*;
 use crate::density::noise::Noise;
 use crate::diagnostic::Location;
@@ -22,11 +24,6 @@ entity_impl!(NodeId, "n");
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SplineId(u32);
 entity_impl!(SplineId, "spline");
-
-/// A noise of a [`Graph`].
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NoiseId(u32);
-entity_impl!(NoiseId, "noise");
 
 /// The numerical system that a graph is written for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,13 +1,13 @@
 //! Noise definitions, and the stacks of octaves that they stand for. Nothing here depends on the seed.
 
 mod blended;
-mod magnitude;
 mod normal;
 
 use std::sync::Arc;
 
+pub use orogen_ir::{Layer, magnitude};
+
 pub use self::blended::BlendedStacks;
-pub use self::magnitude::magnitude;
 
 /// How much higher the frequencies of a noise's second set of octaves are than those of its first.
 pub const SECOND_SET: f64 = 1.0181268882175227;
@@ -67,31 +67,6 @@ pub enum Seeding {
         /// Added to the world's seed.
         seed_offset: i64,
     },
-}
-
-/// One term of a sum of octaves.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Layer {
-    /// The octave's index among the tables of its noise.
-    pub octave: u32,
-    /// Multiplies the x and z coordinates.
-    pub xz_frequency: f64,
-    /// Multiplies the y coordinate.
-    pub y_frequency: f64,
-    /// Multiplies the octave's value. In the modern era it is exactly an `f32`.
-    pub weight: f64,
-    /// Multiplies that product in the old era. It is 1 in the modern era, which ignores it.
-    pub falloff: f64,
-    /// The smear step of `old_blended_noise`.
-    pub smear: Option<f64>,
-}
-
-impl Layer {
-    /// An unsmeared layer with one frequency for all axes.
-    fn new(octave: usize, frequency: f64, weight: f64, falloff: f64) -> Self {
-        let octave = octave as u32;
-        Self { octave, xz_frequency: frequency, y_frequency: frequency, weight, falloff, smear: None }
-    }
 }
 
 /// 2 to the power `exponent`, exactly, or 0 or infinity beyond the range of `f64`.

@@ -10,7 +10,7 @@ mod values;
 use std::ops::Range;
 
 use cranelift_entity::EntityRef;
-use orogen_frontend::ir::SpaceId;
+use orogen_ir::SpaceId;
 
 use super::Frame;
 use super::line::Span;

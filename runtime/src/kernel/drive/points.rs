@@ -1,6 +1,6 @@
 //! Reads of the point path.
 
-use orogen_frontend::ir::Type;
+use orogen_ir::{Param, Type};
 
 use crate::LANES;
 use crate::kernel::Frame;
@@ -12,7 +12,8 @@ impl Frame<'_> {
     pub(crate) fn point(&mut self, block: [i32; 3]) -> Option<f64> {
         let entry = self.plan.kernel().entry;
         let layout = self.plan.stage(entry);
-        for &(axis, slot, _) in &layout.params {
+        for &(param, slot, _) in &layout.params {
+            let Param::Coordinate(axis) = param else { continue };
             self.arena().set(slot, block[axis as usize]);
         }
         self.run(entry, 1, 1)?;
@@ -26,7 +27,8 @@ impl Frame<'_> {
         let entry = self.plan.kernel().entry;
         let (layout, mut values) = (self.plan.stage(entry), [[0.0; LANES]; ENTRY_VECTORS]);
         for (blocks, out) in blocks.chunks(ENTRY_VECTORS * LANES).zip(out.chunks_mut(ENTRY_VECTORS * LANES)) {
-            for &(axis, slot, _) in &layout.params {
+            for &(param, slot, _) in &layout.params {
+                let Param::Coordinate(axis) = param else { continue };
                 let coordinates = self.arena().vectors(slot);
                 for (lane, block) in blocks.iter().enumerate() {
                     coordinates.set_lane(lane / LANES, lane, block[axis as usize]);

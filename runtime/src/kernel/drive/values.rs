@@ -1,6 +1,6 @@
 //! Reads of a volume's values, and of bounds on them.
 
-use orogen_frontend::ir::Type;
+use orogen_ir::Type;
 
 use super::{groups, pieces, root, spans, volume_patches};
 use crate::kernel::Frame;

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use orogen_frontend::ir::{Along, Inst, Op, Role, Stage, TableId, Type};
+use orogen_ir::{Along, Inst, Op, Role, Stage, TableId, Type};
 
 use super::{Element, Number, for_float, positions, wanted};
 use crate::kernel::arena::Masks;
@@ -80,14 +80,14 @@ fn charge_steps(
     columns: usize,
 ) -> Option<()> {
     let table = &frame.plan.kernel().tables[id];
-    if table.cells.size[1] <= 256 || table.cells.rule != orogen_frontend::ir::Rule::Accumulate {
+    if table.lattice.size[1] <= 256 || table.lattice.interpolation != orogen_ir::Interpolation::Accumulate {
         return Some(());
     }
     let links = &frame.scratch.spaces.spaces[table.space].lines[1].links[heights];
     let steps = links.iter().map(|link| u64::from(link.offset - link.start));
     let (most, all, limit) = (steps.clone().max()?, steps.sum::<u64>(), frame.env.limits.work_per_sample);
     if most > limit {
-        frame.exceed("work_per_sample", limit, table.node)
+        frame.exceed("work_per_sample", limit, table.origin)
     } else {
         frame.charge(all * columns as u64)
     }
@@ -105,7 +105,7 @@ impl<T: Number> Wide for Interpolate<T> {
         let Some(()) = needed.and(charge_steps(frame, id, heights, vectors)) else { return };
         let Scratch { arena, spaces, staging, .. } = &mut *frame.scratch;
         let Ok([outer, inner]) = spaces.spaces.get_disjoint_mut([parent, table.space]) else { return };
-        let corners = Corners::new(&spaces.tables[id], table.cells, inner.size()[0]);
+        let corners = Corners::new(&spaces.tables[id], table.lattice, inner.size()[0]);
         corners.fill(isa, outer, inner, staging, arena.split::<T>(site.out, vectors).0);
     }
 }
@@ -129,7 +129,7 @@ extern "C" fn interpolate_export<T: Number>(site: &Site, frame: &mut Frame<'_>, 
             return;
         };
         let spaces = &frame.scratch.spaces;
-        let corners = Corners::new(&spaces.tables[id], table.cells, spaces.spaces[table.space].size()[0]);
+        let corners = Corners::new(&spaces.tables[id], table.lattice, spaces.spaces[table.space].size()[0]);
         frame.arena().vectors(site.out).set_lane(vector, lane, corners.sample::<T>(links));
     }
 }
@@ -142,7 +142,7 @@ extern "C" fn interpolate_points<T: Number, const HAS_LANES: bool>(
     let Op::InterpolatePoint(id) = site.op else { return };
     let table = &frame.plan.kernel().tables[id];
     for at in wanted::<HAS_LANES>(frame.arena(), site.mask, vectors) {
-        let (block, size) = (positions(frame.arena(), &site.first)(at), table.cells.size);
+        let (block, size) = (positions(frame.arena(), &site.first)(at), table.lattice.size);
         let offset = [0, 1, 2].map(|axis| i64::from(block[axis].rem_euclid(size[axis])));
         let spans = [0, 1, 2].map(|axis| Span {
             min: i64::from(block[axis]) - offset[axis],
@@ -154,10 +154,10 @@ extern "C" fn interpolate_points<T: Number, const HAS_LANES: bool>(
         let Some(()) = placed.and_then(|()| frame.need_table(id, &(0..2))) else { return };
         let links = [0, 1, 2].map(|axis| Link {
             far: 1,
-            fraction: fraction(offset[axis], size[axis].into(), table.cells.rule, T::TYPE),
+            fraction: fraction(offset[axis], size[axis].into(), table.lattice.interpolation, T::TYPE),
             ..Link::default()
         });
-        let value = Corners::new(&frame.scratch.spaces.tables[id], table.cells, 2).sample::<T>(links);
+        let value = Corners::new(&frame.scratch.spaces.tables[id], table.lattice, 2).sample::<T>(links);
         frame.arena().vectors(site.out).set_lane(at[0], at[1], value);
     }
 }

@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use cranelift_entity::EntityRef;
-use orogen_frontend::ir::{
-    Along, Export, Inst, Kernel, Op, Role, SpaceId, TableId, Type, UNKNOWN, enclose, widen,
-};
+use orogen_ir::{Along, Export, Inst, Interval, Kernel, Op, Role, SpaceId, TableId, Type};
 
 use super::host::guarded;
 use super::{Number, for_float};
@@ -15,11 +13,13 @@ use crate::kernel::spaces::{Part, Spaces};
 use crate::kernel::tables::Survey;
 use crate::kernel::{Frame, Routine, Site};
 
+const UNKNOWN: [f64; 2] = [Interval::UNKNOWN.lo, Interval::UNKNOWN.hi];
+
 pub(super) fn select(inst: &Inst, float: Type) -> Routine {
     Routine::plain(match inst.op {
         Op::ExportBounds(_) => of_export,
         Op::TableBounds(_) => for_float!(float, T => of_table::<T>),
-        Op::BeardifierBounds(_) => of_beardifier,
+        Op::CallBounds(..) => of_beardifier,
         Op::SplineBounds(_) => of_spline,
         Op::Widen(_) => for_float!(float, T => widened::<T>),
         Op::Low => for_float!(inst.ty, T => end::<T, 0>),
@@ -59,7 +59,7 @@ impl Hull {
 
     #[inline(always)]
     fn ends(self) -> [f64; 2] {
-        if self.sum.is_nan() { UNKNOWN } else { enclose(self.lo, self.hi) }
+        if self.sum.is_nan() { UNKNOWN } else { Interval::enclose(self.lo, self.hi).ends() }
     }
 }
 
@@ -139,7 +139,7 @@ fn table_bounds<T: Number>(frame: &mut Frame<'_>, id: TableId, parent: SpaceId) 
     while let (Some(&low), Some(&high)) = (lows.get(height), highs.get(height)) {
         (lo, hi, height) = (if low < lo { low } else { lo }, if high > hi { high } else { hi }, height + 1);
     }
-    Some(widen([lo, hi], T::TYPE, definition.cells.size[1]))
+    Some(Interval::new(lo, hi).widen(T::TYPE, definition.lattice.size[1]).ends())
 }
 
 #[inline(never)]
@@ -155,7 +155,7 @@ fn survey(frame: &mut Frame<'_>, id: TableId, parent: SpaceId, heights: &Range<u
 }
 
 extern "C" fn of_beardifier(site: &Site, frame: &mut Frame<'_>, _: usize) {
-    let (Op::BeardifierBounds(space), kernel) = (site.op, frame.plan.kernel()) else { return };
+    let (Op::CallBounds(_, space), kernel) = (site.op, frame.plan.kernel()) else { return };
     let (part, lines) =
         (part(kernel, &frame.scratch.spaces, space), &frame.scratch.spaces.spaces[space].lines);
     // Corners beyond the 32-bit coordinates wrap, and are then no box.
@@ -167,23 +167,25 @@ extern "C" fn of_beardifier(site: &Site, frame: &mut Frame<'_>, _: usize) {
     let bounds = guarded(frame, |frame| {
         let (min, max) = corners?;
         let [lo, hi] = frame.env.hooks.beardifier.as_ref()?.bounds(min, max)?;
-        (lo <= hi).then(|| enclose(kernel.float.round(lo), kernel.float.round(hi)))
+        (lo <= hi).then(|| Interval::enclose(kernel.float.round(lo), kernel.float.round(hi)).ends())
     });
     frame.arena().set(site.out, bounds.flatten().unwrap_or(UNKNOWN));
 }
 
 extern "C" fn of_spline(site: &Site, frame: &mut Frame<'_>, _: usize) {
     let (Op::SplineBounds(tree), arena) = (site.op, frame.arena()) else { return };
-    let operand =
-        |operand: u32| [0, 1].map(|end| arena.get::<f32>(site.args[2 * operand as usize + end]).into());
-    let [lo, hi] = frame.plan.kernel().pool.splines[tree].bounds(&operand).map(|end| Type::F32.round(end));
-    arena.set(site.out, enclose(lo, hi));
+    let operand = |operand: u32| {
+        Interval::new(0, 1).map(|end| arena.get::<f32>(site.args[2 * operand as usize + end]).into())
+    };
+    let Interval { lo, hi } =
+        frame.plan.kernel().pool.splines[tree].bounds(&operand).map(|end| Type::F32.round(end));
+    arena.set(site.out, Interval::enclose(lo, hi).ends());
 }
 
 extern "C" fn widened<T: Number>(site: &Site, frame: &mut Frame<'_>, _: usize) {
     let (Op::Widen(cell_height), arena) = (site.op, frame.arena()) else { return };
     let [lo, hi] = [0, 1].map(|end| arena.get::<T>(site.first[end]).into());
-    arena.set(site.out, widen(enclose(lo, hi), T::TYPE, cell_height));
+    arena.set(site.out, Interval::enclose(lo, hi).widen(T::TYPE, cell_height).ends());
 }
 
 extern "C" fn end<T: Number, const END: usize>(site: &Site, frame: &mut Frame<'_>, _: usize) {

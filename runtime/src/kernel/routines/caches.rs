@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use orogen_frontend::ir::{CellId, Inst, Op, Role};
+use orogen_ir::{CacheId, Inst, Op, Role};
 
 use super::{Number, for_float, positions};
 use crate::kernel::arena::{Arena, Masks, View};
@@ -26,7 +26,7 @@ pub(super) fn select(inst: &Inst, of_columns: bool, simd: Simd) -> Routine {
 
 /// Where the context keeps a cell, unless it has no room or the read has failed.
 #[inline(always)]
-fn place(frame: &Frame<'_>, cell: CellId) -> Option<usize> {
+fn place(frame: &Frame<'_>, cell: CacheId) -> Option<usize> {
     frame.sound().and(frame.scratch.cells[cell])
 }
 

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use orogen_frontend::ir::{BinaryOp, CompareOp, Inst, IntOp, Op, Type, UnaryOp};
+use orogen_ir::{BinaryOp, CompareOp, Inst, IntOp, Op, Type, UnaryOp};
 
 use super::{Element, Number, for_float, for_index, wanted};
 use crate::kernel::arena::Masks;

@@ -3,8 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use orogen_frontend::density::host::Batch;
-use orogen_frontend::ir::{Callee, Inst, Op};
+use orogen_frontend::density::host::Hook;
+use orogen_ir::{Batch, CallTarget, Inst, Op};
 
 use super::{Number, for_float, positions, wanted};
 use crate::Field;
@@ -40,17 +40,19 @@ extern "C" fn call<T: Number, const HAS_LANES: bool>(site: &Site, frame: &mut Fr
         // A kernel is chosen for the hooks that are present.
         let field =
             |field: &Option<Arc<dyn Field>>| field.iter().for_each(|field| each(&|_, at| field.sample(at)));
-        match &frame.plan.kernel().pool.callees[callee] {
-            Callee::BlendAlpha => field(&hooks.blend_alpha),
-            Callee::BlendOffset => field(&hooks.blend_offset),
-            Callee::Beardifier => field(&hooks.beardifier),
-            Callee::BlendDensity => {
-                hooks
-                    .blend_density
-                    .iter()
-                    .for_each(|blend| each(&|at, block| blend(block, input(site.args[3], at))));
-            }
-            Callee::Node { function, .. } => {
+        match &frame.plan.kernel().pool.callees[callee].target {
+            CallTarget::Hook(hook) => match Hook::of(*hook) {
+                Hook::BlendAlpha => field(&hooks.blend_alpha),
+                Hook::BlendOffset => field(&hooks.blend_offset),
+                Hook::Beardifier => field(&hooks.beardifier),
+                Hook::BlendDensity => {
+                    hooks
+                        .blend_density
+                        .iter()
+                        .for_each(|blend| each(&|at, block| blend(block, input(site.args[3], at))));
+                }
+            },
+            CallTarget::Function(function) => {
                 let CallBuffers { positions, inputs, outputs } = &mut frame.scratch.calls;
                 positions.clear();
                 positions.extend(lanes.clone().map(position));

@@ -10,7 +10,7 @@ mod scalar;
 mod scan;
 mod spline;
 
-use orogen_frontend::ir::{Float, Inst, Kernel, Op, Stage, Type};
+use orogen_ir::{CacheShape, Float, Inst, Kernel, Op, Stage, Type};
 
 use super::arena::{Arena, Masks};
 use super::isa::lanewise;
@@ -41,7 +41,7 @@ impl Number for f64 {
 /// Evaluates `$body` with `$name` as the float type `$ty`.
 macro_rules! for_float {
     ($ty:expr, $name:ident => $body:expr) => {
-        if $ty == orogen_frontend::ir::Type::F32 {
+        if $ty == orogen_ir::Type::F32 {
             type $name = f32;
             $body
         } else {
@@ -89,15 +89,16 @@ pub(super) fn select(kernel: &Kernel, stage: &Stage, inst: &Inst, simd: Simd) ->
         Op::Scan(_) => scan::select(inst),
         Op::Import(_) | Op::Interpolate(_) | Op::InterpolatePoint(_) => blocks::select(stage, inst, simd),
         Op::CacheLoad(cell) | Op::CacheStore(cell) => {
-            caches::select(inst, kernel.pool.cells[cell].columns, simd)
+            caches::select(inst, kernel.pool.caches[cell].shape == CacheShape::Column, simd)
         }
         Op::ExportBounds(_)
         | Op::TableBounds(_)
-        | Op::BeardifierBounds(_)
+        | Op::CallBounds(..)
         | Op::SplineBounds(_)
         | Op::Widen(_)
         | Op::Low
         | Op::High => bounds::select(inst, kernel.float),
+        Op::Bits(_) | Op::Any | Op::Ramp | Op::Ask(_) => unreachable!("no density has {:?}", inst.op),
         Op::Constant(_) | Op::Param(_) => unreachable!("{:?} is in its slot already", inst.op),
     }
 }
@@ -143,7 +144,7 @@ pub(super) fn read_lanes(arena: &Arena, slot: Slot, ty: Type, out: &mut [Lanes<f
     match ty {
         Type::F32 => widen::<f32>(arena, slot, out),
         Type::I32 => widen::<i32>(arena, slot, out),
-        Type::F64 | Type::Bounds => widen::<f64>(arena, slot, out),
+        Type::F64 | Type::Bounds | Type::Bits => widen::<f64>(arena, slot, out),
         Type::Mask => {
             for (out, word) in out.iter_mut().zip(arena.get::<Masks>(slot)) {
                 *out = lanewise(|lane| f64::from(word >> lane & 1));

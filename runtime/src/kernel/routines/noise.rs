@@ -1,6 +1,6 @@
 //! Hands slots to the noises.
 
-use orogen_frontend::ir::{Along, Inst, Op, Role, StackId, Stage};
+use orogen_ir::{Along, Inst, Octaves, Op, Role, StackId, Stage};
 
 use super::{Number, for_float};
 use crate::kernel::arena::Masks;
@@ -25,7 +25,10 @@ pub(super) fn select(stage: &Stage, inst: &Inst) -> Routine {
 fn stack<'a>(frame: &Frame<'a>, id: StackId) -> Stack<'a> {
     let (stack, tables) = (&frame.plan.kernel().pool.stacks[id], frame.env.tables);
     Stack {
-        octaves: stack.noise.map_or_else(|| tables.blended(), |noise| tables.noise(noise)),
+        octaves: match stack.octaves {
+            Octaves::Of(noise) => tables.noise(noise),
+            Octaves::Blended => tables.blended(),
+        },
         layers: &stack.layers,
     }
 }

@@ -1,6 +1,6 @@
 //! Arithmetic on values that have no lanes.
 
-use orogen_frontend::ir::{BinaryOp, CompareOp, Inst, IntOp, Op, Type, UnaryOp};
+use orogen_ir::{BinaryOp, CompareOp, Inst, IntOp, Op, Type, UnaryOp};
 
 use super::{Element, Number, for_float, for_index};
 use crate::kernel::arena::Plain;

@@ -1,6 +1,6 @@
 //! `find_top_surface`: every lane steps down its own column until it meets a positive density.
 
-use orogen_frontend::ir::{Inst, Op, Type};
+use orogen_ir::{Inst, Op, Param, Type};
 
 use super::{Element, Number, for_float, wanted};
 use crate::LANES;
@@ -41,10 +41,13 @@ fn descend<T: Number, const HAS_LANES: bool>(
         count += usize::from(y > floor);
     }
     let mut height_slot = None;
-    for &(index, slot, ty) in &body.params {
-        match index {
-            1 => height_slot = Some(slot),
-            _ => capture::<HAS_LANES>(arena, site.args[index as usize - 2], slot, ty, vectors),
+    for &(param, slot, ty) in &body.params {
+        match param {
+            Param::Coordinate(_) => height_slot = Some(slot),
+            Param::Captured(index) => {
+                capture::<HAS_LANES>(arena, site.args[1 + index as usize], slot, ty, vectors)
+            }
+            Param::Input(_) => unreachable!("only the entry stage has inputs"),
         }
     }
 
@@ -52,7 +55,7 @@ fn descend<T: Number, const HAS_LANES: bool>(
         let (work, limit) = (frame.scan_work.get_or_insert(0), frame.env.limits.work_per_sample);
         *work += body.cost;
         if *work > limit {
-            return frame.exceed("work_per_sample", limit, scan.node);
+            return frame.exceed("work_per_sample", limit, scan.origin);
         }
         frame.arena().set::<Masks>(body.mask, open);
         match height_slot {

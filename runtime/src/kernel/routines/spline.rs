@@ -1,6 +1,6 @@
 //! Splines. Each lane takes its own way down the tree.
 
-use orogen_frontend::ir::{Inst, Op};
+use orogen_ir::{Inst, Op};
 
 use super::wanted;
 use crate::kernel::{Frame, Routine, Site};

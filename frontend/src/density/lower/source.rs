@@ -1,0 +1,117 @@
+//! A graph that is ready to be lowered, and the kernels that can be asked of it.
+
+use cranelift_entity::SecondaryMap;
+use orogen_ir::{Dag, Function, Kernel, Options, Query, TooLarge, Type};
+
+use super::facts::{Facts, combine, facts};
+use super::{Lowering, Memo};
+use crate::density::graph::{Era, Graph, Mode, NodeId};
+use crate::density::host::HookSet;
+use crate::density::rewrite::{Rewritten, rewrite};
+use crate::limits::{LimitExceeded, Limits};
+
+/// Everything that a kernel is specialised for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Request {
+    /// What it computes.
+    pub query: Query,
+    /// The old era's mode.
+    pub mode: Mode,
+    /// The hooks that are present. The others are folded to their defaults.
+    pub hooks: HookSet,
+    /// Whether it loads from caches and stores to them.
+    pub caches: bool,
+    /// Whether it skips work on the strength of bounds.
+    pub prune: bool,
+}
+
+impl Request {
+    fn options(&self, limits: &Limits) -> Options {
+        Options { query: self.query, prune: self.prune, max_instructions: limits.instruction_count }
+    }
+}
+
+/// A graph that is ready to be lowered.
+pub struct Source {
+    rewritten: Rewritten,
+    facts: SecondaryMap<NodeId, Facts>,
+}
+
+impl Source {
+    /// Applies the game's rewrites to a parsed graph.
+    pub fn new(parsed: &Graph) -> Self {
+        let rewritten = rewrite(parsed);
+        Self { facts: facts(&rewritten.graph), rewritten }
+    }
+
+    /// The rewritten graph, whose nodes are the origins in a kernel.
+    pub fn graph(&self) -> &Graph {
+        &self.rewritten.graph
+    }
+
+    /// Those of the hooks in `present` that a node of the parsed graph reads.
+    pub fn hooks_read(&self, parsed: NodeId, present: HookSet) -> HookSet {
+        combine(self.facts[self.rewritten.root(parsed)].hooks, present, |a, b| a & b)
+    }
+
+    /// Lowers one or more nodes of the parsed graph, as the results of one function that shares their work.
+    ///
+    /// # Errors
+    /// If one nests too deep, or they come to too many expressions.
+    pub fn function(
+        &self,
+        parsed: &[NodeId],
+        request: &Request,
+        limits: &Limits,
+    ) -> Result<Function, LimitExceeded> {
+        let graph = self.graph();
+        let roots: Vec<NodeId> = parsed.iter().map(|&node| self.rewritten.root(node)).collect();
+        if let Some(&root) =
+            roots.iter().find(|&&root| u64::from(self.facts[root].nesting) > limits.region_nesting)
+        {
+            return Err(LimitExceeded::new("region_nesting", limits.region_nesting, graph.describe(root)));
+        }
+        let float = if graph.era == Era::Modern { Type::F32 } else { Type::F64 };
+        let mut dag = Dag::default();
+        let ranges = &graph.ranges(request.hooks);
+        let mut lowering = Lowering {
+            graph,
+            facts: &self.facts,
+            ranges,
+            request,
+            dag: &mut dag,
+            float,
+            memo: Memo::default(),
+        };
+        let results = roots.iter().map(|&root| lowering.lower(root, limits)).collect::<Result<_, _>>()?;
+        let columns_independent =
+            graph.era == Era::Old || !roots.iter().any(|&root| self.facts[root].reinterpolates);
+        Ok(Function { dag, results, float, origin: roots[0].into(), columns_independent })
+    }
+
+    /// Compiles one or more nodes of the parsed graph, as the results of one kernel.
+    ///
+    /// # Errors
+    /// If one nests too deep, or they come to too many instructions.
+    pub fn kernel(
+        &self,
+        parsed: &[NodeId],
+        request: &Request,
+        limits: &Limits,
+    ) -> Result<Kernel, LimitExceeded> {
+        let function = self.function(parsed, request, limits)?;
+        let root = function.origin.into();
+        orogen_ir::compile(function, &request.options(limits)).map_err(|TooLarge| {
+            LimitExceeded::new("instruction_count", limits.instruction_count, self.graph().describe(root))
+        })
+    }
+
+    /// Verifies the IR as lowering leaves it, and again after each pass. A kernel that is over a limit passes.
+    ///
+    /// # Errors
+    /// The first pass after which an invariant is broken. That is a bug in the compiler, never in a pack.
+    pub fn verify_passes(&self, parsed: &[NodeId], request: &Request, limits: &Limits) -> Result<(), String> {
+        let Ok(function) = self.function(parsed, request, limits) else { return Ok(()) };
+        orogen_ir::verify_each_pass(function, &request.options(limits))
+    }
+}
