@@ -54,12 +54,13 @@ pub fn rewrite(parsed: &Graph) -> Rewritten {
 
 struct Rewriter<'a> {
     parsed: &'a Graph,
-    /// Of the parsed nodes.
+    /// The axes of the parsed nodes.
     axes: SecondaryMap<NodeId, Axes>,
+    /// The rewritten graph, so far.
     graph: Graph,
     /// The rewritten form of each parsed node so far, without the slices that a parent adds.
     unsliced: Vec<NodeId>,
-    /// The rewritten nodes, by the hash of their fields.
+    /// The rewritten nodes, by the hash of their contents.
     nodes: FxHashMap<u64, SmallVec<[NodeId; 2]>>,
     /// The rewritten splines, by their contents.
     splines: FxHashMap<Vec<u32>, SplineId>,
@@ -70,15 +71,17 @@ struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
+    /// The rewritten form of a parsed node, whose children have theirs already.
     fn node(&mut self, id: NodeId) -> NodeId {
         let axes = self.axes[id];
         let node = match self.parsed.nodes[id] {
             Node::Reference { target, .. } | Node::TerrainShaperSpline { expansion: target, .. } => {
                 return self.unsliced[target.as_u32() as usize];
             }
-            Node::Cache(CacheKind::Cache | CacheKind::Prepared(_), input) => {
-                let (input, next) = (self.under(Axes::XYZ, input), self.caches.len() as u32);
-                Node::Cache(CacheKind::Prepared(*self.caches.entry(input).or_insert(next)), input)
+            Node::Cache(CacheKind::Cache, input) | Node::NumberedCache { input, .. } => {
+                let input = self.under(Axes::XYZ, input);
+                let unused_number = self.caches.len() as u32;
+                Node::NumberedCache { number: *self.caches.entry(input).or_insert(unused_number), input }
             }
             Node::Spline { spline, limits } => Node::Spline { spline: self.spline(spline, axes), limits },
             ref node => {
@@ -92,7 +95,8 @@ impl Rewriter<'_> {
 
     /// The parsed node `child` as a parent with the axes `above` reads it.
     fn under(&mut self, above: Axes, child: NodeId) -> NodeId {
-        let (mut input, own) = (self.unsliced[child.as_u32() as usize], self.axes[child]);
+        let mut input = self.unsliced[child.as_u32() as usize];
+        let own = self.axes[child];
         if self.graph.era == Era::Modern
             && !matches!(self.graph.nodes[input], Node::Constant(_) | Node::Gradient(_))
         {
@@ -105,12 +109,12 @@ impl Rewriter<'_> {
 
     /// The rewritten node that equals `node`. A new one takes its place in the files from `parsed`.
     fn share(&mut self, node: Node, parsed: NodeId) -> NodeId {
-        let fields = node.fields();
-        let alike = self.nodes.entry(FxBuildHasher.hash_one(&fields)).or_default();
-        if let Some(&equal) = alike.iter().find(|&&other| self.graph.nodes[other].fields() == fields) {
+        let contents = node.contents();
+        let alike = self.nodes.entry(FxBuildHasher.hash_one(&contents)).or_default();
+        if let Some(&equal) = alike.iter().find(|&&other| self.graph.nodes[other].contents() == contents) {
             return equal;
         }
-        drop(fields);
+        drop(contents);
         let id = self.graph.push(node);
         if let Some(origin) = self.parsed.origin(parsed) {
             self.graph.set_origin(id, origin.clone());

@@ -63,9 +63,16 @@ pub struct Location {
 impl Diagnostic {
     /// An error that has no place yet.
     pub fn error(code: &'static str, message: impl Into<String>) -> Self {
-        let (location, help, chain, limit, excerpt) = Default::default();
-        let message = message.into();
-        Self { severity: Severity::Error, code, message, location, help, chain, limit, excerpt }
+        Self {
+            severity: Severity::Error,
+            code,
+            message: message.into(),
+            location: None,
+            help: None,
+            chain: Vec::new(),
+            limit: None,
+            excerpt: None,
+        }
     }
 
     /// A warning that has no place yet.
@@ -82,8 +89,8 @@ impl Diagnostic {
     /// Points at a whole file.
     #[must_use]
     pub fn in_file(self, pack: Option<&str>, file: impl Into<String>) -> Self {
-        let (pack, file) = (pack.map(str::to_owned), file.into());
-        let location = Location { pack, file, line: 0, column: 0, json_path: "$".to_owned() };
+        let pack = pack.map(str::to_owned);
+        let location = Location { pack, file: file.into(), line: 0, column: 0, json_path: "$".to_owned() };
         Self { location: Some(location), excerpt: None, ..self }
     }
 

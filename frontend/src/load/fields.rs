@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::report::Report;
 use crate::density::graph::Era;
+use crate::density::schema::renamed_keys;
 use crate::diagnostic::wording::{listed, nearest, number_help, quoted};
 use crate::source::json::Value;
 use crate::source::pack::{full_id, is_valid_id};
@@ -15,17 +16,9 @@ pub(crate) const ANY_NUMBER: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFI
 pub(crate) const ANY_INTEGER: RangeInclusive<i32> = i32::MIN..=i32::MAX;
 pub(crate) const POSITIVE: RangeInclusive<i32> = 1..=i32::MAX;
 
-/// Fields that 26.3 renamed: the old name and the new.
-const RENAMED: [(&str, &str); 8] = [
-    ("argument", "input"),
-    ("argument", "value"),
-    ("argument", "noise"),
-    ("argument1", "left"),
-    ("argument2", "right"),
-    ("firstOctave", "base_octave"),
-    ("amplitudes", "amplitude_modifiers"),
-    ("Name", "id"),
-];
+/// Fields that 26.3 renamed outside the node types: the old name and the new.
+const RENAMED: [(&str, &str); 3] =
+    [("firstOctave", "base_octave"), ("amplitudes", "amplitude_modifiers"), ("Name", "id")];
 
 /// Fields that are only a letter or two from another, and so are never slips.
 const LOOK_ALIKES: &str = "argument1 argument2 xz_scale y_scale xz_factor y_factor shift_x shift_y shift_z \
@@ -55,7 +48,8 @@ impl Report {
 
     pub fn missing<T>(&mut self, object: Value<'_>, key: &str) -> Option<T> {
         let is_modern = self.game.era() == Era::Modern;
-        let names = RENAMED.iter().map(|&(old, new)| if is_modern { (new, old) } else { (old, new) });
+        let renamed = renamed_keys().iter().map(|key| (key.old, key.modern)).chain(RENAMED);
+        let names = renamed.map(|(old, new)| if is_modern { (new, old) } else { (old, new) });
         if let Some(written) = names.filter(|names| names.0 == key).find_map(|names| object.get(names.1)) {
             let what = format!("the field {}", name(written));
             return self.wrong_era(written, &what, &format!("here it is called `{key}`"));

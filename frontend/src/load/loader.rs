@@ -18,6 +18,9 @@ use crate::limits::LimitExceeded;
 use crate::source::json::{Document, Value};
 use crate::source::pack::Packs;
 
+/// However high `node_count` is set, this leaves the graph's 32-bit ids room for what the rewrites add.
+const MOST_NODES: u64 = 1 << 30;
+
 /// Builds one graph. A method that returns `None` has put the reason in the report, and what depends on its
 /// result fails without a further message.
 pub(crate) struct Loader<'a> {
@@ -93,7 +96,7 @@ impl<'a> Loader<'a> {
     /// Counts `more` parts of the graph, and ends the load if that is too many.
     pub fn grow(&mut self, more: usize, at: Value<'_>) -> Option<()> {
         self.size += more as u64;
-        let most = self.packs.limits().node_count.min(1 << 30);
+        let most = self.packs.limits().node_count.min(MOST_NODES);
         if self.size > most {
             let limit =
                 LimitExceeded::new("node_count", most, format!("the graph at {}", at.document().file()));

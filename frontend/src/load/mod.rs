@@ -6,21 +6,15 @@ mod dimension;
 pub(crate) mod fields;
 pub(crate) mod files;
 pub(crate) mod loader;
-mod nodes;
 pub(crate) mod noises;
 pub(crate) mod report;
 mod roots;
 pub(crate) mod settings;
-mod splines;
 pub(crate) mod tags;
 #[cfg(test)]
 mod tests;
-mod types;
-mod unknown;
 mod unused;
 mod veins;
-mod walk;
-mod warnings;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::fields::{ANY_INTEGER, ANY_NUMBER};
 use super::loader::Loader;
 use super::report::Report;
-use super::types::Kind;
 use crate::density::graph::{Era, NoiseId};
 use crate::density::noise::{Noise, NoiseShape, Normalize, Seeding};
 use crate::source::json::Value;
@@ -15,17 +14,35 @@ use crate::version::GameVersion;
 /// Sequential seeding takes time for every octave from 0 down to the first. Below this one, frequencies are 0.
 const LOWEST_SEQUENTIAL_OCTAVE: i32 = -1100;
 
+/// The Nether's climate noises since 26.1. Each is seeded by the world's seed plus its index here.
+const NETHER_CLIMATE: [&str; 2] = ["minecraft:nether/temperature", "minecraft:nether/vegetation"];
+/// Before 26.1 the game has those noises built in: two full octaves, from this one up.
+const CLIMATE_OCTAVE: i32 = -7;
+
 /// What an id stands for. Before 26.1 the legacy random source replaces some noises, whatever their files hold.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Definition {
+    /// What its file says.
     File,
+    /// A noise with no octave.
     Zero,
+    /// The Nether's built-in climate noise.
     Climate { seed_offset: i64 },
 }
 
+/// How a node samples a noise. In 1.18.2 this decides which noises the legacy random source replaces.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum NoiseUse {
+    Plain,
+    /// By a `shifted_noise`.
+    Shifted,
+    /// By a `shift`, `shift_a` or `shift_b`.
+    Offset,
+}
+
 impl Loader<'_> {
-    /// The noise that the field `key` of a node of `kind` names.
-    pub fn noise_at(&mut self, object: Value<'_>, key: &str, kind: Kind) -> Option<NoiseId> {
+    /// The noise that the field `key` names.
+    pub fn noise_at(&mut self, object: Value<'_>, key: &str, used_as: NoiseUse) -> Option<NoiseId> {
         let value = self.report.field(object, key)?;
         if value.is_object() {
             let help =
@@ -33,10 +50,11 @@ impl Loader<'_> {
             return self.report.invalid(value, "must be the id of a noise file, not an object", help);
         }
         let id: Arc<str> = self.report.id(value)?.into();
-        let definition = self.definition(&id, kind);
+        let definition = self.definition(&id, used_as);
         self.noise(id, definition, Some(value))
     }
 
+    /// The noise `id`, which is read once. `named_at` is where to report it if it is missing.
     pub fn noise(
         &mut self,
         id: Arc<str>,
@@ -53,7 +71,7 @@ impl Loader<'_> {
         let noise = match definition {
             Definition::Zero => built_in(0, vec![0.0], Seeding::Named),
             Definition::Climate { seed_offset } => {
-                built_in(-7, vec![1.0, 1.0], Seeding::Sequential { seed_offset })
+                built_in(CLIMATE_OCTAVE, vec![1.0, 1.0], Seeding::Sequential { seed_offset })
             }
             Definition::File if self.packs.contains(Registry::Noise, &id) => self.noise_file(id),
             Definition::File => return self.absent(Registry::Noise, &id, named_at),
@@ -63,16 +81,15 @@ impl Loader<'_> {
         noise
     }
 
-    fn definition(&self, id: &str, kind: Kind) -> Definition {
+    fn definition(&self, id: &str, used_as: NoiseUse) -> Definition {
         let game = self.report.game;
         if !self.graph.legacy_random_source || game.major >= GameVersion::NETHER_NOISES {
             return Definition::File;
         }
-        // 1.18.2 goes by the type of the node.
-        let (may_be_climate, is_offset) = match game == GameVersion::V1_18_2 {
-            true => (kind == Kind::ShiftedNoise, matches!(kind, Kind::Shift(_))),
-            false => (true, id == "minecraft:offset"),
-        };
+        // 1.18.2 goes by the type of the node, and later versions by the id alone.
+        let goes_by_type = game == GameVersion::V1_18_2;
+        let may_be_climate = !goes_by_type || used_as == NoiseUse::Shifted;
+        let is_offset = if goes_by_type { used_as == NoiseUse::Offset } else { id == "minecraft:offset" };
         match id {
             _ if is_offset => Definition::Zero,
             "minecraft:temperature" if may_be_climate => Definition::Climate { seed_offset: 0 },
@@ -94,8 +111,7 @@ impl Loader<'_> {
         };
         self.grow(count, object)?;
 
-        let nether = ["minecraft:nether/temperature", "minecraft:nether/vegetation"];
-        let special = nether.iter().position(|nether| **nether == *id);
+        let special = NETHER_CLIMATE.iter().position(|nether| **nether == *id);
         let Some(offset) = special.filter(|_| self.report.game.major >= GameVersion::NETHER_NOISES) else {
             return Some(Noise { id, shape, seeding: Seeding::Named });
         };
@@ -113,6 +129,7 @@ impl Loader<'_> {
 
 fn old_shape(report: &mut Report, object: Value<'_>) -> Option<NoiseShape> {
     let first_octave = report.integer_at(object, "firstOctave", ANY_INTEGER);
+    // The file is in 26.3's format, which has been reported.
     if first_octave.is_none() && object.get("base_octave").is_some() {
         return None;
     }

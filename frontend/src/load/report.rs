@@ -10,7 +10,7 @@ use crate::source::json::Value;
 use crate::version::GameVersion;
 
 /// More errors than this end the load, and more warnings are dropped.
-const MOST: usize = 5_000;
+const MOST_DIAGNOSTICS: usize = 5_000;
 /// Looking for a likely id means reading them all, so only this many messages get the search.
 pub(crate) const MOST_SEARCHES: usize = 100;
 /// Functions kept at each end of a very long chain.
@@ -23,19 +23,26 @@ pub(crate) struct Report {
     pub chain: Vec<Arc<str>>,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
+    /// What tells the diagnostics so far from a repeat.
     seen: FxHashSet<String>,
     stopped: bool,
 }
 
 impl Report {
     pub fn new(game: GameVersion) -> Self {
-        let (chain, errors, warnings, seen, stopped) = Default::default();
-        Self { game, chain, errors, warnings, seen, stopped }
+        Self {
+            game,
+            chain: Vec::new(),
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            seen: FxHashSet::default(),
+            stopped: false,
+        }
     }
 
     /// Adds a diagnostic, unless it is a repeat. A warning is said once a file, and so is a mix of eras.
     pub fn add(&mut self, mut diagnostic: Diagnostic) {
-        if self.stopped || !diagnostic.is_error() && self.warnings.len() > MOST {
+        if self.stopped || !diagnostic.is_error() && self.warnings.len() > MOST_DIAGNOSTICS {
             return;
         }
         let Diagnostic { code, message, location, .. } = &diagnostic;
@@ -54,13 +61,14 @@ impl Report {
                 diagnostic.chain = self.chain_from(0);
             }
             self.errors.push(diagnostic);
-            if self.errors.len() == MOST {
-                self.stop(Diagnostic::error("too-many", format!("stopped after {MOST} errors")));
+            if self.errors.len() == MOST_DIAGNOSTICS {
+                self.stop(Diagnostic::error("too-many", format!("stopped after {MOST_DIAGNOSTICS} errors")));
             }
-        } else if self.warnings.len() < MOST {
+        } else if self.warnings.len() < MOST_DIAGNOSTICS {
             self.warnings.push(diagnostic);
         } else {
-            self.warnings.push(Diagnostic::warning("too-many", format!("only {MOST} warnings are shown")));
+            self.warnings
+                .push(Diagnostic::warning("too-many", format!("only {MOST_DIAGNOSTICS} warnings are shown")));
         }
     }
 
@@ -109,6 +117,7 @@ impl Report {
         }
     }
 
+    /// Whether the next error is still worth the search for a likely id.
     pub fn may_search(&self) -> bool {
         self.errors.len() < MOST_SEARCHES
     }

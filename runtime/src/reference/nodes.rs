@@ -73,14 +73,14 @@ impl Walk<'_> {
             }
             Node::Spline { spline, limits } => {
                 let v = self.spline(this, spline)?.into();
-                limits.map_or(v, |[min, max]| clamp(v, min, max))
+                limits.map_or(v, |limits| clamp(v, limits.min, limits.max))
             }
             Node::TerrainShaperSpline { expansion, .. } => self.child(this, expansion)?,
 
             Node::Cache(CacheKind::Flat, input) if this.at.path != Path::Old(Mode::Bare) => {
                 self.child_at(this, input, this.at.probe([x & !3, 0, z & !3]))?
             }
-            Node::Cache(_, input) => self.child(this, input)?,
+            Node::Cache(_, input) | Node::NumberedCache { input, .. } => self.child(this, input)?,
             Node::Slice { axis, coordinate, input } => {
                 self.child_at(this, input, this.at.sliced(axis, coordinate))?
             }

@@ -1,9 +1,11 @@
 //! Branches that are never taken, and sides of a `min` or `max` that never win.
 
 use super::Adviser;
-use super::bounds::shown;
+use super::bounds::{Bounds, shown};
 use crate::density::graph::{BinaryKind, Node, NodeId};
 use crate::density::host::HookSet;
+use crate::density::schema::contents::Word;
+use crate::density::schema::rows::{LEFT, RIGHT};
 
 impl Adviser<'_> {
     pub(super) fn dead_branches(&mut self) {
@@ -61,6 +63,7 @@ impl Adviser<'_> {
                 Some(&below) if input.lo >= below => {
                     format!("`input` is {input}, never below {}", shown(below))
                 }
+                // NaN takes the last function.
                 None if input.may_be_nan => continue,
                 _ if input.hi < from => format!("`input` is {input}, and never reaches {}", shown(from)),
                 _ => continue,
@@ -70,16 +73,31 @@ impl Adviser<'_> {
         }
     }
 
-    fn extreme(&mut self, id: NodeId, kind: BinaryKind, sides: [NodeId; 2]) {
-        let bounds = sides.map(|side| self.bounds[side]);
-        let Some(lower) = (0..2).find(|&side| bounds[side].hi <= bounds[1 - side].lo) else { return };
-        let (name, winner) = if kind == BinaryKind::Min { ("min", lower) } else { ("max", 1 - lower) };
-        let [live, dead] = [winner, 1 - winner].map(|side| self.graph.era.operands()[side]);
+    fn extreme(&mut self, id: NodeId, kind: BinaryKind, [left, right]: [NodeId; 2]) {
+        let left = Side { key: LEFT.key(self.graph.era), bounds: self.bounds[left] };
+        let right = Side { key: RIGHT.key(self.graph.era), bounds: self.bounds[right] };
+        let (lower, upper) = if left.bounds.hi <= right.bounds.lo {
+            (left, right)
+        } else if right.bounds.hi <= left.bounds.lo {
+            (right, left)
+        } else {
+            return;
+        };
+        let (live, dead) = if kind == BinaryKind::Min { (lower, upper) } else { (upper, lower) };
         let message = format!(
-            "`{dead}` never decides this `{name}`: it is {}, and `{live}` is {}",
-            bounds[1 - winner],
-            bounds[winner]
+            "`{}` never decides this `{}`: it is {}, and `{}` is {}",
+            dead.key,
+            kind.word(),
+            dead.bounds,
+            live.key,
+            live.bounds
         );
-        self.warn(id, "dead-side", message, &format!("change one side, or write `{live}` alone"));
+        self.warn(id, "dead-side", message, &format!("change one side, or write `{}` alone", live.key));
     }
+}
+
+/// An operand of a `min` or `max`.
+struct Side {
+    key: &'static str,
+    bounds: Bounds,
 }

@@ -8,7 +8,7 @@ const CHANGES_VALUES: &str = "cache-changes-values";
 
 impl Adviser<'_> {
     pub(super) fn caches(&mut self, densities: &[NodeId]) {
-        // The game's cell holds a volume's values only after a chunk has been filled through it.
+        // The game's `cache` keeps the values of a volume, so only those that a chunk's fill goes through matter.
         let filled = self.under(densities, |_| false);
         let interpolating = self.containing(|node| matches!(node, Node::Interpolated { .. }));
         for (id, node) in &self.graph.nodes {

@@ -1,5 +1,7 @@
 //! Operands that may leave the domain of their node: NaN, and division by zero.
 
+use std::ops::Range;
+
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 
@@ -9,7 +11,7 @@ use crate::density::graph::{BinaryKind, Node, NodeId, UnaryKind};
 
 const KEEP_FROM_ZERO: &str = "keep it away from 0 with `max` or `clamp`, or test it with a `range_choice`";
 const KEEP_POSITIVE: &str = "keep it positive with `abs` or `max`, or test it with a `range_choice`";
-/// How far up the file the choosers around a node are looked for.
+/// How many of the nodes around a node are searched for a choice that guards it. This keeps the cost linear.
 const MOST_GUARDS: usize = 64;
 
 /// The node that holds each one, in the same file.
@@ -68,9 +70,9 @@ impl Adviser<'_> {
         }
     }
 
-    /// The intervals that `operand` can be in where `node` is read, given the choosers around `node`.
+    /// The intervals that `operand` can be in where `node` is read, given the choices that lead there.
     fn guarded(&self, parents: &Parents, node: NodeId, operand: NodeId) -> Vec<Bounds> {
-        let is_operand = |input| self.shared.root(input) == self.shared.root(operand);
+        let is_operand = |input| self.rewritten.root(input) == self.rewritten.root(operand);
         let mut parts = vec![self.bounds[operand]];
         let steps = std::iter::successors(Some(node), |&node| parents[node].expand());
         for (branch, chooser) in steps.clone().zip(steps.skip(1)).take(MOST_GUARDS) {
@@ -78,22 +80,22 @@ impl Adviser<'_> {
                 Node::RangeChoice {
                     input, min_inclusive: min, max_exclusive: max, when_in_range, ..
                 } if branch != input && is_operand(input) => match branch == when_in_range {
-                    true => vec![[min, max]],
-                    false => vec![[f64::NEG_INFINITY, min.min(max)], [max, f64::INFINITY]],
+                    true => vec![min..max],
+                    false => vec![f64::NEG_INFINITY..min.min(max), max..f64::INFINITY],
                 },
                 Node::IntervalSelect { input, ref thresholds, ref functions } if is_operand(input) => {
                     let Ok(index) = functions.binary_search(&branch) else { continue };
                     let from = index.checked_sub(1).map_or(f64::NEG_INFINITY, |before| thresholds[before]);
-                    vec![[from, thresholds.get(index).copied().unwrap_or(f64::INFINITY)]]
+                    vec![from..thresholds.get(index).copied().unwrap_or(f64::INFINITY)]
                 }
                 _ => continue,
             };
-            let cut = |part: &Bounds, [from, below]: [f64; 2]| {
-                let part = Bounds { lo: part.lo.max(from), hi: part.hi.min(below.next_down()), ..*part };
+            let cut = |part: &Bounds, span: &Range<f64>| {
+                let part =
+                    Bounds { lo: part.lo.max(span.start), hi: part.hi.min(span.end.next_down()), ..*part };
                 (part.lo <= part.hi).then_some(part)
             };
-            parts =
-                parts.iter().flat_map(|part| allowed.iter().filter_map(|&span| cut(part, span))).collect();
+            parts = parts.iter().flat_map(|part| allowed.iter().filter_map(|span| cut(part, span))).collect();
         }
         parts
     }

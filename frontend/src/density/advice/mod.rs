@@ -18,13 +18,13 @@ use crate::diagnostic::Diagnostic;
 use crate::source::json::Value;
 
 /// More than a report shows, even after repeats are dropped.
-const MOST: usize = 20_000;
+const MOST_WARNINGS: usize = 20_000;
 
 /// The warnings about a parsed graph. `densities` are the functions that are read at every block.
 pub fn advise(graph: &Graph, densities: &[NodeId]) -> Vec<Diagnostic> {
-    let shared = rewrite(graph);
-    let bounds = bounds::of(graph, &shared);
-    let mut adviser = Adviser { graph, shared, axes: graph.axes(), bounds, found: Vec::new() };
+    let rewritten = rewrite(graph);
+    let bounds = bounds::of(graph, &rewritten);
+    let mut adviser = Adviser { graph, rewritten, axes: graph.axes(), bounds, found: Vec::new() };
     adviser.dead_branches();
     adviser.undefined_values();
     adviser.unsorted_splines();
@@ -35,8 +35,8 @@ pub fn advise(graph: &Graph, densities: &[NodeId]) -> Vec<Diagnostic> {
 
 struct Adviser<'a> {
     graph: &'a Graph,
-    /// In which equal functions are one node.
-    shared: Rewritten,
+    /// The same graph with equal functions as one node.
+    rewritten: Rewritten,
     axes: SecondaryMap<NodeId, Axes>,
     bounds: SecondaryMap<NodeId, Bounds>,
     found: Vec<Diagnostic>,
@@ -50,17 +50,17 @@ impl Adviser<'_> {
     }
 
     fn warn_at(&mut self, at: Value<'_>, code: &'static str, message: impl Into<String>, help: &str) {
-        if self.found.len() < MOST {
+        if self.found.len() < MOST_WARNINGS {
             self.found.push(at.warning(code, message).with_help(help));
         }
     }
 
-    /// `roots` and what they read, leaving out the children of each node that `ends` accepts.
-    fn under(&self, roots: &[NodeId], ends: impl Fn(&Node) -> bool) -> EntitySet<NodeId> {
+    /// `roots` and what they read, leaving out the children of each node that `is_barrier` accepts.
+    fn under(&self, roots: &[NodeId], is_barrier: impl Fn(&Node) -> bool) -> EntitySet<NodeId> {
         let mut reached = EntitySet::new();
         reached.extend(roots.iter().copied());
         for (id, node) in self.graph.nodes.iter().rev() {
-            if reached.contains(id) && !ends(node) {
+            if reached.contains(id) && !is_barrier(node) {
                 reached.extend(self.graph.children(id));
             }
         }

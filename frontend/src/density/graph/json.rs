@@ -5,13 +5,23 @@
 
 use std::fmt::Write;
 
-use super::fields::Field;
-use super::{Era, Graph, Node, NodeId, Spline, SplineId, UnaryKind};
+use super::{Era, Graph, Node, NodeId, Spline, SplineId};
+use crate::density::schema::contents::Content;
+use crate::density::schema::{Holds, Presence};
 use crate::source::json::{Value, is_standard_number};
+use crate::source::pack::full_id;
 
 /// Deeper levels are indented no further, which keeps the text linear in the size of the graph.
 const DEEPEST_INDENT: usize = 64;
 
+/// The float type that a number is read as.
+#[derive(Clone, Copy)]
+enum Precision {
+    Single,
+    Double,
+}
+
+/// A JSON value. Nodes and splines are expanded only when their turn comes, which avoids recursion.
 enum Piece<'a> {
     Text(String),
     Node(NodeId),
@@ -29,7 +39,8 @@ enum Task<'a> {
 impl Graph {
     /// A parsed node as indented JSON. A reference stays an id.
     pub fn to_json(&self, root: NodeId) -> String {
-        let (mut out, mut depth) = (String::new(), 0);
+        let mut out = String::new();
+        let mut depth = 0;
         let mut tasks = vec![Task::Write(String::new(), Piece::Node(root))];
         while let Some(task) = tasks.pop() {
             let (label, piece) = match task {
@@ -74,91 +85,71 @@ impl Graph {
     }
 
     fn node_piece(&self, id: NodeId) -> Piece<'_> {
-        let (node, written) = (&self.nodes[id], self.origin(id).map(|origin| origin.value()));
+        let node = &self.nodes[id];
+        let written = self.origin(id).map(|origin| origin.value());
         let member = |key: &str| written?.get(key);
-        let mut fields = node.fields().into_vec();
-        let Field::Word(mut name) = fields.remove(0).1 else { unreachable!("the first field is the type") };
-        match *node {
-            Node::Constant(value) if member("type").is_none() => {
-                return number(value, self.era == Era::Modern, written);
-            }
-            Node::Reference { ref id, .. } => return spelt_id(id, written),
-            Node::Host { ref children, .. } => return self.host_piece(name, children, written),
-            Node::TerrainShaperSpline { inputs, limits, .. } => {
-                fields.truncate(1);
-                fields.extend(
-                    ["continentalness", "erosion", "weirdness"].into_iter().zip(inputs.map(Field::from)),
-                );
-                fields.extend(["min_value", "max_value"].into_iter().zip(limits.map(Field::from)));
-            }
-            Node::Noise { shift: [Some(_), ..], .. } if self.era == Era::Old => name = "shifted_noise",
-            Node::Unary(UnaryKind::Reciprocal, _) if self.era == Era::Old => name = "invert",
-            // These take the rest from the noise settings.
-            Node::Interpolated { .. } | Node::Slide { .. } if self.era == Era::Old => fields.truncate(1),
-            Node::BlendedNoise(noise) if noise.cell.is_some() => fields.clear(),
-            Node::Gradient(_) if member("tiling").is_none() => {
-                fields.retain(|field| *field != ("tiling", Field::Word("clamp_to_edge")));
-            }
-            _ => {}
+        if let Node::Reference { id, .. } = node {
+            return spelt_id(id, written);
+        }
+        if let Node::Host { type_id, children, .. } = node {
+            return self.host_piece(type_id, children, written);
+        }
+        if let (&Node::Constant(value), None) = (node, member("type")) {
+            return number(value, self.precision(Holds::Value), written);
         }
 
-        let full_name = if name.contains(':') { name.to_owned() } else { format!("minecraft:{name}") };
-        let mut members = vec![("type", spelt_id(&full_name, member("type")))];
-        let is_single = self.era == Era::Modern
-            && !matches!(node, Node::Noise { .. } | Node::BlendedNoise(_) | Node::ValueNoise { .. });
-        let key_of = |name| self.key(node, name);
-        for run in fields.chunk_by(|a, b| key_of(a.0) == key_of(b.0)) {
-            let key = key_of(run[0].0);
-            if matches!(key, "point" | "thresholds" | "functions") {
+        let contents = node.contents();
+        let known = node.type_in(self.era);
+        let type_id = known.map_or(contents.type_id, |known| known.name.id);
+        let mut members = vec![("type", spelt_id(&full_id(type_id), member("type")))];
+        // 1.18.2 takes this node's fields from the noise settings.
+        if matches!(node, Node::BlendedNoise(noise) if noise.cell.is_some()) {
+            return Piece::Object(members);
+        }
+        for (field, entries) in contents.by_field() {
+            if known.is_some_and(|known| field.presence(known, self.era) == Presence::Unused) {
+                continue;
+            }
+            let key = field.key(self.era);
+            let precision = self.precision(field.holds);
+            let first = entries[0].content;
+            if matches!(field.holds, Holds::Functions | Holds::Values | Holds::Point) {
                 let mut items = member(key).into_iter().flat_map(Value::items);
-                let list = run.iter().filter_map(|field| self.field_piece(field.1, is_single, items.next()));
+                let list =
+                    entries.iter().filter_map(|entry| self.piece(entry.content, precision, items.next()));
                 members.push((key, Piece::List(list.collect())));
-            } else {
-                members.extend(self.field_piece(run[0].1, is_single, member(key)).map(|piece| (key, piece)));
+            } else if member(key).is_some() || !is_default(field.holds, first) {
+                members.extend(self.piece(first, precision, member(key)).map(|piece| (key, piece)));
             }
         }
         Piece::Object(members)
     }
 
-    /// The JSON key of the field that [`Node::fields`] calls `name`.
-    fn key(&self, node: &Node, name: &'static str) -> &'static str {
-        match (name, node) {
-            ("x" | "y" | "z", _) => "point",
-            _ if self.era == Era::Modern => name,
-            ("left", _) => "argument1",
-            ("right", _) => "argument2",
-            (
-                _,
-                Node::Clamp { .. }
-                | Node::RangeChoice { .. }
-                | Node::IntervalSelect { .. }
-                | Node::WeirdScaledSampler { .. },
-            ) => name,
-            ("input" | "value", _) | (_, Node::Shift(..)) => "argument",
-            _ => name,
-        }
+    fn precision(&self, holds: Holds) -> Precision {
+        let follows_era = matches!(holds, Holds::Value | Holds::Values);
+        if follows_era && self.era == Era::Modern { Precision::Single } else { Precision::Double }
     }
 
-    fn field_piece<'a>(
+    fn piece<'a>(
         &self,
-        field: Field<'_>,
-        is_single: bool,
+        content: Content<'_>,
+        precision: Precision,
         written: Option<Value<'a>>,
     ) -> Option<Piece<'a>> {
-        Some(match field {
-            Field::Absent | Field::Identity(_) => return None,
-            Field::Number(bits) => number(f64::from_bits(bits), is_single, written),
-            Field::Integer(value) => Piece::Text(value.to_string()),
-            Field::Word(word) => Piece::Text(string(word)),
-            Field::Child(child) => Piece::Node(child),
-            Field::Noise(noise) => spelt_id(&self.noises[noise].id, written),
-            Field::Spline(spline) => Piece::Spline(spline, written),
+        Some(match content {
+            Content::Absent | Content::Identity(_) => return None,
+            Content::Number(bits) => number(f64::from_bits(bits), precision, written),
+            Content::Integer(value) => Piece::Text(value.to_string()),
+            Content::Word(word) => Piece::Text(string(word)),
+            Content::Child(child) | Content::Expanded(child) => Piece::Node(child),
+            Content::Noise(noise) => spelt_id(&self.noises[noise].id, written),
+            Content::Spline(spline) => Piece::Spline(spline, written),
         })
     }
 
     fn spline_piece<'a>(&self, id: SplineId, written: Option<Value<'a>>) -> Piece<'a> {
         let (coordinate, points) = match self.splines[id] {
-            Spline::Constant(value) => return number(value.into(), true, written),
+            Spline::Constant(value) => return number(value.into(), Precision::Single, written),
             Spline::Multipoint { coordinate, ref points } => (coordinate, points),
         };
         let mut written = written.and_then(|spline| spline.get("points")).into_iter().flat_map(Value::items);
@@ -166,9 +157,9 @@ impl Graph {
             let written = written.next();
             let member = |key| written?.get(key);
             Piece::Object(vec![
-                ("location", number(point.location.into(), true, member("location"))),
+                ("location", number(point.location.into(), Precision::Single, member("location"))),
                 ("value", Piece::Spline(point.value, member("value"))),
-                ("derivative", number(point.derivative.into(), true, member("derivative"))),
+                ("derivative", number(point.derivative.into(), Precision::Single, member("derivative"))),
             ])
         });
         Piece::Object(vec![
@@ -194,6 +185,10 @@ impl Graph {
     }
 }
 
+fn is_default(holds: Holds, content: Content<'_>) -> bool {
+    matches!(holds, Holds::Word { default: Some(word) } if content == Content::Word(word))
+}
+
 fn new_line(out: &mut String, depth: usize) {
     let _ = write!(out, "\n{:1$}", "", 2 * depth.min(DEEPEST_INDENT));
 }
@@ -209,14 +204,19 @@ fn spelt_id<'a>(id: &str, written: Option<Value<'_>>) -> Piece<'a> {
 }
 
 /// `value`, in the digits that were written if they still mean exactly that.
-fn number<'a>(value: f64, is_single: bool, written: Option<Value<'_>>) -> Piece<'a> {
-    let read =
-        |written: Value<'_>| if is_single { written.as_f32().map(f64::from) } else { written.as_f64() };
+fn number<'a>(value: f64, precision: Precision, written: Option<Value<'_>>) -> Piece<'a> {
+    let read = |written: Value<'_>| match precision {
+        Precision::Single => written.as_f32().map(f64::from),
+        Precision::Double => written.as_f64(),
+    };
     let same = written.filter(|&written| read(written).map(f64::to_bits) == Some(value.to_bits()));
     Piece::Text(match same.and_then(Value::as_digits).filter(|digits| is_standard_number(digits)) {
         Some(digits) => digits.to_owned(),
+        // JSON has no infinity, but a number that is too large is read as one.
         None if value.is_infinite() => format!("{}e999", value.signum()),
-        None if is_single => format!("{:?}", value as f32),
-        None => format!("{value:?}"),
+        None => match precision {
+            Precision::Single => format!("{:?}", value as f32),
+            Precision::Double => format!("{value:?}"),
+        },
     })
 }

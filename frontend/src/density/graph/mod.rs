@@ -1,6 +1,5 @@
 //! Density graphs of both eras, as flat tables under typed indices.
 
-mod fields;
 mod json;
 mod node;
 mod structure;
@@ -12,6 +11,9 @@ pub use orogen_ir::NoiseId;
 
 pub use self::node::*;
 use crate::density::noise::Noise;
+pub use crate::density::schema::rows::{
+    BinaryKind, CacheKind, Metric, Node, RarityMapper, RoundKind, ShaperSpline, ShiftKind, Tiling, UnaryKind,
+};
 use crate::diagnostic::Location;
 use crate::source::json::Place;
 
@@ -34,26 +36,25 @@ pub enum Era {
     Modern,
 }
 
-impl Era {
-    /// The fields that hold the two sides of `add` and its like.
-    pub(crate) fn operands(self) -> &'static [&'static str; 2] {
-        match self {
-            Self::Old => &["argument1", "argument2"],
-            Self::Modern => &["left", "right"],
-        }
-    }
-}
-
-/// Where an old-era function is evaluated. A modern function is the same in all of them.
+/// For what the game evaluates an old-era function, which decides what its caches and `interpolated` nodes do.
+///
+/// A 26.3 function has the same value in every mode.
+///
+/// | Mode | `flat_cache` reads its input | `interpolated` |
+/// |---|---|---|
+/// | `Bare` | at the block | reads its input at the block |
+/// | `Probe` | at y = 0, with x and z rounded down to multiples of 4 | reads its input at the block |
+/// | `Cell` | likewise | interpolates along x, then y, then z |
+/// | `Walk` | likewise | interpolates along y, then x, then z |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
-    /// Outside any chunk, or outside the chunk's window of flat caches: every cache is the identity.
+    /// With no chunk at all, as when a structure asks for a biome, or at a column that is outside the chunk.
     Bare,
-    /// Inside the window: `flat_cache` snaps, and `interpolated` is the identity.
+    /// For a chunk, at one position of the reader's choosing, as an aquifer reads its fluid levels.
     Probe,
-    /// As a chunk's final density: `flat_cache` snaps, and `interpolated` goes x, y, z.
+    /// For a chunk, a whole cell of blocks at a time. The final density is read like this.
     Cell,
-    /// As a chunk's veins and barrier: `flat_cache` snaps, and `interpolated` goes y, x, z.
+    /// For a chunk, block by block as the game goes through them. Ore veins and the barrier are read like this.
     Walk,
 }
 
@@ -80,8 +81,14 @@ pub struct Graph {
 impl Graph {
     /// An empty graph.
     pub fn new(era: Era, legacy_random_source: bool) -> Self {
-        let (nodes, splines, noises, origins) = Default::default();
-        Self { era, legacy_random_source, nodes, splines, noises, origins }
+        Self {
+            era,
+            legacy_random_source,
+            nodes: PrimaryMap::new(),
+            splines: PrimaryMap::new(),
+            noises: PrimaryMap::new(),
+            origins: SecondaryMap::new(),
+        }
     }
 
     /// Adds a node that no file holds. Its children must be in the graph already.

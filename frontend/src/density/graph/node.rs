@@ -1,219 +1,11 @@
-//! The node types of both eras.
+//! The groups of fields that some nodes hold. The nodes themselves are declared in `schema/rows.rs`.
 
-#![expect(missing_docs, reason = "variants and fields carry the names that packs use; see docs/nodes.md")]
-
-use std::sync::Arc;
-
-use super::{NodeId, NoiseId, SplineId};
+use super::{NodeId, SplineId, Tiling};
 use crate::axes::Axis;
-use crate::density::host::NodeFunction;
 
-/// One node. Where both eras have a type, the graph's era says which meaning it has.
-#[derive(Clone, Debug)]
-pub enum Node {
-    Constant(f64),
-    /// The function in another file. Only a parsed graph has these.
-    Reference {
-        id: Arc<str>,
-        target: NodeId,
-    },
-    BlendAlpha,
-    BlendOffset,
-    Beardifier,
-    BlendDensity(NodeId),
-    /// `noise`, and the old era's `shifted_noise`, which has all three shifts.
-    Noise {
-        noise: NoiseId,
-        xz_scale: f64,
-        y_scale: f64,
-        shift: [Option<NodeId>; 3],
-    },
-    Shift(ShiftKind, NoiseId),
-    BlendedNoise(BlendedNoise),
-    EndOuterIslands,
-    DistanceToPoint {
-        point: [i32; 3],
-        metric: Metric,
-    },
-    Gradient(Gradient),
-    Unary(UnaryKind, NodeId),
-    Round {
-        kind: RoundKind,
-        input: NodeId,
-        multiple: Option<NodeId>,
-    },
-    Binary(BinaryKind, NodeId, NodeId),
-    Pow {
-        base: NodeId,
-        exponent: NodeId,
-    },
-    /// `limits` are 1.18.2's `min_value` and `max_value`.
-    Spline {
-        spline: SplineId,
-        limits: Option<[f64; 2]>,
-    },
-    Lerp {
-        alpha: NodeId,
-        first: NodeId,
-        second: NodeId,
-    },
-    Clamp {
-        input: NodeId,
-        min: f64,
-        max: f64,
-    },
-    RangeChoice {
-        input: NodeId,
-        min_inclusive: f64,
-        max_exclusive: f64,
-        when_in_range: NodeId,
-        when_out_of_range: NodeId,
-    },
-    IntervalSelect {
-        input: NodeId,
-        thresholds: Box<[f64]>,
-        functions: Box<[NodeId]>,
-    },
-    Cache(CacheKind, NodeId),
-    /// In the old era the cell sizes are those of the noise settings.
-    Interpolated {
-        input: NodeId,
-        cell_size_xz: i32,
-        cell_size_y: i32,
-    },
-    Slice {
-        axis: Axis,
-        coordinate: i32,
-        input: NodeId,
-    },
-    FindTopSurface {
-        density: NodeId,
-        upper_bound: NodeId,
-        lower_bound: i32,
-        cell_height: i32,
-    },
-
-    // The old era alone.
-    EndIslands,
-    YClampedGradient {
-        from_y: i32,
-        to_y: i32,
-        from_value: f64,
-        to_value: f64,
-    },
-    WeirdScaledSampler {
-        input: NodeId,
-        noise: NoiseId,
-        mapper: RarityMapper,
-    },
-    /// 1.18.2's `slide`, with what it takes from the noise settings.
-    Slide {
-        input: NodeId,
-        slides: Box<Slides>,
-    },
-    /// 1.18.2's `terrain_shaper_spline`. `inputs` are continentalness, erosion and weirdness as written;
-    /// `expansion` is the same function in other node types, and gives the value, range and axes.
-    TerrainShaperSpline {
-        name: &'static str,
-        inputs: [NodeId; 3],
-        limits: [f64; 2],
-        expansion: NodeId,
-    },
-    /// Rounds an old-era value to `f32`. Only expansions have these. One `f32` sum or product is the `f64`
-    /// one rounded like this.
-    Narrow(NodeId),
-
-    // Not the game's.
-    /// `orogen:value_noise`, in [0, 1], at `(X / period + shift[0], Z / period + shift[1])` in `f64`.
-    /// `name` seeds it, together with the world's seed.
-    ValueNoise {
-        name: Arc<str>,
-        period: f64,
-        shift: [Option<NodeId>; 2],
-    },
-    /// A type that the host registered.
-    Host {
-        type_id: Arc<str>,
-        function: Arc<dyn NodeFunction>,
-        children: Box<[NodeId]>,
-    },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ShiftKind {
-    Shift,
-    ShiftA,
-    ShiftB,
-}
-
-/// The old era's `invert` is `Reciprocal`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum UnaryKind {
-    Abs,
-    Square,
-    Cube,
-    Sqrt,
-    HalfNegative,
-    QuarterNegative,
-    Reciprocal,
-    Negate,
-    Squeeze,
-    Log,
-    Sign,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum RoundKind {
-    Floor,
-    Round,
-    Ceil,
-    Truncate,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum BinaryKind {
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Min,
-    Max,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum CacheKind {
-    /// 26.3's `cache`, as written.
-    Cache,
-    /// A `cache` after rewriting: equal inputs have the same number.
-    Prepared(u32),
-    Flat,
-    TwoD,
-    Once,
-    AllInCell,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Metric {
-    Euclidean,
-    EuclideanSquared,
-    Manhattan,
-    Chebyshev,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Tiling {
-    ClampToEdge,
-    Repeat,
-    MirroredRepeat,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum RarityMapper {
-    Type1,
-    Type2,
-}
-
+/// The fields of `gradient`.
 #[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the fields carry the names that packs use; see docs/nodes.md")]
 pub struct Gradient {
     pub axis: Axis,
     pub tiling: Tiling,
@@ -225,6 +17,7 @@ pub struct Gradient {
 
 /// The fields of `old_blended_noise`.
 #[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the fields carry the names that packs use; see docs/nodes.md")]
 pub struct BlendedNoise {
     pub xz_scale: f64,
     pub y_scale: f64,
@@ -236,36 +29,71 @@ pub struct BlendedNoise {
     pub cell: Option<[i32; 2]>,
 }
 
+/// What 1.18.2's `slide` takes from the noise settings.
 #[derive(Clone, Copy, Debug)]
 pub struct Slides {
+    /// Acts near the top of the settings' range.
     pub top: Slide,
+    /// Acts near its bottom.
     pub bottom: Slide,
+    /// The blocks in a cell, which is the unit of both.
     pub cell_height: i32,
+    /// The lowest block of the range.
     pub min_y: i32,
+    /// The blocks in the range.
     pub height: i32,
 }
 
+/// A pull toward a fixed value, at one end of the world.
 #[derive(Clone, Copy, Debug)]
 pub struct Slide {
+    /// The value where the pull is complete.
     pub target: f64,
+    /// The cells over which it fades. With 0 there is no pull.
     pub size: i32,
+    /// The cells from the end of the world to where it starts to fade.
     pub offset: i32,
+}
+
+/// What 1.18.2 holds a spline's value within.
+#[derive(Clone, Copy, Debug)]
+pub struct ValueLimits {
+    /// The field `min_value`.
+    pub min: f64,
+    /// The field `max_value`.
+    pub max: f64,
+}
+
+/// The functions that a `terrain_shaper_spline` gives to its spline.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the fields carry the names that packs use; see docs/nodes.md")]
+pub struct ShaperInputs {
+    pub continentalness: NodeId,
+    pub erosion: NodeId,
+    pub weirdness: NodeId,
 }
 
 /// A cubic spline, which is `f32` in both eras.
 #[derive(Clone, Debug)]
 pub enum Spline {
+    /// The same value everywhere.
     Constant(f32),
-    /// Has at least one point. The points are in the order written, which need not ascend.
+    /// A curve through points.
     Multipoint {
+        /// The function that the curve is over.
         coordinate: NodeId,
+        /// At least one, in the order written, which need not ascend.
         points: Box<[SplinePoint]>,
     },
 }
 
+/// A point that a spline passes through.
 #[derive(Clone, Copy, Debug)]
 pub struct SplinePoint {
+    /// Where it is on the spline's coordinate.
     pub location: f32,
+    /// The value there.
     pub value: SplineId,
+    /// The slope there.
     pub derivative: f32,
 }

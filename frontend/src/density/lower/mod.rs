@@ -176,7 +176,7 @@ impl Lowering<'_> {
             Node::Pow { base, exponent } => self.pow(base, exponent, env),
             Node::Spline { spline, limits } => {
                 let value = self.spline(spline, env);
-                limits.map_or(value, |[min, max]| math::clamp(self.dag, value, min, max))
+                limits.map_or(value, |limits| math::clamp(self.dag, value, limits.min, limits.max))
             }
             Node::Lerp { alpha, first, second } => {
                 let [alpha, first, second] = [alpha, first, second].map(|input| self.value(input, env));
@@ -209,6 +209,9 @@ impl Lowering<'_> {
                 self.dag.convert(self.float, narrow)
             }
             Node::Cache(kind, input) => self.cache(id, kind, input, env),
+            Node::NumberedCache { input, .. } => {
+                self.cache(id, crate::density::graph::CacheKind::Cache, input, env)
+            }
             Node::Interpolated { input, cell_size_xz, cell_size_y } => {
                 self.interpolated(id, input, [cell_size_xz, cell_size_y, cell_size_xz], env)
             }

@@ -2,10 +2,16 @@
 
 use super::{Layer, first_share, power_of_two};
 use crate::density::graph::{BlendedNoise, Era};
+use crate::density::range::Range;
 
+/// The game's frequency for the highest octave, at a scale of 1.
 const BASE_SCALE: f64 = 684.412;
+/// The octaves of the low stack, and of the high.
 const LIMIT_OCTAVES: usize = 16;
 const SELECTOR_OCTAVES: usize = 8;
+/// 26.3's weights for the highest octave of a stack, as it works them out. Each lower one weighs twice as much.
+const LIMIT_WEIGHT: f64 = 0.9999847412109375 / 65535.0;
+const SELECTOR_WEIGHT: f64 = 12.75 / 255.0;
 
 /// The three sums of octaves in an `old_blended_noise`. They index one list of tables.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,11 +36,13 @@ impl BlendedStacks {
 impl BlendedNoise {
     /// The sums of octaves that make this node.
     pub fn stacks(&self, era: Era) -> BlendedStacks {
-        let (xz, y) = (BASE_SCALE * self.xz_scale, BASE_SCALE * self.y_scale);
+        let xz = BASE_SCALE * self.xz_scale;
+        let y = BASE_SCALE * self.y_scale;
         let smear = y * self.smear_scale_multiplier;
         let stack = |start: usize, count: usize, modern_weight: f64, smear: f64| {
             let layer = |j: usize| {
-                let (frequency, gain) = (power_of_two(-(j as i32)), power_of_two(j as i32));
+                let frequency = power_of_two(-(j as i32));
+                let gain = power_of_two(j as i32);
                 let (weight, falloff) = match era {
                     Era::Modern => (f64::from((modern_weight * gain) as f32), 1.0),
                     Era::Old => (1.0, gain),
@@ -43,14 +51,15 @@ impl BlendedNoise {
             };
             (0..count).map(layer).collect()
         };
-        let limit = |start| stack(start, LIMIT_OCTAVES, 0.9999847412109375 / 65535.0, smear);
-        let selector = stack(2 * LIMIT_OCTAVES, SELECTOR_OCTAVES, 12.75 / 255.0, smear / self.y_factor);
+        let limit = |start| stack(start, LIMIT_OCTAVES, LIMIT_WEIGHT, smear);
+        let selector = stack(2 * LIMIT_OCTAVES, SELECTOR_OCTAVES, SELECTOR_WEIGHT, smear / self.y_factor);
         BlendedStacks { low: limit(0), high: limit(LIMIT_OCTAVES), selector, xz, y }
     }
 
     /// The range that the game declares.
-    pub fn declared_range(&self, era: Era) -> [f64; 2] {
+    pub fn declared_range(&self, era: Era) -> Range {
         let stacks = self.stacks(era);
+        // The game takes an octave to stay within 2 more than its smear step.
         let limit = match era {
             Era::Modern => f64::from(stacks.low.iter().fold(0f32, |sum, layer| {
                 sum + (layer.smear.unwrap_or(0.0).abs() + 2.0) as f32 * layer.weight as f32
@@ -58,6 +67,6 @@ impl BlendedNoise {
             Era::Old => (0..LIMIT_OCTAVES as i32)
                 .fold(0.0, |sum, i| sum + (stacks.y + 2.0) * (first_share(LIMIT_OCTAVES) * power_of_two(-i))),
         };
-        [-limit, limit]
+        Range::within(limit)
     }
 }

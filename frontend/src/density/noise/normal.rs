@@ -1,10 +1,17 @@
 //! The layers and declared ranges of the noises that files define.
 
 use super::{Layer, Noise, NoiseShape, Normalize, SECOND_SET, Seeding, first_share, power_of_two};
+use crate::density::range::Range;
 
 /// The standard deviation of one octave.
 const OCTAVE_DEVIATION: f64 = 0.2702247831245211;
+/// The game's literals for the two fractions.
 const THIRD: f64 = 0.3333333333333333;
+const SIXTH: f64 = 0.16666666666666666;
+/// 26.3 declares a range of this many standard deviations to either side.
+const DECLARED_DEVIATIONS: f64 = 6.0;
+/// The old era takes an octave to stay within this.
+const DECLARED_OCTAVE: f64 = 2.0;
 
 /// An octave that a definition does not leave out.
 #[derive(Clone, Copy)]
@@ -67,6 +74,7 @@ impl Noise {
             };
             Layer::new(set * live.len() + k, live[k].frequency * [1.0, SECOND_SET][set], weight.into(), 1.0)
         };
+        // The order of the sum decides its rounding: named noises alternate the two sets, and the others do not.
         let layers = (0..2 * live.len()).map(|n| match self.seeding {
             Seeding::Named => layer(n % 2, n / 2),
             Seeding::Sequential { .. } => layer(n / live.len(), n % live.len()),
@@ -76,22 +84,22 @@ impl Noise {
 
     /// What the old era multiplies the sum of the two sets by.
     pub fn old_scale(&self) -> f64 {
-        0.16666666666666666 / old_deviation(&self.live())
+        SIXTH / old_deviation(&self.live())
     }
 
     /// The range that the game declares. It is not a bound: see [`magnitude`](super::magnitude).
-    pub fn declared_range(&self) -> [f64; 2] {
+    pub fn declared_range(&self) -> Range {
         let live = self.live();
         let limit = match self.shape {
-            NoiseShape::Modern { base_amplitude, normalize, .. } => {
-                f64::from((self.amplitudes(&live, base_amplitude, normalize).sum * THIRD * 6.0) as f32)
-            }
+            NoiseShape::Modern { base_amplitude, normalize, .. } => f64::from(
+                (self.amplitudes(&live, base_amplitude, normalize).sum * THIRD * DECLARED_DEVIATIONS) as f32,
+            ),
             NoiseShape::Old { .. } => {
-                let set = live.iter().fold(0.0, |sum, live| sum + live.factor * 2.0 * live.share);
+                let set = live.iter().fold(0.0, |sum, live| sum + live.factor * DECLARED_OCTAVE * live.share);
                 (set + set) * self.old_scale()
             }
         };
-        [-limit, limit]
+        Range::within(limit)
     }
 
     /// The number of the first octave, and the factors from there up.
@@ -104,7 +112,8 @@ impl Noise {
 
     fn live(&self) -> Vec<Live> {
         let (first, factors) = self.list();
-        let (mut frequency, mut share) = (power_of_two(first), first_share(factors.len()));
+        let mut frequency = power_of_two(first);
+        let mut share = first_share(factors.len());
         let mut live = Vec::new();
         for (index, &factor) in (0..).zip(factors) {
             if factor != 0.0 {
@@ -144,8 +153,10 @@ fn old_deviation(live: &[Live]) -> f64 {
     0.1 * (1.0 + 1.0 / f64::from(span + 1))
 }
 
+/// Kahan's sum, which is what Java's streams compute.
 fn compensated_sum(values: &[f64]) -> f64 {
-    let (mut sum, mut error) = (0.0, 0.0);
+    let mut sum = 0.0;
+    let mut error = 0.0;
     for value in values {
         let term = value - error;
         let next = sum + term;

@@ -1,17 +1,19 @@
 //! The range of `pow`, which `sqrt` shares.
 
-use super::modern::mul;
 use super::{Range, narrow};
 
-pub(super) fn pow(base: Range, exponent: Range) -> Range {
-    if base.is_none() || exponent.is_none() {
-        return Range::NONE;
+impl Range {
+    pub(crate) fn pow(self, exponent: Self) -> Self {
+        if self.is_none() || exponent.is_none() {
+            return Self::NONE;
+        }
+        // The extremes are at the ends of the base, or on either side of a zero within it.
+        let spans_zero = self.lo != self.hi && self.has_zero();
+        let above_zero = (spans_zero && self.hi > 0.0).then_some(0.0);
+        let below_zero = (spans_zero && self.lo < 0.0).then_some(-0.0);
+        let bases = self.ends().into_iter().chain(above_zero).chain(below_zero);
+        Self::around(bases.map(|base| powers(base, exponent)))
     }
-    let crosses = base.lo != base.hi && base.has_zero();
-    let zeros = [(crosses && base.hi > 0.0).then_some(0.0), (crosses && base.lo < 0.0).then_some(-0.0)];
-    Range::around(
-        base.ends().into_iter().chain(zeros.into_iter().flatten()).map(|base| powers(base, exponent)),
-    )
 }
 
 /// Java's `pow`, rounded to `f32`.
@@ -26,7 +28,7 @@ fn powers(base: f64, exponent: Range) -> Range {
     } else if base == 1.0 {
         Range::at(1.0)
     } else if base == 0.0 {
-        mul(powers_of_zero(exponent), Range::at(base.signum()))
+        powers_of_zero(exponent).times(Range::at(base.signum()))
     } else if base > 0.0 {
         Range::spanning(exponent.ends().map(|end| power(base, end)))
     } else {

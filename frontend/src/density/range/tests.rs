@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use super::*;
-use crate::density::graph::{BinaryKind, Spline, SplinePoint, UnaryKind};
+use crate::density::graph::{BinaryKind, Node, Spline, SplinePoint, UnaryKind};
 
 const INFINITY: f64 = f64::INFINITY;
 

@@ -44,7 +44,7 @@ const FORMS: &[(Form, bool, bool)] = &[
 #[test]
 fn every_kind_of_file_reads_the_same_in_every_form() {
     for (game, is_strict) in [("1.21.5", false), (OLD, true), (MODERN, true)] {
-        let [left, right] = *game.parse::<crate::version::GameVersion>().unwrap().era().operands();
+        let [left, right] = if game == MODERN { ["left", "right"] } else { ["argument1", "argument2"] };
         let mut clean = Pack::new(game)
             .function("t:a", json!({"type": "add", left: noise("t:n", 0.5), right: "t:y"}))
             .settings(|file| file["noise_router"]["final_density"] = json!("t:a"));

@@ -6,6 +6,7 @@ use super::id::Registry;
 use super::single::{Files, Pack};
 use super::tree::join;
 use crate::density::graph::Era;
+use crate::density::schema::{Type, renamed_keys};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::json::Value;
 use crate::version::GameVersion;
@@ -94,12 +95,16 @@ impl Shape {
             if node_type.contains(':') {
                 continue;
             }
-            let of_keys = value.members().filter_map(|(key, _)| era_of_key(registry, node_type, key));
-            for era in of_keys.chain(era_of_type(node_type)) {
+            let known = Type::find(node_type);
+            let of_keys = value.members().filter_map(|(key, _)| era_of_key(registry, node_type, known, key));
+            for era in of_keys.chain(known.and_then(Type::only_era)) {
                 first[usize::from(era == Era::Modern)].get_or_insert(value);
             }
+            if let Some(known) = known.filter(|known| known.name.is_in(Era::Old)) {
+                self.narrow(known.name.formats.start, known.name.formats.end - 1);
+            }
             for (key, member) in value.members() {
-                self.narrow(node_type, key);
+                self.narrow_by_key(node_type, key);
                 if !matches!(key, "surface_rule" | "material_rule" | "spawn_target") {
                     values.push(member);
                 }
@@ -111,19 +116,19 @@ impl Shape {
         first
     }
 
-    fn narrow(&mut self, node_type: &str, key: &str) {
-        let (oldest, newest) = match (node_type, key) {
-            ("slide" | "terrain_shaper_spline", _) | (_, "terrain_shaper") => (0, GameVersion::V1_18_2.major),
-            ("old_blended_noise", "xz_scale") => (GameVersion::V1_19.major, u32::MAX),
-            (_, "initial_density_without_jaggedness") => (0, GameVersion::TOP_SURFACE - 1),
-            ("invert" | "find_top_surface", _) | (_, "preliminary_surface_level") => {
-                (GameVersion::TOP_SURFACE, u32::MAX)
-            }
-            ("weird_scaled_sampler", _) => (0, GameVersion::INTERVAL_SELECT - 1),
-            ("interval_select", _) => (GameVersion::INTERVAL_SELECT, u32::MAX),
-            _ => return,
-        };
-        (self.oldest, self.newest) = (self.oldest.max(oldest), self.newest.min(newest));
+    fn narrow_by_key(&mut self, node_type: &str, key: &str) {
+        match (node_type, key) {
+            (_, "terrain_shaper") => self.narrow(0, GameVersion::V1_18_2.major),
+            ("old_blended_noise", "xz_scale") => self.narrow(GameVersion::V1_19.major, u32::MAX),
+            (_, "initial_density_without_jaggedness") => self.narrow(0, GameVersion::TOP_SURFACE - 1),
+            (_, "preliminary_surface_level") => self.narrow(GameVersion::TOP_SURFACE, u32::MAX),
+            _ => {}
+        }
+    }
+
+    fn narrow(&mut self, oldest: u32, newest: u32) {
+        self.oldest = self.oldest.max(oldest);
+        self.newest = self.newest.min(newest);
     }
 }
 
@@ -143,25 +148,7 @@ fn sample(files: &Files) -> impl Iterator<Item = (Registry, &str, &str)> {
     files.map(|((registry, id), overlay)| (*registry, id.as_str(), &**overlay))
 }
 
-fn era_of_type(node_type: &str) -> Option<Era> {
-    match node_type {
-        "y_clamped_gradient"
-        | "shifted_noise"
-        | "weird_scaled_sampler"
-        | "end_islands"
-        | "flat_cache"
-        | "cache_2d"
-        | "cache_once"
-        | "cache_all_in_cell"
-        | "invert"
-        | "terrain_shaper_spline" => Some(Era::Old),
-        "gradient" | "cache" | "lerp" | "slice" | "reciprocal" | "negate" | "distance_to_point"
-        | "end_outer_islands" => Some(Era::Modern),
-        _ => None,
-    }
-}
-
-fn era_of_key(registry: Registry, node_type: &str, key: &str) -> Option<Era> {
+fn era_of_key(registry: Registry, node_type: &str, known: Option<Type>, key: &str) -> Option<Era> {
     match (node_type, key) {
         (_, "firstOctave") => Some(Era::Old),
         (_, "base_octave") => Some(Era::Modern),
@@ -174,12 +161,8 @@ fn era_of_key(registry: Registry, node_type: &str, key: &str) -> Option<Era> {
             Some(Era::Modern)
         }
         ("", _) => None,
-        (_, "argument" | "argument1" | "argument2") => Some(Era::Old),
-        (_, "left" | "right" | "cell_size_xz") | ("constant", "value") => Some(Era::Modern),
-        (
-            "abs" | "square" | "cube" | "half_negative" | "quarter_negative" | "squeeze" | "blend_density",
-            "input",
-        ) => Some(Era::Modern),
-        _ => None,
+        // 26.3 has no use for the old keys, so they tell even where the type is misspelt.
+        _ if renamed_keys().iter().any(|renamed| renamed.old == key) => Some(Era::Old),
+        _ => known?.era_of_key(key),
     }
 }

@@ -63,7 +63,8 @@ fn modern_noises() {
         let stack = Stack { octaves: &octaves(&noise, Era::Modern, seed), layers: &noise.stacks()[0] };
         assert_eq!(POINTS.map(|at| stack.reference::<f32>(at).to_bits()), expected, "{noise:?}");
     }
-    assert_eq!(spaghetti(Seeding::Named).declared_range(), [-1.9107778f32, 1.9107778].map(f64::from));
+    let range = spaghetti(Seeding::Named).declared_range();
+    assert_eq!([range.lo, range.hi], [-1.9107778f32, 1.9107778].map(f64::from));
 }
 
 #[test]
@@ -85,7 +86,7 @@ fn the_overworlds_blended_noise() {
         smear_scale_multiplier: 8.0,
         cell: None,
     };
-    assert_eq!(noise.declared_range(Era::Modern)[1], f64::from(2.1670623f32));
+    assert_eq!(noise.declared_range(Era::Modern).hi, f64::from(2.1670623f32));
     let (tables, stacks) = (Tables::new(&Graph::new(Era::Modern, false), 0), noise.stacks(Era::Modern));
     for simd in Simd::variants() {
         let bits = [[0.0; 3], [5.0, 64.0, -9.0], [123456.0, 300.0, -654321.0]].map(|[x, y, z]| {

@@ -5,15 +5,17 @@
 
 use std::sync::Arc;
 
-use super::NamedFunction;
-use super::loader::{Loader, Progress};
+use super::Built;
 use super::splines::Shaper;
-use super::types::{Kind, Type};
 use crate::density::graph::{Node, NodeId, SplineId};
+use crate::density::schema::Type;
 use crate::diagnostic::wording::quoted;
+use crate::load::NamedFunction;
+use crate::load::loader::{Loader, Progress};
 use crate::source::json::{Place, Value};
 use crate::source::pack::Registry;
 
+/// A piece of work that is still to be done.
 pub(crate) enum Task {
     /// What a slot holds: a number, an id or an object.
     Function(Place),
@@ -21,15 +23,22 @@ pub(crate) enum Task {
     Spline(Place, Option<Shaper>),
     /// A child that needs no work.
     Ready(Part),
-    /// Makes the value at the place out of the last so many parts.
-    Finish(Place, usize, Finish),
+    /// Makes the value at `place` out of the parts that its children left.
+    Finish { place: Place, children: usize, finish: Finish },
     /// Ends the file of the last function in the chain.
     Close(Place),
 }
 
+impl Task {
+    pub fn function(value: Value<'_>) -> Self {
+        Self::Function(value.place())
+    }
+}
+
+/// What to make of a task's children.
 pub(crate) enum Finish {
     Reference(Arc<str>),
-    Node(Kind),
+    Node(Type),
     Host(Arc<str>),
     Spline,
     Shaper(Shaper),
@@ -37,6 +46,7 @@ pub(crate) enum Finish {
     Fail,
 }
 
+/// The result of a task.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Part {
     Node(NodeId),
@@ -73,17 +83,25 @@ pub(crate) enum Step {
 
 const FAILED: Step = Step::Done(Part::Failed);
 
+/// What asking for a function file comes to.
+enum Opened {
+    /// The file's value, which is still to be parsed.
+    New(Place),
+    /// It was parsed before, or it cannot be.
+    Known(Option<NodeId>),
+}
+
 impl Loader<'_> {
     /// Parses the function in a slot.
     pub fn function(&mut self, value: Value<'_>) -> Option<NodeId> {
-        self.run(vec![Task::Function(value.place())])
+        self.run(vec![Task::function(value)])
     }
 
     /// Parses the function file `id`.
     pub fn function_file(&mut self, id: &str) -> Option<NodeId> {
         match self.open_function(id.into(), None) {
-            Ok(root) => self.run(vec![Task::Close(root.clone()), Task::Function(root)]),
-            Err(known) => known,
+            Opened::New(root) => self.run(vec![Task::Close(root.clone()), Task::Function(root)]),
+            Opened::Known(node) => node,
         }
     }
 
@@ -104,8 +122,8 @@ impl Loader<'_> {
                 }
                 Task::Function(place) => (self.start_function(place.value()), place),
                 Task::Spline(place, shaper) => (self.start_spline(place.value(), shaper), place),
-                Task::Finish(place, count, finish) => {
-                    let first = parts.len() - count;
+                Task::Finish { place, children, finish } => {
+                    let first = parts.len() - children;
                     let step = self.finish(place.value(), finish, &parts[first..]);
                     parts.truncate(first);
                     (step, place)
@@ -114,13 +132,13 @@ impl Loader<'_> {
             match step.unwrap_or(FAILED) {
                 Step::Done(part) => parts.push(part),
                 Step::Needs(children, finish) => {
-                    tasks.push(Task::Finish(place, children.len(), finish));
+                    tasks.push(Task::Finish { place, children: children.len(), finish });
                     tasks.extend(children.into_iter().rev());
                 }
                 Step::File(root) => {
                     let reference = Finish::Reference(self.report.chain.last()?.clone());
                     tasks.extend([
-                        Task::Finish(place, 1, reference),
+                        Task::Finish { place, children: 1, finish: reference },
                         Task::Close(root.clone()),
                         Task::Function(root),
                     ]);
@@ -156,44 +174,46 @@ impl Loader<'_> {
         }
         let id: Arc<str> = self.report.id(value)?.into();
         Some(match self.open_function(id.clone(), Some(value)) {
-            Ok(root) => Step::File(root),
-            Err(known) => Step::Done(Part::Node(self.push(Node::Reference { id, target: known? }, value))),
+            Opened::New(root) => Step::File(root),
+            Opened::Known(known) => {
+                Step::Done(Part::Node(self.push(Node::Reference { id, target: known? }, value)))
+            }
         })
     }
 
     /// Starts on the file `id` and gives its value, unless its result is already certain.
-    fn open_function(&mut self, id: Arc<str>, named_at: Option<Value<'_>>) -> Result<Place, Option<NodeId>> {
+    fn open_function(&mut self, id: Arc<str>, named_at: Option<Value<'_>>) -> Opened {
         match (self.progress.get(&id), named_at) {
-            (Some(&Progress::Done(node)), _) => return Err(node),
+            (Some(&Progress::Done(node)), _) => return Opened::Known(node),
             (Some(&Progress::Open(start)), Some(at)) => {
                 let cycle = self.report.chain_from(start).join(" -> ");
                 let error = at.error("cycle", format!("{} refers to itself: {cycle} -> {id}", quoted(&id)));
                 let help = "move what these functions share into a file that refers to none of them";
-                return Err(self.report.fail(error.with_help(help)));
+                return Opened::Known(self.report.fail(error.with_help(help)));
             }
             _ => {}
         }
         if !self.packs.contains(Registry::DensityFunction, &id) {
-            return Err(self.absent(Registry::DensityFunction, &id, named_at));
+            return Opened::Known(self.absent(Registry::DensityFunction, &id, named_at));
         }
         self.progress.insert(id.clone(), Progress::Open(self.report.chain.len()));
         self.report.chain.push(id.clone());
-        self.open(Registry::DensityFunction, &id, named_at).map(|file| file.root().place()).ok_or_else(|| {
-            self.report.chain.pop();
-            self.progress.insert(id, Progress::Done(None));
-            None
-        })
+        if let Some(file) = self.open(Registry::DensityFunction, &id, named_at) {
+            return Opened::New(file.root().place());
+        }
+        self.report.chain.pop();
+        self.progress.insert(id, Progress::Done(None));
+        Opened::Known(None)
     }
 
     fn close_function(&mut self, root: Value<'_>, node: Option<NodeId>) {
         let Some(id) = self.report.chain.pop() else { return };
         if let Some(node) = node {
-            let (pack, file) = (root.document().pack().unwrap_or_default(), root.document().file());
             self.functions.push(NamedFunction {
                 id: id.to_string(),
                 node,
-                pack: pack.into(),
-                file: file.into(),
+                pack: root.document().pack().unwrap_or_default().into(),
+                file: root.document().file().into(),
             });
         }
         self.progress.insert(id, Progress::Done(node));
@@ -203,8 +223,10 @@ impl Loader<'_> {
         let node = match finish {
             Finish::Fail => return None,
             Finish::Spline => return Some(Step::Done(Part::Spline(self.finish_spline(value, parts)?))),
-            Finish::Node(Kind::TerrainShaperSpline) => return self.start_shaper(value, parts),
-            Finish::Node(kind) => self.node(value, kind, parts)?,
+            Finish::Node(known) => match self.finish_node(value, known, parts)? {
+                Built::Node(node) => node,
+                Built::Later(step) => return Some(step),
+            },
             Finish::Reference(id) => Node::Reference { id, target: parts[0].node()? },
             Finish::Host(type_id) => self.host_node(value, type_id, parts)?,
             Finish::Shaper(shaper) => self.finish_shaper(value, shaper, parts[0].spline()?),
@@ -214,9 +236,7 @@ impl Loader<'_> {
     }
 
     /// The task for the function in the field `key`, which must be there.
-    pub fn slot(&mut self, object: Value<'_>, key: &str) -> Task {
-        self.report
-            .field(object, key)
-            .map_or(Task::Ready(Part::Failed), |child| Task::Function(child.place()))
+    pub(super) fn slot(&mut self, object: Value<'_>, key: &str) -> Task {
+        self.report.field(object, key).map_or(Task::Ready(Part::Failed), Task::function)
     }
 }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::loader::{Loader, Progress};
-use super::types::{TYPES, Type};
 use super::walk::{Finish, Part, Step, Task};
 use crate::density::graph::Node;
+use crate::density::schema::Type;
 use crate::diagnostic::wording::{listed, nearest, quoted};
+use crate::load::loader::{Loader, Progress};
 use crate::source::json::{SERDE_NESTING, Value};
 use crate::source::pack::{Registry, full_id};
 
@@ -18,7 +18,8 @@ const OTHER_FILES: [(&str, Registry); 3] = [
 ];
 
 impl Loader<'_> {
-    pub fn type_name<'v>(&mut self, object: Value<'v>) -> Option<&'v str> {
+    /// The field `type` of a function.
+    pub(super) fn type_name<'v>(&mut self, object: Value<'v>) -> Option<&'v str> {
         if let Some(name) = object.get("type") {
             return self.report.string(name);
         }
@@ -33,18 +34,19 @@ impl Loader<'_> {
             .fail(object.error("missing-field", "a density function needs the field `type`").with_help(help))
     }
 
-    pub fn start_foreign(&mut self, object: Value<'_>, name: &str) -> Option<Step> {
+    /// Starts on a node whose type has no row: asks for its children if a host registered it, or reports it.
+    pub(super) fn start_foreign(&mut self, object: Value<'_>, name: &str) -> Option<Step> {
         let id = full_id(name);
         if let Some(registered) = self.packs.node_types().get(&id) {
             let children = registered.children().iter().map(|key| self.slot(object, key)).collect();
             return Some(Step::Needs(children, Finish::Host(id.into())));
         }
         let (namespace, path) = id.split_once(':')?;
-        let known = TYPES.iter().filter(|known| known.is_in(self.graph.era)).map(|known| known.name);
+        let known = Type::all().filter(|known| known.name.is_in(self.graph.era)).map(|known| known.name.id);
         let known = known.chain(self.packs.node_types().keys().map(String::as_str));
-        let is_games = nearest(namespace, ["minecraft"]).is_some();
-        match nearest(if is_games { path } else { &id }, known) {
-            None if !is_games => {
+        let is_in_minecraft = nearest(namespace, ["minecraft"]).is_some();
+        match nearest(if is_in_minecraft { path } else { &id }, known) {
+            None if !is_in_minecraft => {
                 let message =
                     format!("the node type {} is not the game's, and no host has registered it", quoted(&id));
                 self.report.add(object.error("unregistered-type", message));
@@ -77,10 +79,11 @@ impl Loader<'_> {
         };
         let members = object.members().filter(|(key, _)| !matches!(*key, "type" | "noise"));
         let values = members.flat_map(|(_, value)| std::iter::once(value).chain(value.items()));
-        values.filter(is_function).map(|value| Task::Function(value.place())).collect()
+        values.filter(is_function).map(Task::function).collect()
     }
 
-    pub fn host_node(&mut self, object: Value<'_>, type_id: Arc<str>, parts: &[Part]) -> Option<Node> {
+    /// Has the host build a node from the fields that are not its children.
+    pub(super) fn host_node(&mut self, object: Value<'_>, type_id: Arc<str>, parts: &[Part]) -> Option<Node> {
         let registered = self.packs.node_types().get(&*type_id)?;
         let slots = registered.children();
         let mut fields = serde_json::Map::new();

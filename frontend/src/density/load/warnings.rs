@@ -2,16 +2,18 @@
 
 use cranelift_entity::SecondaryMap;
 
-use super::loader::Loader;
-use super::settings::SettingsFile;
 use crate::axes::Axis;
 use crate::density::graph::{BinaryKind, CacheKind, Era, Graph, Node, NodeId};
 use crate::density::host::HookSet;
 use crate::density::range::Range;
+use crate::density::schema::contents::Word;
+use crate::density::schema::rows::{LEFT, RIGHT};
 use crate::diagnostic::Diagnostic;
+use crate::load::loader::Loader;
+use crate::load::settings::SettingsFile;
 use crate::settings::Entry;
 
-/// The old era's entries that are read as the game walks a chunk.
+/// The old era's entries that are read block by block, in `Mode::Walk`.
 const WALKED: [Entry; 4] = [Entry::Barrier, Entry::VeinToggle, Entry::VeinRidged, Entry::VeinGap];
 
 impl Loader<'_> {
@@ -31,6 +33,7 @@ impl Loader<'_> {
     }
 }
 
+/// What the game objects to because of declared ranges.
 fn by_ranges(graph: &Graph) -> Vec<(NodeId, Diagnostic)> {
     let ranges = graph.ranges(HookSet::ALL);
     let find = |(id, node): (NodeId, &Node)| match *node {
@@ -59,8 +62,9 @@ fn disjoint_sides(era: Era, kind: BinaryKind, left: Range, right: Range) -> Opti
     if !left.is_apart(right) {
         return None;
     }
-    let name = if kind == BinaryKind::Min { "min" } else { "max" };
-    let winner = era.operands()[usize::from((left.hi < right.lo) != (kind == BinaryKind::Min))];
+    let name = kind.word();
+    let is_left_lower = left.hi < right.lo;
+    let winner = if is_left_lower == (kind == BinaryKind::Min) { LEFT.key(era) } else { RIGHT.key(era) };
     let [a, b] = [left, right].map(|range| format!("[{}, {}]", range.lo as f32, range.hi as f32));
     let message = format!("the sides of this `{name}` cannot overlap: {a} and {b}");
     Some(
@@ -73,9 +77,11 @@ fn disjoint_sides(era: Era, kind: BinaryKind, left: Range, right: Range) -> Opti
 #[derive(Clone, Copy, Default)]
 struct Inside {
     interpolated: bool,
+    /// One of the entries in [`WALKED`].
     walk: bool,
 }
 
+/// The places where the old era's value depends on the order in which the game goes through a chunk.
 fn by_traversal_order(graph: &Graph, walked: impl Iterator<Item = NodeId>) -> Vec<(NodeId, Diagnostic)> {
     let axes = graph.axes();
     let mut interpolates = SecondaryMap::<NodeId, bool>::new();
