@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 #![expect(clippy::result_large_err, reason = "a diagnostic is returned once a file at most")]
 
+pub mod biome;
 pub mod block;
 pub mod density;
 pub mod diagnostic;

@@ -18,6 +18,10 @@ pub struct Limits {
     pub json_nesting: u64,
     /// Distinct nodes and spline points in a graph.
     pub node_count: u64,
+    /// Entries in one biome source's list, or in one list of spawn targets.
+    pub biome_entries: u64,
+    /// Different biomes in one biome source. It cannot be raised above 65,535.
+    pub biome_count: u64,
     /// Instructions and octaves in one compiled kernel.
     pub instruction_count: u64,
     /// Levels of `interpolated`, `find_top_surface` and `flat_cache` inside one another.
@@ -39,6 +43,8 @@ impl Default for Limits {
             entry_count: 200_000,
             json_nesting: 512,
             node_count: 1_000_000,
+            biome_entries: 100_000,
+            biome_count: 16_384,
             instruction_count: 4_000_000,
             region_nesting: 16,
             volume_size: 1 << 27,
@@ -61,6 +67,8 @@ const FIELDS: &[(&str, Field)] = fields![
     entry_count,
     json_nesting,
     node_count,
+    biome_entries,
+    biome_count,
     instruction_count,
     region_nesting,
     volume_size,

@@ -10,23 +10,24 @@ use crate::density::graph::Era;
 pub struct GameVersion {
     /// The format number.
     pub major: u32,
-    /// Its minor part, 0 before 1.21.9.
+    /// Its minor part, 0 before 1.21.9 but for [`Self::V1_19_3`].
     pub minor: u32,
 }
 
 /// Each format with the releases that use it, oldest first.
 const RELEASES: &[(GameVersion, &[&str])] = &[
     (GameVersion::V1_18_2, &["1.18.2"]),
-    (GameVersion::V1_19, &["1.19", "1.19.1", "1.19.2", "1.19.3"]),
-    (GameVersion::new(12, 0), &["1.19.4"]),
-    (GameVersion::new(15, 0), &["1.20", "1.20.1"]),
+    (GameVersion::V1_19, &["1.19", "1.19.1", "1.19.2"]),
+    (GameVersion::V1_19_3, &["1.19.3"]),
+    (GameVersion::V1_19_4, &["1.19.4"]),
+    (GameVersion::V1_20, &["1.20", "1.20.1"]),
     (GameVersion::new(18, 0), &["1.20.2"]),
     (GameVersion::new(26, 0), &["1.20.3", "1.20.4"]),
     (GameVersion::V1_20_5, &["1.20.5", "1.20.6"]),
     (GameVersion::new(48, 0), &["1.21", "1.21.1"]),
-    (GameVersion::new(57, 0), &["1.21.2", "1.21.3"]),
-    (GameVersion::new(61, 0), &["1.21.4"]),
-    (GameVersion::new(71, 0), &["1.21.5"]),
+    (GameVersion::V1_21_2, &["1.21.2", "1.21.3"]),
+    (GameVersion::V1_21_4, &["1.21.4"]),
+    (GameVersion::V1_21_5, &["1.21.5"]),
     (GameVersion::new(80, 0), &["1.21.6"]),
     (GameVersion::new(81, 0), &["1.21.7", "1.21.8"]),
     (GameVersion::new(88, 0), &["1.21.9", "1.21.10"]),
@@ -41,8 +42,20 @@ impl GameVersion {
     pub const V1_18_2: Self = Self::new(9, 0);
     /// 1.19.
     pub const V1_19: Self = Self::new(10, 0);
+    /// 1.19.3. It has the format of 1.19, but settles ties between biomes differently, so it is given a minor part.
+    pub const V1_19_3: Self = Self::new(10, 1);
+    /// 1.19.4.
+    pub const V1_19_4: Self = Self::new(12, 0);
+    /// 1.20.
+    pub const V1_20: Self = Self::new(15, 0);
     /// 1.20.5.
     pub const V1_20_5: Self = Self::new(41, 0);
+    /// 1.21.2.
+    pub const V1_21_2: Self = Self::new(57, 0);
+    /// 1.21.4.
+    pub const V1_21_4: Self = Self::new(61, 0);
+    /// 1.21.5.
+    pub const V1_21_5: Self = Self::new(71, 0);
     /// 1.21.11.
     pub const V1_21_11: Self = Self::new(94, 1);
     /// 26.1.
@@ -151,6 +164,8 @@ mod tests {
     fn releases_and_formats_are_read() {
         for (text, major, minor) in [
             ("1.18.2", 9, 0),
+            ("1.19.3", 10, 1),
+            ("10", 10, 0),
             ("1.21.0", 48, 0),
             ("1.21.10", 88, 0),
             (" 26.1.2", 101, 1),

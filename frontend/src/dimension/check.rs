@@ -70,7 +70,9 @@ impl Loader<'_> {
             }
         }
         self.check_seed(generator);
-        let biome_source = self.report.section(generator, "biome_source");
+        if let Some(source) = self.report.section(generator, "biome_source") {
+            self.check_biome_source(source);
+        }
         let written = generator.get("settings");
         let file = match written.filter(|written| written.is_object()) {
             Some(inline) => self.read_settings(id, inline).and_then(|file| {
@@ -85,7 +87,7 @@ impl Loader<'_> {
         if definition.parent().is_none() || !self.packs.contains(Registry::Dimension, id) {
             self.check_height(&dimension, file);
         }
-        biome_source.map(|_| ())
+        Some(())
     }
 
     fn check_seed(&mut self, generator: Value<'_>) {

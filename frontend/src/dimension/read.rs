@@ -117,7 +117,7 @@ impl Loader<'_> {
     }
 
     /// A 64-bit number, which an `f64` would round.
-    fn seed(&mut self, value: Value<'_>) -> Option<i64> {
+    pub fn seed(&mut self, value: Value<'_>) -> Option<i64> {
         let digits = value.as_digits().or_else(|| self.report.mismatch(value, "a number"))?;
         // The game keeps the low bits of a whole number that is too large, and cuts a fraction.
         digits.parse::<i128>().map(|whole| whole as i64).ok().or_else(|| Some(value.as_f64()? as i64))

@@ -23,6 +23,7 @@ impl Loader<'_> {
             }
         }
         self.check_dimensions(&mut settings);
+        self.check_biomes();
         let files: Vec<_> = settings.named.into_values().chain(settings.inline).collect();
         for registry in [Registry::MaterialRule, Registry::MaterialCondition] {
             for id in packs.ids(registry).iter().filter(|_| packs.game().era() == Era::Modern) {
@@ -51,6 +52,7 @@ impl Loader<'_> {
         for entry in file.demanded(self.report.game) {
             self.entry(&mut file, entry);
         }
+        self.spawn_search(&mut file);
         let object = file.object.value();
         if self.graph.era == Era::Modern {
             if let Some(rule) = object.get("material_rule") {

@@ -36,7 +36,6 @@ impl Loader<'_> {
     }
 
     /// The `biome_source` of `dimension`, which must have one.
-    #[allow(dead_code, reason = "biome sources are its reader")]
     pub fn biome_source_of(&mut self, dimension: &Dimension) -> Option<Place> {
         let Some(generator) = &dimension.generator else {
             let message = format!(

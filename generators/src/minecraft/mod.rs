@@ -5,6 +5,7 @@
 
 mod aquifer;
 mod beardifier;
+pub mod biomes;
 mod columns;
 mod filler;
 mod fluids;

@@ -112,7 +112,8 @@ pub(super) fn density<T: Real>(height: f32) -> T {
     (T::from_f64(height.into()) - T::from_f64(8.0)) / T::from_f64(128.0)
 }
 
-pub(super) fn simplex(table: &Octave, x: f64, y: f64) -> f64 {
+/// Simplex noise in two dimensions, over the permutation of `table`.
+pub fn simplex(table: &Octave, x: f64, y: f64) -> f64 {
     let skew = (x + y) * SKEW;
     let (i, j) = (floor_to_int(x + skew), floor_to_int(y + skew));
     let unskew = f64::from(i.wrapping_add(j)) * UNSKEW;

@@ -15,7 +15,7 @@ mod tests;
 mod value;
 mod wide;
 
-pub use self::islands::Islands;
+pub use self::islands::{Islands, simplex};
 pub use self::octave::Octave;
 pub use self::stack::Stack;
 pub use self::tables::Tables;

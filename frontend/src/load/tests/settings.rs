@@ -193,7 +193,7 @@ fn a_check_reads_the_settings_that_dimensions_name_or_hold() {
     let pack = Pack::empty(MODERN).settings(|file| file["noise_router"]["depth"] = json!("t:absent"));
     let inline: Value = serde_json::from_slice(pack.files.values().next().unwrap()).unwrap();
     let check = |kind, settings: Value| {
-        let generator = json!({"type": kind, "settings": settings, "biome_source": {"type": "the_end"}});
+        let generator = json!({"type": kind, "settings": settings, "biome_source": {"type": "t:a_mod"}});
         let dimension = json!({"type": {"min_y": -64, "height": 384}, "generator": generator});
         Pack::empty(MODERN).with(Registry::Dimension, "t:d", dimension).open().check()
     };
