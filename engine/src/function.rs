@@ -4,30 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use orogen_frontend::density::advice::advise;
-use orogen_frontend::density::graph::{Era, Mode, NodeId};
+use orogen_frontend::density::graph::{Mode, NodeId};
 use orogen_frontend::load::{Loaded, NamedFunction, Request, Root};
 use orogen_frontend::settings::Entry;
+use orogen_frontend::terrain::precision_of;
 use orogen_runtime::{self as runtime, Program};
 
-use crate::{Diagnostic, Dimension, Error, Options, Packs, Sampler, Settings};
-
-/// The type that a game version computes densities in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Precision {
-    /// `f32`, from 26.3.
-    Single,
-    /// `f64`, from 1.18.2 to 26.2.
-    Double,
-}
-
-impl Precision {
-    pub(crate) fn of(era: Era) -> Self {
-        match era {
-            Era::Modern => Self::Single,
-            Era::Old => Self::Double,
-        }
-    }
-}
+use crate::{Diagnostic, Dimension, Error, Options, Packs, Precision, Sampler, Settings};
 
 /// A density function, for every seed and thread. [`Packs::function`] loads one.
 ///
@@ -104,7 +87,7 @@ impl Function {
 
     /// The type that it computes in.
     pub fn precision(&self) -> Precision {
-        Precision::of(self.0.program.graph().era)
+        precision_of(self.0.program.graph().era)
     }
 
     /// The noise settings that it was loaded with, if any.

@@ -30,10 +30,12 @@
 //! [`Sampler::par_fill`] and [`ChunkFiller::par_blocks`] spread chunks over rayon's current pool. To supply
 //! your own, call them inside its `install`.
 
+mod beardifier;
 mod diagnostic;
 mod dimension;
 mod embedded;
 mod error;
+mod filler;
 mod function;
 pub mod generators;
 #[doc(hidden)]
@@ -48,20 +50,23 @@ mod volume;
 #[cfg(feature = "world")]
 pub mod world;
 
+pub use beardifier::Beardifier;
 pub use diagnostic::Diagnostic;
 pub use dimension::Dimension;
 pub use error::Error;
-pub use function::{Function, Precision};
+pub use filler::ChunkFiller;
+pub use function::Function;
 pub use options::{Backend, Options, Simd};
 pub use orogen_frontend::axes::{Axes, Axis};
 pub use orogen_frontend::density::host::{Batch, NodeFunction, NodeType};
 pub use orogen_frontend::limits::{LimitExceeded, Limits};
 pub use orogen_frontend::seed::parse_seed;
-pub use orogen_generators::chunk::{BlockState, Chunk, InvalidChunk, Section};
-pub use orogen_generators::minecraft::{Adaptation, HeightKind, Piece, Substance};
+pub use orogen_frontend::terrain::{Precision, Step};
+pub use orogen_generators::chunk::{BlockState, Chunk, Heightmap, InvalidChunk, Section};
+pub use orogen_generators::minecraft::{Adaptation, BlockOrder, HeightKind, Piece, Substance};
 pub use orogen_runtime::{BlendDensity, Field, Hooks, Real};
 pub use packs::{Packs, PacksBuilder};
 pub use sampler::{Query, Sampler};
 pub use settings::Settings;
-pub use terrain::{Beardifier, ChunkFiller, Terrain};
+pub use terrain::Terrain;
 pub use volume::{SolidMask, Volume};

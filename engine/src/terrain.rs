@@ -3,22 +3,20 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
-use orogen_frontend::density::graph::Era;
-use orogen_frontend::load::{NamedFunction, Request};
-use orogen_generators::minecraft::{self, HeightKind, Piece, Substance};
-use rayon::prelude::*;
+use orogen_frontend::load::NamedFunction;
+use orogen_frontend::terrain::{LoadedTerrain, Scope};
+use orogen_generators::minecraft;
 
 use crate::{
-    BlockState, Chunk, Diagnostic, Error, Field, Hooks, Options, Packs, Precision, Settings, Volume,
+    BlockOrder, BlockState, Chunk, ChunkFiller, Diagnostic, Dimension, Error, Options, Packs, Precision,
+    Settings, Step,
 };
 
-/// Noise settings with everything that their blocks need, for every seed and thread. [`Packs::terrain`] loads
-/// them.
+/// Everything that the chunks of a dimension need, for every seed and thread.
 ///
-/// The blocks are those of the game's noise stage: the default block and fluid, lava, aquifers, and before
-/// 26.3 ore veins. Biomes, surface rules, carvers and features are not applied.
+/// [`Dimension::terrain`] loads it up to any [`Step`]. [`Packs::terrain`] loads the noise step of some noise settings:
+/// the default block and fluid, lava, aquifers, and before 26.3 ore veins. Features and structures are never placed.
 ///
 /// ```
 /// use orogen::{Options, Packs};
@@ -41,14 +39,40 @@ pub(crate) struct Parts {
     warnings: Vec<Diagnostic>,
 }
 
+impl Dimension {
+    /// Loads the biomes, the noise step, and all else that chunks need up to `step`.
+    ///
+    /// # Errors
+    /// If a file that those steps read is wrong or absent, or no dimension uses the settings.
+    pub fn terrain(&self, step: Step) -> Result<Terrain, Error> {
+        Terrain::of_dimension(self, Scope::UpTo(step))
+    }
+
+    /// Loads the noise step alone, which is enough for heights and bare blocks. It reads no biome, rule or carver.
+    ///
+    /// # Errors
+    /// If a file that it reads is wrong or absent.
+    pub fn bare_terrain(&self) -> Result<Terrain, Error> {
+        Terrain::of_dimension(self, Scope::Fill)
+    }
+}
+
 impl Terrain {
     pub(crate) fn load(packs: &Packs, options: &Options) -> Result<Self, Error> {
         let runtime_options = options.for_runtime(packs.0.limits())?;
-        let loaded = packs.0.load(&Request::terrain(packs.needed_settings(options)))?;
-        let settings = loaded.settings.expect("the request names settings");
+        Self::new(packs.0.terrain(packs.needed_settings(options))?, runtime_options)
+    }
+
+    fn of_dimension(dimension: &Dimension, scope: Scope) -> Result<Self, Error> {
+        let packs = &dimension.packs().0;
+        let runtime_options = dimension.options().for_runtime(packs.limits())?;
+        Self::new(packs.dimension_terrain(dimension.resolved(), scope)?, runtime_options)
+    }
+
+    fn new(loaded: LoadedTerrain, options: orogen_runtime::Options) -> Result<Self, Error> {
         Ok(Self(Arc::new(Parts {
-            terrain: minecraft::Terrain::new(loaded.graph, &settings, runtime_options)?,
-            settings: Settings::new(&settings)?,
+            settings: Settings::new(&loaded.terrain.settings)?,
+            terrain: minecraft::Terrain::new(loaded.terrain, options)?,
             named: loaded.functions,
             files: loaded.files,
             warnings: Diagnostic::all(loaded.warnings),
@@ -61,7 +85,7 @@ impl Terrain {
 
     /// Builds the noise tables for a world's seed.
     pub fn filler(&self, seed: i64) -> ChunkFiller {
-        ChunkFiller { filler: self.0.terrain.filler(seed), dimension: None }
+        ChunkFiller::new(self.0.terrain.filler(seed))
     }
 
     /// The noise settings.
@@ -71,12 +95,48 @@ impl Terrain {
 
     /// Every state that its chunks can have, each once, and air first. A host can map them to its own once.
     pub fn block_states(&self) -> Vec<BlockState> {
-        self.0.terrain.block_states()
+        self.0.terrain.block_states().to_vec()
+    }
+
+    /// Writes the index in [`block_states`](Self::block_states) of each block of `chunk`, in either order.
+    ///
+    /// ```
+    /// use orogen::{BlockOrder, Options, Packs};
+    ///
+    /// let terrain = Packs::embedded().terrain(&Options::default())?;
+    /// let chunk = terrain.filler(42).blocks([3, -7])?;
+    /// let mut indices = vec![0; 256 * chunk.height() as usize];
+    /// terrain.write_indices(&chunk, BlockOrder::Sections, &mut indices)?;
+    ///
+    /// let second_layer = usize::from(indices[256]);
+    /// assert_eq!(&terrain.block_states()[second_layer], chunk.get([0, chunk.min_y() + 1, 0]).unwrap());
+    /// # Ok::<(), orogen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `out` has not one entry for each block, or the chunk was given a state that the terrain lacks.
+    pub fn write_indices(&self, chunk: &Chunk, order: BlockOrder, out: &mut [u16]) -> Result<(), Error> {
+        Ok(self.0.terrain.write_indices(chunk, order, out)?)
+    }
+
+    /// The last step that its chunks can be taken to. It is never before [`Step::Noise`].
+    pub fn step(&self) -> Step {
+        self.0.terrain.graph().last_step
+    }
+
+    /// The y of the lowest block of its chunks: the dimension's, or after [`Packs::terrain`] the settings'.
+    pub fn min_y(&self) -> i32 {
+        self.0.terrain.graph().level.min_y
+    }
+
+    /// The number of blocks from there up.
+    pub fn height(&self) -> u32 {
+        self.0.terrain.graph().level.height.unsigned_abs()
     }
 
     /// The type that its densities are computed in.
     pub fn precision(&self) -> Precision {
-        Precision::of(self.0.terrain.program().graph().era)
+        self.0.terrain.graph().precision
     }
 
     /// The game version whose rules apply, as [`Packs::game`] gives it.
@@ -109,133 +169,8 @@ impl Terrain {
     }
 }
 
-/// One worker's maker of chunks, for a [`Terrain`] under one seed.
-///
-/// A clone shares the noise tables, hooks and cancellation flag, and has caches and scratch of its own.
-///
-/// # Errors
-/// As for a [`Sampler`](crate::Sampler)'s reads.
-#[derive(Clone)]
-pub struct ChunkFiller {
-    filler: minecraft::Filler,
-    dimension: Option<(i32, u32)>,
-}
-
-impl ChunkFiller {
-    /// Compiles the code for [`blocks`](Self::blocks) now, so that the first chunk does not have to.
-    pub fn prepare(&mut self) -> Result<(), Error> {
-        Ok(self.filler.prepare()?)
-    }
-
-    /// The chunk at `[x, z]`, with its heightmaps.
-    pub fn blocks(&mut self, position: [i32; 2]) -> Result<Chunk, Error> {
-        Ok(self.filler.blocks(position, self.dimension)?)
-    }
-
-    /// Makes many chunks on rayon's current pool, and hands each to `receive` on the thread that made it, in
-    /// no fixed order. It stops at the first error.
-    ///
-    /// ```
-    /// # use orogen::{Options, Packs};
-    /// # let terrain = Packs::embedded().terrain(&Options::default())?;
-    /// let (sender, receiver) = std::sync::mpsc::channel();
-    /// terrain.filler(42).par_blocks(&[[0, 0], [0, 1], [1, 0]], |chunk| sender.send(chunk).unwrap())?;
-    /// assert_eq!(receiver.try_iter().count(), 3);
-    /// # Ok::<(), orogen::Error>(())
-    /// ```
-    pub fn par_blocks(&self, positions: &[[i32; 2]], receive: impl Fn(Chunk) + Sync) -> Result<(), Error> {
-        positions.par_iter().try_for_each_with(self.clone(), |filler, &at| filler.blocks(at).map(&receive))
-    }
-
-    /// The heights of `size` columns from `min`, `step` blocks apart, x fastest. Each pair is `[x, z]`. A column
-    /// with no block of that kind gives the settings' `min_y`.
-    pub fn heights(
-        &mut self,
-        kind: HeightKind,
-        min: [i32; 2],
-        size: [u32; 2],
-        step: u32,
-        out: &mut [i32],
-    ) -> Result<(), Error> {
-        Ok(self.filler.heights(kind, min, size, step, out)?)
-    }
-
-    /// What [`blocks`](Self::blocks) has at each sample of `volume`, which may cross chunks.
-    pub fn substances(&mut self, volume: &Volume, out: &mut [Substance]) -> Result<(), Error> {
-        Ok(self.filler.substances(&volume.0, out)?)
-    }
-
-    /// Gives chunks the dimension's range of y instead of the noise settings'. Terrain outside it is cut off,
-    /// and blocks outside the settings' range are air.
-    pub fn set_dimension(&mut self, min_y: i32, height: u32) {
-        self.dimension = Some((min_y, height));
-    }
-
-    /// Replaces the hooks for blending and structures. There are none at first.
-    pub fn set_hooks(&mut self, hooks: Hooks) {
-        self.filler.set_hooks(hooks);
-    }
-
-    /// Switches ore veins on or off. At first they are as in the game's noise stage: on before 26.3, where
-    /// the settings have them, and off from then on, where they are material rules.
-    pub fn set_ore_veins(&mut self, enabled: bool) {
-        self.filler.set_ore_veins(enabled);
-    }
-
-    /// Makes work stop with [`Error::Cancelled`] while `flag` is true. Any thread may raise it.
-    pub fn set_cancel_flag(&mut self, flag: Option<Arc<AtomicBool>>) {
-        self.filler.set_cancel_flag(flag);
-    }
-}
-
-/// The game's adjustment of terrain around structures, ready to be [`Hooks::beardifier`].
-///
-/// ```
-/// # use std::sync::Arc;
-/// use orogen::{Adaptation, Beardifier, Hooks, Options, Packs, Piece};
-///
-/// let terrain = Packs::embedded().terrain(&Options::default())?;
-/// let vault = Piece::new([4, 280, 4], [11, 285, 11], 0, Adaptation::Encapsulate);
-/// let mut hooks = Hooks::default();
-/// hooks.beardifier = Some(Arc::new(Beardifier::new(terrain.precision(), vec![vault], Vec::new())));
-///
-/// let mut filler = terrain.filler(42);
-/// filler.set_hooks(hooks);
-/// assert!(filler.blocks([0, 0])?.get([8, 282, 8]).unwrap().is_solid());
-/// # Ok::<(), orogen::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Beardifier(minecraft::Beardifier);
-
-impl Beardifier {
-    /// From the structure pieces near a chunk and the blocks of their jigsaw junctions, both in the game's order.
-    pub fn new(precision: Precision, pieces: Vec<Piece>, junctions: Vec<[i32; 3]>) -> Self {
-        let era = match precision {
-            Precision::Single => Era::Modern,
-            Precision::Double => Era::Old,
-        };
-        Self(minecraft::Beardifier::new(era, pieces, junctions))
-    }
-}
-
-impl Field for Beardifier {
-    fn sample(&self, block: [i32; 3]) -> f64 {
-        self.0.sample(block)
-    }
-
-    fn bounds(&self, min: [i32; 3], max: [i32; 3]) -> Option<[f64; 2]> {
-        self.0.bounds(min, max)
-    }
-}
-
 impl fmt::Debug for Terrain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Terrain").field("settings", &self.0.settings).finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for ChunkFiller {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ChunkFiller").field("seed", &self.filler.seed()).finish_non_exhaustive()
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::block::BlockState;
 use crate::density::graph::{Era, NodeId, Slides};
+use crate::dimension::Extent;
 use crate::version::GameVersion;
 
 /// A noise settings file, with those of its functions that were asked for.
@@ -18,7 +19,7 @@ pub struct Settings {
     /// The number of blocks from there up, a multiple of 16.
     pub height: i32,
     /// The `min_y` and `height` of the dimension type, if exactly one is known to go with these settings.
-    /// Only [`Request::terrain`](crate::load::Request::terrain) looks for it.
+    /// Only a terrain looks for it.
     pub dimension: Option<[i32; 2]>,
     /// A cell's width and height in blocks. The old era alone has them.
     pub cell: Option<[i32; 2]>,
@@ -32,11 +33,8 @@ pub struct Settings {
     pub legacy_random_source: bool,
     /// The old era's `aquifers_enabled`, or whether a modern file has `aquifers`.
     pub aquifers_enabled: bool,
-    /// The old era's `ore_veins_enabled`. It is false in the modern era, which has `ore_veins`.
+    /// The old era's `ore_veins_enabled`. It is false in the modern era, whose veins are material rules.
     pub ore_veins_enabled: bool,
-    /// The `ore_vein` rules that a modern `material_rule` applies unconditionally, in order. Only
-    /// [`Request::terrain`](crate::load::Request::terrain) loads them.
-    pub ore_veins: Vec<OreVein>,
     /// The slides of 1.18.2.
     pub slides: Option<Slides>,
     /// The entries that were loaded.
@@ -44,6 +42,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The heights that the settings have terrain at.
+    pub fn extent(&self) -> Extent {
+        Extent { min_y: self.min_y, height: self.height }
+    }
+
     /// The function of `entry`, if the file has it and it was loaded.
     pub fn entry(&self, entry: Entry) -> Option<NodeId> {
         self.entries.get(&entry).copied()

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use arbitrary::Unstructured;
 use orogen_frontend::diagnostic::Diagnostic;
-use orogen_frontend::density::graph::Mode;
+use orogen_frontend::density::graph::{Graph, Mode, NodeId};
 use orogen_frontend::limits::Limits;
-use orogen_frontend::load::{Loaded, Request};
 use orogen_frontend::source::pack::{PackOptions, PackSource, Packs};
 use orogen_runtime::{Error, Volume};
 use orogen_testkit::generate::{Focus, GAMES, case};
@@ -92,10 +91,10 @@ fn zip(folder: &str, files: &[(String, Vec<u8>)]) -> Vec<u8> {
 fn read(source: PackSource, options: PackOptions) -> bool {
     let loaded = Packs::open(vec![source], options).and_then(|packs| {
         show(&packs.check());
-        packs.load(&Request::terrain(SETTINGS))
+        packs.terrain(SETTINGS)
     });
     match loaded {
-        Ok(loaded) => evaluate(loaded),
+        Ok(loaded) => evaluate(loaded.terrain.graph, loaded.terrain.density.node),
         Err(error) => {
             assert!(!error.diagnostics.is_empty(), "an error must say something");
             show(&error.diagnostics);
@@ -112,8 +111,7 @@ fn show(diagnostics: &[Diagnostic]) {
 }
 
 /// Whatever the parser accepts must evaluate. It accepts odder numbers than the generator makes.
-fn evaluate(loaded: Loaded) {
-    let (graph, root) = (Arc::new(loaded.graph), loaded.roots[0]);
+fn evaluate(graph: Arc<Graph>, root: NodeId) {
     assert!(!graph.to_json(root).is_empty());
     let mut limits = Limits::default();
     limits.work_per_sample = 1 << 14;

@@ -12,7 +12,7 @@ mod roots;
 pub(crate) mod settings;
 pub(crate) mod tags;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod unused;
 mod veins;
 
@@ -81,17 +81,6 @@ pub struct Request {
     pub roots: Vec<Root>,
     /// Overrides the settings' `legacy_random_source`. With neither, it is false.
     pub legacy_random_source: Option<bool>,
-    /// Also loads what a chunk's blocks need, into [`Settings`].
-    pub terrain: bool,
-}
-
-impl Request {
-    /// Everything that the blocks of a chunk need: [`Root::ChunkDensity`] as the only root, the entries of
-    /// the aquifers and veins that are switched on, and the dimension's height.
-    pub fn terrain(settings: &str) -> Self {
-        let settings = Some(settings.to_owned());
-        Self { settings, roots: vec![Root::ChunkDensity], terrain: true, ..Self::default() }
-    }
 }
 
 /// A parsed graph, and what is known about it.

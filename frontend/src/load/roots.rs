@@ -7,7 +7,7 @@ use std::path::Path;
 use super::loader::Loader;
 use super::settings::SettingsFile;
 use super::{Loaded, Request, Root};
-use crate::density::graph::{BinaryKind, Era, Node, NodeId};
+use crate::density::graph::NodeId;
 use crate::diagnostic::wording::{listed, nearest, quoted};
 use crate::diagnostic::{Diagnostic, LoadError};
 use crate::settings::{Entry, Settings};
@@ -42,29 +42,26 @@ impl Loader<'_> {
             self.graph.legacy_random_source = flag;
         }
         let roots: Vec<_> = request.roots.iter().map(|root| self.root(root, file.as_mut())).collect();
-        if let Some(file) = &mut file {
-            if request.terrain {
-                self.terrain(file);
-                if request.dimension.is_none() {
-                    self.find_extent_for_settings(file);
-                }
-            }
-            self.warn_of_absent_entries(file);
-        }
-        self.warn_about_graph(file.as_slice());
-
         let settings = match file {
-            None => None,
-            Some(SettingsFile { settings, entries, .. }) => Some(Settings {
-                entries: entries
-                    .into_iter()
-                    .map(|(entry, node)| Some((entry, node?)))
-                    .collect::<Option<_>>()?,
-                legacy_random_source: self.graph.legacy_random_source,
-                ..settings?
-            }),
+            Some(file) => Some(self.finish_settings(file)?),
+            None => {
+                self.warn_about_graph(&[]);
+                None
+            }
         };
         Some((roots.into_iter().collect::<Option<_>>()?, settings))
+    }
+
+    /// Says what is odd about the file and the graph, and gives the settings with the entries that were loaded.
+    pub fn finish_settings(&mut self, file: SettingsFile) -> Option<Settings> {
+        self.warn_of_absent_entries(&file);
+        self.warn_about_graph(std::slice::from_ref(&file));
+        let entries = file.entries.into_iter().map(|(entry, node)| Some((entry, node?)));
+        Some(Settings {
+            entries: entries.collect::<Option<_>>()?,
+            legacy_random_source: self.graph.legacy_random_source,
+            ..file.settings?
+        })
     }
 
     fn root(&mut self, root: &Root, file: Option<&mut SettingsFile>) -> Option<NodeId> {
@@ -79,14 +76,7 @@ impl Loader<'_> {
                 let entry = self.find_entry(path)?;
                 self.entry(file, entry)
             }
-            (Root::ChunkDensity, Some(file)) => {
-                let density = self.entry(file, Entry::FinalDensity)?;
-                if self.graph.era == Era::Modern {
-                    return Some(density);
-                }
-                let beardifier = self.graph.push(Node::Beardifier);
-                Some(self.graph.push(Node::Binary(BinaryKind::Add, density, beardifier)))
-            }
+            (Root::ChunkDensity, Some(file)) => self.chunk_density(file),
             (Root::Entry(_) | Root::ChunkDensity, None) => {
                 let error = Diagnostic::error(
                     "needs-settings",
@@ -122,7 +112,8 @@ impl Loader<'_> {
 
     /// Reads one byte past the limit, which the JSON reader then refuses.
     fn read_loose(&mut self, path: &Path) -> Option<Vec<u8>> {
-        let (mut bytes, most) = (Vec::new(), self.packs.limits().file_size.saturating_add(1));
+        let mut bytes = Vec::new();
+        let most = self.packs.limits().file_size.saturating_add(1);
         match File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)) {
             Ok(_) => Some(bytes),
             Err(why) => {
@@ -145,39 +136,6 @@ impl Loader<'_> {
             let message = format!("noise settings of {} have no entry {}", self.report.game, quoted(path));
             self.report.fail(Diagnostic::error("unknown-entry", message).with_help(help))
         })
-    }
-
-    /// Loads what the blocks of a chunk and its surface need.
-    fn terrain(&mut self, file: &mut SettingsFile) -> Option<()> {
-        let game = self.report.game;
-        let mut settings = file.settings.clone()?;
-        let mut entries = vec![Entry::FinalDensity];
-        if settings.aquifers_enabled {
-            entries.extend([
-                Entry::Barrier,
-                Entry::FluidLevelFloodedness,
-                Entry::FluidLevelSpread,
-                Entry::Lava,
-            ]);
-            match game.era() {
-                Era::Old => entries.extend([Entry::Erosion, Entry::Depth, file.surface_entry(game)]),
-                Era::Modern => entries.extend([Entry::Exclusion, Entry::SurfaceLevel]),
-            }
-        }
-        if settings.ore_veins_enabled {
-            entries.extend([Entry::VeinToggle, Entry::VeinRidged, Entry::VeinGap]);
-        }
-        let surface =
-            if game.era() == Era::Old { file.surface_entry(game) } else { Entry::ChunkSurfaceLevel };
-        entries.extend(file.written(surface, game.era()).map(|_| surface));
-        for entry in entries {
-            self.entry(file, entry);
-        }
-        if let Some(rule) = file.object.value().get("material_rule").filter(|_| game.era() == Era::Modern) {
-            settings.ore_veins = self.ore_veins(rule);
-        }
-        file.settings = Some(settings);
-        Some(())
     }
 
     /// An entry that was not asked for may be absent, though the game would not have it.

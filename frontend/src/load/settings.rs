@@ -128,7 +128,6 @@ impl Loader<'_> {
             legacy_random_source: legacy_random_source?,
             aquifers_enabled: aquifers?,
             ore_veins_enabled: ore_veins?,
-            ore_veins: Vec::new(),
             slides: self.context.slides.filter(|_| report.game == GameVersion::V1_18_2),
             entries: BTreeMap::new(),
         })

@@ -1,12 +1,17 @@
 //! Chunks: columns of paletted sections, with their heightmaps.
 
 mod area;
+mod heightmaps;
 mod section;
+
+use std::sync::Arc;
 
 use orogen_frontend::block::invalid_chunk;
 pub use orogen_frontend::block::{BlockState, InvalidChunk};
 
 pub use self::area::Area;
+pub use self::heightmaps::Heightmap;
+pub(crate) use self::heightmaps::Heightmaps;
 pub use self::section::Section;
 pub(crate) use self::section::intern;
 
@@ -19,12 +24,15 @@ pub struct Chunk {
     min_y: i32,
     sections: Vec<Section>,
     heightmaps: Box<Heightmaps>,
+    biomes: Option<Biomes>,
+    pub(crate) fluid_ticks: Vec<[i32; 3]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Heightmaps {
-    pub ocean_floor: [i32; 256],
-    pub world_surface: [i32; 256],
+struct Biomes {
+    ids: Arc<[String]>,
+    /// Each is inside `ids`.
+    quarts: Vec<u16>,
 }
 
 impl Chunk {
@@ -50,10 +58,7 @@ impl Chunk {
         sections: Vec<Section>,
     ) -> Result<Self, InvalidChunk> {
         check_extent(min_y, sections.len() as u64 * 16)?;
-        let heightmaps = Heightmaps {
-            ocean_floor: heightmap(min_y, &sections, BlockState::is_solid),
-            world_surface: heightmap(min_y, &sections, |state| !state.is_air()),
-        };
+        let heightmaps = Heightmaps::of(min_y, &sections);
         Ok(Self::from_parts(position, min_y, sections, heightmaps))
     }
 
@@ -64,7 +69,14 @@ impl Chunk {
         sections: Vec<Section>,
         heightmaps: Heightmaps,
     ) -> Self {
-        Self { position, min_y, sections, heightmaps: Box::new(heightmaps) }
+        Self {
+            position,
+            min_y,
+            sections,
+            heightmaps: Box::new(heightmaps),
+            biomes: None,
+            fluid_ticks: Vec::new(),
+        }
     }
 
     /// The chunk coordinates `[x, z]`, which are the block coordinates divided by 16.
@@ -97,6 +109,31 @@ impl Chunk {
     /// has none.
     pub fn world_surface(&self) -> &[i32; 256] {
         &self.heightmaps.world_surface
+    }
+
+    /// One of the heightmaps that the game keeps, in the form of [`ocean_floor`](Self::ocean_floor).
+    pub fn heightmap(&self, kind: Heightmap) -> [i32; 256] {
+        match kind {
+            Heightmap::WorldSurface => self.heightmaps.world_surface,
+            _ => heightmaps::heights(self.min_y, &self.sections, |state| kind.counts(state)),
+        }
+    }
+
+    /// If the chunk has biomes, the index in [`biome_ids`](Self::biome_ids) of each *quart*, which is a cube of
+    /// 4 × 4 × 4 blocks. They are ordered y fastest, then x, then z.
+    pub fn biomes(&self) -> Option<&[u16]> {
+        self.biomes.as_ref().map(|biomes| &biomes.quarts[..])
+    }
+
+    /// The ids that [`biomes`](Self::biomes) refers to. It may have some that no quart uses.
+    pub fn biome_ids(&self) -> &[String] {
+        self.biomes.as_ref().map_or(&[], |biomes| &biomes.ids)
+    }
+
+    /// The blocks whose fluid the game would update once the chunk is live, so that it starts to flow. They are
+    /// ordered y fastest, then x, then z, and [`set`](Self::set) does not change them.
+    pub fn fluid_ticks(&self) -> &[[i32; 3]] {
+        &self.fluid_ticks
     }
 
     /// The block at `[x, y, z]`, or `None` if that lies outside the chunk.
@@ -171,6 +208,21 @@ impl Chunk {
     }
 }
 
+/// `chunk` with other [`biomes`](Chunk::biomes). It is no method, because those of [`Chunk`] are public for good.
+///
+/// # Errors
+/// If there is not one index for each quart, or one lies outside `ids`.
+pub fn with_biomes(chunk: Chunk, ids: Arc<[String]>, quarts: Vec<u16>) -> Result<Chunk, InvalidChunk> {
+    let needed = chunk.sections.len() * Section::BLOCKS / 64;
+    if quarts.len() != needed {
+        return Err(invalid_chunk(format!("the chunk has {needed} quarts, not {}", quarts.len())));
+    }
+    if let Some(index) = quarts.iter().copied().max().filter(|&index| usize::from(index) >= ids.len()) {
+        return Err(invalid_chunk(format!("the index {index} lies outside {} biomes", ids.len())));
+    }
+    Ok(Chunk { biomes: Some(Biomes { ids, quarts }), ..chunk })
+}
+
 /// Whether a chunk can reach from `min_y` up `height` blocks.
 pub(crate) fn check_extent(min_y: i32, height: u64) -> Result<(), InvalidChunk> {
     let tallest = Chunk::MAX_SECTIONS as u64 * 16;
@@ -187,26 +239,4 @@ pub(crate) fn check_extent(min_y: i32, height: u64) -> Result<(), InvalidChunk> 
     } else {
         Ok(())
     }
-}
-
-fn heightmap(min_y: i32, sections: &[Section], counts: fn(&BlockState) -> bool) -> [i32; 256] {
-    let mut heights = [min_y; 256];
-    let mut counted = Vec::new();
-    for (layer, section) in sections.iter().enumerate().rev() {
-        counted.clear();
-        counted.extend(section.palette().iter().map(counts));
-        if !counted.contains(&true) {
-            continue;
-        }
-        let columns = section.indices().unwrap_or(&[0; Section::BLOCKS]).chunks_exact(16);
-        for (height, column) in heights.iter_mut().zip(columns).filter(|(height, _)| **height == min_y) {
-            if let Some(y) = column.iter().rposition(|&index| counted[usize::from(index)]) {
-                *height = min_y + (layer * 16 + y + 1) as i32;
-            }
-        }
-        if !heights.contains(&min_y) {
-            break;
-        }
-    }
-    heights
 }

@@ -1,6 +1,7 @@
 //! Cubes of 16³ blocks.
 
 use std::slice;
+use std::sync::Arc;
 
 use orogen_frontend::block::invalid_chunk;
 
@@ -16,9 +17,10 @@ pub struct Section(Blocks);
 #[derive(Clone, Debug)]
 enum Blocks {
     Uniform(BlockState),
-    /// Every index is inside the palette, which has at most [`Section::BLOCKS`] entries.
+    /// Every index is inside the palette, which has at most [`Section::BLOCKS`] entries. The sections of a
+    /// terrain share one palette until they are changed.
     Mixed {
-        palette: Vec<BlockState>,
+        palette: Arc<Vec<BlockState>>,
         indices: Box<[u16; Section::BLOCKS]>,
     },
 }
@@ -37,7 +39,8 @@ impl Section {
     /// # Errors
     /// If there are not 4,096 indices, one lies outside the palette, or the palette has over 4,096 entries.
     pub fn from_indices(palette: Vec<BlockState>, indices: Vec<u16>) -> Result<Self, InvalidChunk> {
-        let (entries, count) = (palette.len(), indices.len());
+        let entries = palette.len();
+        let count = indices.len();
         let Ok(indices) = <Box<[u16; Self::BLOCKS]>>::try_from(indices) else {
             return Err(invalid_chunk(format!("a section has 4096 blocks, not {count}")));
         };
@@ -57,7 +60,17 @@ impl Section {
 
     /// Every index must be inside the palette.
     pub(crate) fn mixed(palette: Vec<BlockState>, indices: Box<[u16; Self::BLOCKS]>) -> Self {
-        Self(Blocks::Mixed { palette, indices })
+        Self(Blocks::Mixed { palette: Arc::new(palette), indices })
+    }
+
+    /// The same with a shared palette, and uniform if the indices are.
+    #[inline(always)]
+    pub(crate) fn sharing(palette: &Arc<Vec<BlockState>>, indices: Box<[u16; Self::BLOCKS]>) -> Self {
+        let first = indices[0];
+        if indices.as_chunks::<16>().0.iter().all(|column| *column == [first; 16]) {
+            return Self::uniform(palette[usize::from(first)].clone());
+        }
+        Self(Blocks::Mixed { palette: Arc::clone(palette), indices })
     }
 
     /// The states that [`indices`](Self::indices) refers to. It may have some that no block uses.
@@ -102,7 +115,7 @@ impl Section {
             indices[place] = index as u16;
         } else if palette.len() < Self::BLOCKS {
             indices[place] = palette.len() as u16;
-            palette.push(state.clone());
+            Arc::make_mut(palette).push(state.clone());
         } else {
             // The other 4,095 blocks cannot be using all 4,096 entries.
             let mut used = [false; Self::BLOCKS];
@@ -111,7 +124,7 @@ impl Section {
             });
             let free = used.iter().take_while(|&&used| used).count();
             indices[place] = free as u16;
-            palette[free] = state.clone();
+            Arc::make_mut(palette)[free] = state.clone();
         }
     }
 
@@ -127,7 +140,7 @@ impl Section {
         }
         match &used[..] {
             [only] => *self = Self::uniform(only.clone()),
-            _ => *palette = used,
+            _ => *palette = Arc::new(used),
         }
     }
 

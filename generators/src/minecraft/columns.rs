@@ -5,7 +5,10 @@ use std::ops::Range;
 use orogen_runtime::{Error, Volume};
 
 use super::Filler;
-use super::fluids::below;
+use super::aquifer::Asker;
+use super::filler::check_position;
+use super::planes::Material;
+use super::words::below;
 use crate::chunk::BlockState;
 
 /// Which block a height lies on top of.
@@ -50,7 +53,7 @@ impl Substance {
 
 impl Filler {
     /// For each of `size` columns from the block `min`, `step` blocks apart and x fastest, one above the highest
-    /// block of a kind, or the settings' lowest y if there is none. The ocean floor and the world's surface are
+    /// block of a kind, or the lowest y that is filled if there is none. The ocean floor and the world's surface are
     /// those of [`blocks`](Self::blocks) without ore veins.
     ///
     /// # Errors
@@ -64,7 +67,7 @@ impl Filler {
         step: u32,
         out: &mut [i32],
     ) -> Result<(), Error> {
-        let heights = self.heights_of_settings();
+        let heights = self.workspace.filled.clone();
         let height = (heights.len() as u32).max(1);
         let grid = Volume::new([min[0], heights.start, min[1]], [size[0], height, size[1]], [step, 1, step])?;
         check_length(out.len(), (size[0] as usize).saturating_mul(size[1] as usize))?;
@@ -72,21 +75,29 @@ impl Filler {
             out.fill(heights.start);
             return Ok(());
         }
-        self.terrain.0.density.heights(&mut self.context, &grid, out)?;
+        self.noise.density.heights(&mut self.workspace.context, &grid, out)?;
         if kind == HeightKind::Density {
             return Ok(());
         }
+        let substances = self.substance_of_materials();
+        let counts = |material: Material| match kind {
+            HeightKind::WorldSurface => substances[material as usize] != Substance::Air,
+            _ => substances[material as usize] == Substance::Solid,
+        };
         for part in parts(&grid, heights.clone()) {
             let (volume, columns) = part?;
-            if self.terrain.0.materials.block().is_solid() {
+            if self.terrain.settings().default_block.is_solid() {
                 // Nothing under the top of the ground matters, so it may as well have no caves.
                 self.raise_ground(&volume, columns.clone().map(|column| out[column]));
             } else {
-                self.terrain.0.density.solid(&mut self.context, &volume, &mut self.planes.solid)?;
+                self.noise.density.solid(
+                    &mut self.workspace.context,
+                    &volume,
+                    &mut self.noise.planes.solid,
+                )?;
             }
             self.add_fluids(&volume)?;
-            let maps = self.planes.heightmaps(&self.terrain.0.materials, heights.start);
-            let map = if kind == HeightKind::OceanFloor { maps.ocean_floor } else { maps.world_surface };
+            let map = self.noise.planes.heights(counts, heights.start);
             columns.zip(map).for_each(|(column, height)| out[column] = height);
         }
         Ok(())
@@ -100,21 +111,21 @@ impl Filler {
     pub fn substances(&mut self, grid: &Volume, out: &mut [Substance]) -> Result<(), Error> {
         check_length(out.len(), grid.samples())?;
         out.fill(Substance::Air);
-        let heights = self.heights_of_settings();
+        let heights = self.workspace.filled.clone();
         if heights.is_empty() {
             return Ok(());
         }
-        let substances = self.terrain.0.materials.states().each_ref().map(Substance::of);
+        let substances = self.substance_of_materials();
         let height = grid.size()[1] as usize;
         for part in parts(grid, heights.clone()) {
             let (volume, columns) = part?;
-            self.terrain.0.density.solid(&mut self.context, &volume, &mut self.planes.solid)?;
+            self.noise.density.solid(&mut self.workspace.context, &volume, &mut self.noise.planes.solid)?;
             self.add_fluids(&volume)?;
             for (index, column) in columns.enumerate() {
                 for (sample, substance) in out[column * height..][..height].iter_mut().enumerate() {
                     let y = grid.position([0, sample, 0])[1];
                     if heights.contains(&y) {
-                        *substance = substances[self.planes.material(index, (y - heights.start) as usize)];
+                        *substance = substances[self.noise.planes.material(index, y) as usize];
                     }
                 }
             }
@@ -122,11 +133,26 @@ impl Filler {
         Ok(())
     }
 
+    /// The substance of each [`Material`], by its number.
+    fn substance_of_materials(&self) -> [Substance; 4] {
+        let graph = self.terrain.graph();
+        Material::ALL.map(|material| Substance::of(graph.palette.state(material.block(&graph.fill_blocks))))
+    }
+
+    /// Gives the open blocks of `volume`, which lies in one chunk, their fluids and barriers.
+    fn add_fluids(&mut self, volume: &Volume) -> Result<(), Error> {
+        if self.terrain.graph().aquifers.is_some() {
+            check_position([volume.min()[0] >> 4, volume.min()[2] >> 4])?;
+        }
+        self.noise.aquifer.flood(Asker::Fill, volume, &mut self.noise.planes, &mut self.workspace)
+    }
+
     /// Makes each column solid up to its height, and open above.
     fn raise_ground(&mut self, volume: &Volume, heights: impl Iterator<Item = i32> + Clone) {
-        let solid = &mut self.planes.solid;
+        let solid = &mut self.noise.planes.solid;
         solid.reset(volume);
-        let [lowest, highest] = heights.clone().fold([i32::MAX, i32::MIN], |[a, b], y| [a.min(y), b.max(y)]);
+        let lowest = heights.clone().fold(i32::MAX, i32::min);
+        let highest = heights.clone().fold(i32::MIN, i32::max);
         for (layer, base) in (volume.min()[1]..highest).step_by(16).enumerate() {
             if base + 16 <= lowest {
                 solid.fill_layer(layer, true);
@@ -138,7 +164,7 @@ impl Filler {
     }
 }
 
-fn check_length(given: usize, needed: usize) -> Result<(), Error> {
+pub(super) fn check_length(given: usize, needed: usize) -> Result<(), Error> {
     match given == needed {
         true => Ok(()),
         false => Err(Error::Request(format!("the buffer has {given} entries where {needed} are needed"))),
@@ -152,7 +178,8 @@ fn parts(
 ) -> impl Iterator<Item = Result<(Volume, impl Iterator<Item = usize> + Clone), Error>> {
     let pairs = runs(grid, 2).flat_map(|z| runs(grid, 0).map(move |x| (x, z.clone())));
     pairs.map(move |(x, z)| {
-        let ([min_x, _, min_z], [step_x, _, step_z]) = (grid.position([x.start, 0, z.start]), grid.step());
+        let [min_x, _, min_z] = grid.position([x.start, 0, z.start]);
+        let [step_x, _, step_z] = grid.step();
         let size = [x.len(), heights.len(), z.len()].map(|size| size as u32);
         // A lone column's step means nothing, and would only widen what `interpolated` computes.
         let step = [if x.len() == 1 { 1 } else { step_x }, 1, if z.len() == 1 { 1 } else { step_z }];

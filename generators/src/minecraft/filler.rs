@@ -1,244 +1,210 @@
-//! The worker that fills chunks.
+//! The worker that runs the steps of a chunk.
 
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use orogen_frontend::density::graph::Era;
+use orogen_frontend::dimension::Extent;
+use orogen_frontend::terrain::Step;
 use orogen_runtime::random::Factory;
-use orogen_runtime::{BlockBits, Context, Error, Hooks, Query, Sampler, Seeded, Volume};
+use orogen_runtime::{Error, Hooks, Seeded, Volume};
 
-use super::aquifer::{Aquifers, Task};
-use super::planes::Planes;
-use super::probe::Quarts;
-use super::surface_level::Surface;
-use super::veins::VeinScratch;
-use super::{Terrain, floor, lerp, missing};
-use crate::chunk::{Chunk, Section, check_extent};
+use super::Terrain;
+use super::noise::{Extras, NoiseWorker};
+use super::proto::ProtoChunk;
+use super::workspace::Workspace;
+use crate::chunk::{Chunk, check_extent};
 
 /// Chunk coordinates stay this far from overflow, so that everything an aquifer looks at has a position.
 const CHUNKS: Range<i32> = -(1 << 27) + 8..(1 << 27) - 8;
 
-/// One worker's means of filling the chunks of one world.
+/// A step, as a [`Filler`] runs it. Both functions are told the last step of the chunk.
+struct StepEntry {
+    step: Step,
+    prepare: fn(&mut Filler, Step) -> Result<(), Error>,
+    run: fn(&mut Filler, &mut ProtoChunk, Step) -> Result<(), Error>,
+}
+
+/// The steps of a chunk, in order.
+const STEPS: [StepEntry; 1] =
+    [StepEntry { step: Step::Noise, prepare: Filler::prepare_noise, run: Filler::run_noise }];
+
+/// One worker's means of making the chunks of one world.
 ///
 /// It keeps a bounded amount of work for neighbouring chunks, which never changes a block. A clone has the same
 /// seed, hooks and switches, and shares the noise tables.
 pub struct Filler {
     pub(super) terrain: Terrain,
     seeded: Seeded,
-    pub(super) context: Context,
-    cancel_flag: Option<Arc<AtomicBool>>,
+    world_seed: i64,
     ore_veins: bool,
-    aquifer_random: Factory,
-    vein_random: Factory,
-    pub(super) planes: Planes,
-    surface: Surface,
-    aquifers: Aquifers,
-    veins: VeinScratch,
-    exact: Exact,
+    fluid_ticks: bool,
+    pub(super) workspace: Workspace,
+    pub(super) noise: NoiseWorker,
 }
 
 impl Filler {
-    pub(super) fn new(terrain: Terrain, seeded: Seeded) -> Self {
-        let root = Factory::root(seeded.seed(), terrain.program().graph().legacy_random_source);
+    pub(super) fn new(terrain: Terrain, seeded: Seeded, world_seed: i64) -> Self {
+        let root = Factory::root(seeded.seed(), terrain.settings().legacy_random_source);
         Self {
-            context: seeded.context(),
-            cancel_flag: None,
-            ore_veins: terrain.program().graph().era == Era::Old,
-            aquifer_random: root.named("minecraft:aquifer").factory(),
-            vein_random: root.named("minecraft:ore").factory(),
-            planes: Planes::default(),
-            surface: Surface::default(),
-            aquifers: Aquifers::default(),
-            veins: VeinScratch::default(),
-            exact: Exact::default(),
+            ore_veins: terrain.graph().veins_in_fill,
+            fluid_ticks: true,
+            workspace: Workspace::new(&terrain, &seeded),
+            noise: NoiseWorker::new(&terrain, root),
             terrain,
             seeded,
+            world_seed,
         }
     }
 
-    /// The terrain that this fills.
+    /// The terrain that this makes.
     pub fn terrain(&self) -> &Terrain {
         &self.terrain
     }
 
     /// The world's seed.
     pub fn seed(&self) -> i64 {
-        self.seeded.seed()
+        self.world_seed
     }
 
     /// Replaces the hooks, such as the next chunk's beardifier.
     pub fn set_hooks(&mut self, hooks: Hooks) {
-        if let Some(surface) = &self.terrain.0.surface
-            && (surface.depends_on(self.context.hooks()) || surface.depends_on(&hooks))
-        {
-            self.surface.forget();
-        }
-        self.context.set_hooks(hooks);
+        self.workspace.set_hooks(hooks);
     }
 
     /// Makes work fail with [`Error::Cancelled`] while `flag` is raised.
     pub fn set_cancel_flag(&mut self, flag: Option<Arc<AtomicBool>>) {
-        self.cancel_flag.clone_from(&flag);
-        self.context.set_cancel_flag(flag);
+        self.workspace.set_cancel_flag(flag);
     }
 
-    /// Whether [`blocks`](Self::blocks) places the ore veins that the settings have. By default it does as the
-    /// game's fill: it does before 26.3, which moved them to the material rules.
+    /// Whether the noise step places the ore veins that the settings have. By default it does as the game's: it
+    /// does before 26.3, which moved them to the material rules. Those rules place theirs whatever this says.
     pub fn set_ore_veins(&mut self, place: bool) {
         self.ore_veins = place;
+    }
+
+    /// Whether [`chunk`](Self::chunk) finds the fluids that need a tick, as it does by default.
+    pub fn set_fluid_ticks(&mut self, find: bool) {
+        self.fluid_ticks = find;
     }
 
     /// Compiles now the kernels that [`blocks`](Self::blocks) would compile when it first needs them.
     ///
     /// # Errors
     /// If a function is past a limit.
-    pub fn prepare(&mut self) -> Result<(), Error> {
-        let (parts, context) = (&*self.terrain.0, &mut self.context);
-        parts.density.prepare(context, Query::Solid)?;
-        if let Some((aquifers, surface)) = parts.aquifers.as_ref().zip(parts.surface.as_ref()) {
-            parts.density.prepare(context, Query::Fill)?;
-            aquifers.prepare(context)?;
-            surface.prepare(context)?;
-        }
-        if self.ore_veins { parts.veins.prepare(context) } else { Ok(()) }
+    pub fn prepare_blocks(&mut self) -> Result<(), Error> {
+        self.prepare_noise(Step::Noise)
     }
 
-    /// The chunk at the chunk coordinates `position`, as it is before surface rules, carvers and features.
-    ///
-    /// `dimension` is the dimension's lowest y and its height. The chunk has those heights, and is air where the
-    /// noise settings do not reach. Without it, the chunk has the settings' heights.
+    /// The same for [`chunk`](Self::chunk).
     ///
     /// # Errors
-    /// If `dimension` is not made of whole sections, the chunk is at the end of the 32-bit coordinates, a limit is
-    /// passed, or the work is cancelled.
-    pub fn blocks(&mut self, position: [i32; 2], dimension: Option<(i32, u32)>) -> Result<Chunk, Error> {
-        let noise = self.heights_of_settings();
-        let (min_y, height) = dimension.unwrap_or((noise.start, noise.len() as u32));
-        let refuse = |error: crate::chunk::InvalidChunk| Error::Request(error.to_string());
-        check_extent(min_y, height.into()).map_err(refuse)?;
-        check_position(position)?;
-        let filled = noise.start.max(min_y)..noise.end.min(min_y + height as i32);
-        if filled.is_empty() {
-            return Chunk::new(position, min_y, height).map_err(refuse);
-        }
-        let volume = Volume::chunk(position, filled.start, filled.len() as u32)?;
-        self.terrain.0.density.solid(&mut self.context, &volume, &mut self.planes.solid)?;
-        self.add_fluids(&volume)?;
+    /// If the terrain was not loaded as far as `last`, or a function is past a limit.
+    pub fn prepare(&mut self, last: Step) -> Result<(), Error> {
+        self.steps(last)?.try_for_each(|entry| (entry.prepare)(self, last))
+    }
 
-        let parts = &*self.terrain.0;
-        let mut sections = vec![Section::default(); height as usize / 16];
-        let heightmaps = parts.program.options().simd.vectorised(
-            #[inline(always)]
-            |_| {
-                let sections = &mut sections[(filled.start - min_y) as usize / 16..][..filled.len() / 16];
-                for (layer, section) in sections.iter_mut().enumerate() {
-                    *section = self.planes.section(layer, &parts.materials);
-                }
-                self.planes.heightmaps(&parts.materials, min_y)
-            },
-        );
-        let mut chunk = Chunk::from_parts(position, min_y, sections, heightmaps);
-        if self.ore_veins {
-            let (solid, context) = (&self.planes.solid, &mut self.context);
-            let site = super::veins::Ground { random: self.vein_random, volume: &volume, solid };
-            parts.veins.place(&site, &mut chunk, &mut self.veins, &mut self.exact, context)?;
+    /// The chunk at the chunk coordinates `position`, after the step `last`. It has the dimension's heights.
+    ///
+    /// # Errors
+    /// If the terrain was not loaded as far as `last`, the chunk is at the end of the 32-bit coordinates, a limit is
+    /// passed, or the work is cancelled.
+    pub fn chunk(&mut self, position: [i32; 2], last: Step) -> Result<Chunk, Error> {
+        let mut chunk = self.empty_chunk(position, self.terrain.graph().level)?;
+        for entry in self.steps(last)? {
+            (entry.run)(self, &mut chunk, last)?;
         }
-        Ok(chunk)
+        let fluid_ticks = if self.fluid_ticks { chunk.take_fluid_ticks() } else { Vec::new() };
+        let mut finished = self.finish(chunk);
+        finished.fluid_ticks = fluid_ticks;
+        Ok(finished)
+    }
+
+    /// The blocks of the noise step alone, with no biomes and no ticks.
+    ///
+    /// `dimension` is a lowest y and a height for the chunk to have in place of the terrain's own. It is air where
+    /// the noise settings do not reach.
+    ///
+    /// # Errors
+    /// If `dimension` is not made of whole sections, or as for [`chunk`](Self::chunk).
+    pub fn blocks(&mut self, position: [i32; 2], dimension: Option<(i32, u32)>) -> Result<Chunk, Error> {
+        let mut extent = self.terrain.graph().level;
+        if let Some((min_y, height)) = dimension {
+            check_extent(min_y, height.into()).map_err(|error| Error::Request(error.to_string()))?;
+            extent = Extent { min_y, height: height as i32 };
+        }
+        let mut chunk = self.empty_chunk(position, extent)?;
+        self.fill(&mut chunk, Extras { veins: self.ore_veins, fluid_ticks: false })?;
+        Ok(self.finish(chunk))
     }
 
     /// The estimate of the ground's height that surface rules use, for each column of a chunk, x fastest.
     ///
     /// # Errors
-    /// If the settings were loaded without their surface level, or as for [`blocks`](Self::blocks).
-    pub fn surface_levels(&mut self, position: [i32; 2]) -> Result<[i32; 256], Error> {
+    /// If the settings have no surface level, or as for [`chunk`](Self::chunk).
+    pub fn ground_estimates(&mut self, position: [i32; 2]) -> Result<[i32; 256], Error> {
         check_position(position)?;
-        let parts = &*self.terrain.0;
-        if parts.program.graph().era == Era::Modern {
-            let sampler =
-                parts.chunk_surface.as_ref().ok_or_else(|| missing(&parts.settings, "surface level"))?;
-            let mut levels = [0.0; 256];
-            sampler.fill(&mut self.context, &Volume::chunk(position, 0, 1)?, &mut levels)?;
-            return Ok(levels.map(floor));
+        self.workspace.ground_estimates(position)
+    }
+
+    fn steps(&self, last: Step) -> Result<impl Iterator<Item = &'static StepEntry> + use<>, Error> {
+        if last > self.terrain.graph().last_step {
+            let message = format!("the terrain was not loaded as far as the step `{last}`");
+            return Err(Error::Request(message));
         }
-        let function = parts.surface.as_ref().ok_or_else(|| missing(&parts.settings, "surface level"))?;
-        self.surface.begin(function, position, self.heights_of_settings(), &mut self.context)?;
-        let [x, z] = Quarts::window(position).min;
-        let corners = [[[x, z], [x + 4, z]], [[x, z + 4], [x + 4, z + 4]]];
-        corners.as_flattened().iter().for_each(|&quart| self.surface.want(quart));
-        self.surface.compute(function, &mut self.context)?;
-        let rows = corners.map(|row| row.map(|quart| f64::from(self.surface.level(quart))));
-        Ok(std::array::from_fn(|column| {
-            floor(lerp((column / 16) as f64 / 16.0, rows.map(|row| lerp((column % 16) as f64 / 16.0, row))))
-        }))
+        Ok(STEPS.iter().take_while(move |entry| entry.step <= last))
     }
 
-    pub(super) fn heights_of_settings(&self) -> Range<i32> {
-        let settings = self.terrain.settings();
-        settings.min_y..settings.min_y + settings.height
+    fn empty_chunk(&self, position: [i32; 2], extent: Extent) -> Result<ProtoChunk, Error> {
+        check_position(position)?;
+        Ok(ProtoChunk::new(self.terrain.0.palette.clone(), position, extent))
     }
 
-    /// Gives the open blocks of `volume`, which lies in one chunk, their fluids and barriers.
-    pub(super) fn add_fluids(&mut self, volume: &Volume) -> Result<(), Error> {
-        let parts = &*self.terrain.0;
-        self.planes.reset_fluids(volume);
-        let Some((inputs, surface)) = parts.aquifers.as_ref().zip(parts.surface.as_ref()) else {
-            self.planes.flood(parts.sea, [0, 0]);
+    fn finish(&self, chunk: ProtoChunk) -> Chunk {
+        self.terrain.simd().vectorised(
+            #[inline(always)]
+            |_| chunk.into_chunk(),
+        )
+    }
+
+    fn noise_extras(&self, last: Step) -> Extras {
+        let rules_place_veins = last > Step::Noise && !self.terrain.graph().veins_in_fill;
+        Extras { veins: self.ore_veins && !rules_place_veins, fluid_ticks: self.fluid_ticks }
+    }
+
+    fn prepare_noise(&mut self, last: Step) -> Result<(), Error> {
+        self.noise.prepare(self.noise_extras(last), &mut self.workspace)
+    }
+
+    fn run_noise(&mut self, chunk: &mut ProtoChunk, last: Step) -> Result<(), Error> {
+        self.fill(chunk, self.noise_extras(last))
+    }
+
+    fn fill(&mut self, chunk: &mut ProtoChunk, extras: Extras) -> Result<(), Error> {
+        let filled = self.terrain.settings().extent().overlap(chunk.extent());
+        if filled.height == 0 {
             return Ok(());
-        };
-        let chunk = [volume.min()[0] >> 4, volume.min()[2] >> 4];
-        check_position(chunk)?;
-        let (density, sea, random) = (&parts.density, parts.sea, self.aquifer_random);
-        let simd = parts.program.options().simd;
-        let task = Task { simd, inputs, surface, density, sea, random, chunk, volume };
-        self.aquifers.fill(&task, &mut self.planes, &mut self.surface, &mut self.exact, &mut self.context)
+        }
+        let volume = Volume::chunk(chunk.position(), filled.min_y, filled.height as u32)?;
+        self.noise.run(chunk, &volume, extras, &mut self.workspace)
     }
 }
 
 impl Clone for Filler {
     fn clone(&self) -> Self {
-        let mut clone = Self::new(self.terrain.clone(), self.seeded.clone());
-        clone.set_hooks(self.context.hooks().clone());
-        clone.set_cancel_flag(self.cancel_flag.clone());
+        let mut clone = Self::new(self.terrain.clone(), self.seeded.clone(), self.world_seed);
+        clone.set_hooks(self.workspace.context.hooks().clone());
+        clone.set_cancel_flag(self.workspace.cancel_flag());
         clone.set_ore_veins(self.ore_veins);
+        clone.set_fluid_ticks(self.fluid_ticks);
         clone
     }
 }
 
-fn check_position([x, z]: [i32; 2]) -> Result<(), Error> {
+pub(super) fn check_position([x, z]: [i32; 2]) -> Result<(), Error> {
     if CHUNKS.contains(&x) && CHUNKS.contains(&z) {
         return Ok(());
     }
-    let (first, last) = (CHUNKS.start, CHUNKS.end - 1);
-    Err(Error::Request(format!("chunk {x},{z} is too far out: chunk coordinates run from {first} to {last}")))
-}
-
-/// Reads the volume path at a few blocks of a volume.
-#[derive(Default)]
-pub(super) struct Exact {
-    wanted: BlockBits,
-    values: Vec<f64>,
-}
-
-impl Exact {
-    /// The values at `blocks`, each a column's number and a height above the bottom of `volume`.
-    pub fn read<I: Iterator<Item = (usize, usize)> + Clone>(
-        &mut self,
-        sampler: &Sampler,
-        volume: &Volume,
-        blocks: I,
-        context: &mut Context,
-    ) -> Result<impl Iterator<Item = f64> + use<'_, I>, Error> {
-        if blocks.clone().next().is_some() {
-            self.wanted.reset(volume);
-            blocks.clone().for_each(|(column, rise)| self.wanted.set(column, rise));
-            if self.values.len() < volume.samples() {
-                // Fresh zeros rather than `resize`, so that pages which are never wanted are never touched.
-                self.values = vec![0.0; volume.samples()];
-            }
-            sampler.fill_where(context, volume, &self.wanted, &mut self.values[..volume.samples()])?;
-        }
-        let (values, height) = (&self.values, volume.size()[1] as usize);
-        Ok(blocks.map(move |(column, rise)| values[column * height + rise]))
-    }
+    let range = format!("from {} to {}", CHUNKS.start, CHUNKS.end - 1);
+    Err(Error::Request(format!("chunk {x},{z} is too far out: chunk coordinates run {range}")))
 }

@@ -23,6 +23,11 @@ impl Fluid {
     pub fn is_lava(self) -> bool {
         matches!(self, Self::Lava | Self::DefaultLava)
     }
+
+    /// Whether one of the two is water and the other lava.
+    pub fn meets_as_water_and_lava(self, other: Self) -> bool {
+        (self == Self::Water && other.is_lava()) || (self.is_lava() && other == Self::Water)
+    }
 }
 
 /// A fluid that reaches up to a level.
@@ -35,6 +40,11 @@ pub(super) struct Pool {
 impl Pool {
     /// The level of an aquifer that holds nothing.
     pub const DRY: i32 = -32512;
+
+    /// Whether the game holds the two equal. It has one lava where [`Fluid`] has two.
+    pub fn is_like(self, other: Self) -> bool {
+        self == other || self.level == other.level && self.fluid.is_lava() && other.fluid.is_lava()
+    }
 
     /// What the pool gives a block at height `y`.
     pub fn at(self, y: i32) -> Fluid {
@@ -77,13 +87,14 @@ impl Sea {
         self.0.level.max(LAVA_LEVEL)
     }
 
+    /// Whether `fluid` at height `y` is water that rests on the default pool's lava.
+    #[inline]
+    pub fn is_water_on_lava(self, fluid: Fluid, y: i32) -> bool {
+        fluid == Fluid::Water && y == self.lava_top()
+    }
+
     /// The lowest height at which the default pool does not give lava.
     pub fn lava_top(self) -> i32 {
         if self.0.fluid.is_lava() { self.0.level } else { self.floor() }
     }
-}
-
-/// Which of the 16 heights from `base` up lie below `level`, one bit each.
-pub(super) fn below(level: i32, base: i32) -> u16 {
-    ((1u32 << level.saturating_sub(base).clamp(0, 16)) - 1) as u16
 }

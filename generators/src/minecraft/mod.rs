@@ -1,101 +1,96 @@
-//! Minecraft's chunk fill: from densities to ground, seas, aquifers and ore veins.
+//! Minecraft's terrain, from a finished graph to chunks.
 //!
-//! The fill asks the final density only for its sign, as columns of bits, and works on those bits. Exact
-//! densities are computed for the few blocks where an aquifer may build a barrier.
+//! A chunk is a list of steps over one working chunk, which a [`Filler`] runs. Each step has two [`Form`]s.
 
+#[allow(dead_code, reason = "carvers use the rest")]
 mod aquifer;
 mod beardifier;
 pub mod biomes;
 mod columns;
 mod filler;
 mod fluids;
+mod indices;
+mod math;
+mod noise;
 mod planes;
 mod probe;
+#[allow(dead_code, reason = "the later steps use the rest")]
+mod proto;
 mod surface_level;
-mod veins;
+mod words;
+#[allow(dead_code, reason = "the later steps use the rest")]
+mod workspace;
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use orogen_frontend::density::graph::{BinaryKind, Era, Graph, Mode, Node, NodeId};
-use orogen_frontend::settings::{Entry, Settings};
-use orogen_runtime::{Error, Options, Program, Sampler};
+use orogen_frontend::block::BlockState;
+use orogen_frontend::dimension::Extent;
+use orogen_frontend::settings::Settings;
+use orogen_frontend::terrain::TerrainGraph;
+use orogen_runtime::{Backend, Error, Options, Program, Simd};
 
-use self::aquifer::AquiferInputs;
 pub use self::beardifier::{Adaptation, Beardifier, Piece};
 pub use self::columns::{HeightKind, Substance};
 pub use self::filler::Filler;
 use self::fluids::Sea;
-use self::planes::Materials;
-use self::surface_level::SurfaceFunction;
-use self::veins::Veins;
-use crate::chunk::{BlockState, intern};
+pub use self::indices::BlockOrder;
+use self::proto::SharedPalette;
 
-/// One dimension's noise settings, ready to fill chunks for any seed. Cheap to clone.
+/// How the steps do their work. It never changes a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// As the game does, one block at a time and with no short cut. The other form is held to this one.
+    Plain,
+    /// On many blocks at once, and skipping what cannot matter.
+    Fast,
+}
+
+/// One dimension's terrain, ready to make chunks for any seed. Cheap to clone.
 #[derive(Clone)]
 pub struct Terrain(Arc<Parts>);
 
 struct Parts {
-    settings: Settings,
+    graph: TerrainGraph,
     program: Program,
-    density: Sampler,
-    sea: Sea,
-    materials: Materials,
-    /// Present if there are aquifers, and in the old era whenever it was loaded.
-    surface: Option<SurfaceFunction>,
-    /// The modern era's `chunk_surface_level`, if it was loaded.
-    chunk_surface: Option<Sampler>,
-    aquifers: Option<AquiferInputs>,
-    veins: Veins,
+    form: Form,
+    palette: SharedPalette,
 }
 
 impl Terrain {
-    /// The terrain of `settings`, whose functions are in `graph`. Kernels are compiled when first needed.
+    /// The terrain of `graph`. Its steps are plain on the reference back end, and fast on the others. Kernels are
+    /// compiled when first needed.
     ///
     /// # Errors
-    /// If `settings` lacks a function that the fill needs or has a malformed block state, or the graph is past a
-    /// limit.
-    pub fn new(mut graph: Graph, settings: &Settings, options: Options) -> Result<Self, Error> {
-        let mut density = entry(settings, Entry::FinalDensity)?;
-        if graph.era == Era::Old {
-            let beardifier = graph.push(Node::Beardifier);
-            density = graph.push(Node::Binary(BinaryKind::Add, density, beardifier));
-        }
-        let surface = surface_level::derive_level(&mut graph, settings);
-        let exclusion = aquifer::derive_exclusion(&mut graph, settings)?;
-        let barren = veins::derive_barren(&mut graph, settings)?;
+    /// If the graph is past a limit.
+    pub fn new(graph: TerrainGraph, options: Options) -> Result<Self, Error> {
+        let form = if matches!(options.backend, Backend::Reference) { Form::Plain } else { Form::Fast };
+        Self::in_form(graph, options, form)
+    }
 
-        let program = Program::new(Arc::new(graph), options)?;
-        let materials = Materials::new(settings.default_block.clone(), settings.default_fluid.clone());
-        let aquifers = settings.aquifers_enabled.then(|| AquiferInputs::new(&program, settings, exclusion));
-        if settings.aquifers_enabled && surface.is_none() {
-            return Err(missing(settings, "surface level"));
-        }
-        Ok(Self(Arc::new(Parts {
-            density: program.sampler(density, Mode::Cell),
-            sea: Sea::new(settings.sea_level, materials.fluid()),
-            surface: surface.map(|level| SurfaceFunction::new(&program, settings, level)),
-            chunk_surface: (settings.entry(Entry::ChunkSurfaceLevel))
-                .map(|level| program.sampler(level, Mode::Bare)),
-            aquifers: aquifers.transpose()?,
-            veins: Veins::new(&program, settings, &barren)?,
-            settings: settings.clone(),
-            materials,
-            program,
-        })))
+    /// The same, with steps of either form over any back end.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn in_form(graph: TerrainGraph, options: Options, form: Form) -> Result<Self, Error> {
+        let program = Program::new(graph.graph.clone(), options)?;
+        let palette = SharedPalette::new(&graph.palette);
+        Ok(Self(Arc::new(Parts { graph, program, form, palette })))
+    }
+
+    /// What it was made from.
+    pub fn graph(&self) -> &TerrainGraph {
+        &self.0.graph
     }
 
     /// The noise settings.
     pub fn settings(&self) -> &Settings {
-        &self.0.settings
+        &self.0.graph.settings
     }
 
-    /// Every state that a chunk can have, each once, and air first.
-    pub fn block_states(&self) -> Vec<BlockState> {
-        let mut states = Vec::new();
-        for state in self.0.materials.states().iter().chain(self.0.veins.states()) {
-            intern(&mut states, state);
-        }
-        states
+    /// Every state that a chunk can have, each once, and air first. Its chunks' sections share this palette.
+    pub fn block_states(&self) -> &[BlockState] {
+        &self.0.palette.states
     }
 
     /// The program that holds the settings' functions.
@@ -105,47 +100,23 @@ impl Terrain {
 
     /// A worker for the world with this seed. Clone it for more workers, which then share its noise tables.
     pub fn filler(&self, seed: i64) -> Filler {
-        Filler::new(self.clone(), self.0.program.seed(seed))
+        let seeded = self.0.program.seed(self.0.graph.own_seed.unwrap_or(seed));
+        Filler::new(self.clone(), seeded, seed)
+    }
+
+    fn form(&self) -> Form {
+        self.0.form
+    }
+
+    fn simd(&self) -> Simd {
+        self.0.program.options().simd
+    }
+
+    fn sea(&self) -> Sea {
+        Sea::new(self.settings().sea_level, &self.settings().default_fluid)
     }
 }
 
-fn entry(settings: &Settings, entry: Entry) -> Result<NodeId, Error> {
-    settings.entry(entry).ok_or_else(|| missing(settings, entry.key()))
-}
-
-fn missing(settings: &Settings, function: &str) -> Error {
-    Error::Request(format!("the noise settings {} were loaded without their {function}", settings.id))
-}
-
-/// The game's linear map of `value` from one interval to another.
-fn remap(value: f64, from: [f64; 2], to: [f64; 2]) -> f64 {
-    lerp((value - from[0]) / (from[1] - from[0]), to)
-}
-
-/// As [`remap`], but it stops at the ends.
-fn remap_clamped(value: f64, from: [f64; 2], to: [f64; 2]) -> f64 {
-    match (value - from[0]) / (from[1] - from[0]) {
-        share if share < 0.0 => to[0],
-        share if share > 1.0 => to[1],
-        share => lerp(share, to),
-    }
-}
-
-fn lerp(share: f64, [first, second]: [f64; 2]) -> f64 {
-    first + share * (second - first)
-}
-
-/// `value.floor() as i32`, without the call into the C library that `floor` is on plain x86-64.
-fn floor(value: f64) -> i32 {
-    let truncated = value as i32;
-    truncated.saturating_sub((value < f64::from(truncated)).into())
-}
-
-/// The positions of the set bits of `word`, lowest first.
-fn ones(mut word: u16) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
+fn range_of(extent: Extent) -> Range<i32> {
+    extent.min_y..extent.end()
 }

@@ -1,7 +1,14 @@
-//! Reading functions at batches of points.
+//! Reading functions at batches of points, and at a few blocks of a volume.
 
-use orogen_frontend::density::graph::{CacheKind, Era, Graph, Mode, Node, NodeId};
-use orogen_runtime::{Context, Error, Program, Query, Sampler};
+use std::ops::Range;
+
+use orogen_frontend::terrain::{Probed, Root};
+use orogen_runtime::{BlockBits, Context, Error, Program, Query, Sampler, Volume};
+
+/// The sampler of one of a terrain's roots.
+pub(super) fn sampler(program: &Program, root: Root) -> Sampler {
+    program.sampler(root.node, root.mode)
+}
 
 /// A square of quarts, which are columns at multiples of 4.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,6 +21,17 @@ impl Quarts {
     /// Where the old era's flat caches snap while `chunk` is filled.
     pub fn window(chunk: [i32; 2]) -> Self {
         Self { min: chunk.map(|chunk| 4 * chunk), side: 5 }
+    }
+
+    /// The quarts of every site that a block of `chunk` can belong to: from one chunk before it to 9 blocks into
+    /// the chunk after it.
+    pub fn around(chunk: [i32; 2]) -> Self {
+        Self { min: chunk.map(|chunk| 4 * chunk - 4), side: 11 }
+    }
+
+    /// One sample for each, at y = 0.
+    pub fn volume(self) -> Result<Volume, Error> {
+        Volume::new([4 * self.min[0], 0, 4 * self.min[1]], [self.side, 1, self.side], [4, 1, 4])
     }
 
     pub fn contains(self, [x, z]: [i32; 2]) -> bool {
@@ -29,27 +47,31 @@ impl Quarts {
 
 /// A function that a chunk reads at points inside and outside its window.
 pub(super) struct Probe {
-    /// Only if the function has a flat cache, without which the window makes no difference.
-    inside: Option<Sampler>,
-    outside: Sampler,
+    pub inside: Sampler,
+    pub outside: Sampler,
+    pub window_matters: bool,
 }
 
 impl Probe {
-    pub fn new(program: &Program, root: NodeId) -> Self {
-        let graph = program.graph();
-        let snaps = graph.era == Era::Old
-            && reaches(graph, root, |node| matches!(node, Node::Cache(CacheKind::Flat, _)));
+    pub fn new(program: &Program, probed: Probed) -> Self {
         Self {
-            inside: snaps.then(|| program.sampler(root, Mode::Probe)),
-            outside: program.sampler(root, Mode::Bare),
+            inside: sampler(program, probed.inside),
+            outside: sampler(program, probed.outside),
+            window_matters: probed.window_matters,
         }
     }
 
     pub fn prepare(&self, context: &mut Context) -> Result<(), Error> {
-        self.inside
-            .iter()
-            .chain([&self.outside])
-            .try_for_each(|sampler| sampler.prepare(context, Query::Points))
+        if self.window_matters {
+            self.inside.prepare(context, Query::Points)?;
+        }
+        self.outside.prepare(context, Query::Points)
+    }
+
+    /// The value at one block while `chunk` is filled, with no short cut.
+    pub fn sample(&self, chunk: [i32; 2], block: [i32; 3], context: &mut Context) -> Result<f64, Error> {
+        let is_inside = Quarts::window(chunk).contains([block[0] >> 2, block[2] >> 2]);
+        if is_inside { &self.inside } else { &self.outside }.sample(context, block)
     }
 }
 
@@ -92,7 +114,7 @@ impl Batch {
         context: &mut Context,
     ) -> Result<impl Iterator<Item = (usize, f64)> + use<'_>, Error> {
         let mut inside = 0;
-        if let Some(sampler) = &probe.inside {
+        if probe.window_matters {
             for index in 0..self.blocks.len() {
                 let [x, _, z] = self.blocks[index];
                 if Quarts::window(chunk).contains([x >> 2, z >> 2]) {
@@ -101,18 +123,13 @@ impl Batch {
                     inside += 1;
                 }
             }
-            self.read(sampler, context, 0..inside)?;
+            self.read(&probe.inside, context, 0..inside)?;
         }
         self.read(&probe.outside, context, inside..self.tags.len())?;
         Ok(self.results())
     }
 
-    fn read(
-        &mut self,
-        sampler: &Sampler,
-        context: &mut Context,
-        part: std::ops::Range<usize>,
-    ) -> Result<(), Error> {
+    fn read(&mut self, sampler: &Sampler, context: &mut Context, part: Range<usize>) -> Result<(), Error> {
         if part.is_empty() {
             return Ok(());
         }
@@ -124,17 +141,49 @@ impl Batch {
     }
 }
 
-/// Whether `root` or any node under it passes `test`.
-pub(super) fn reaches(graph: &Graph, root: NodeId, test: impl Fn(&Node) -> bool) -> bool {
-    let mut seen = vec![false; graph.nodes.len()];
-    let mut pending = vec![root];
-    while let Some(node) = pending.pop() {
-        if !std::mem::replace(&mut seen[node.as_u32() as usize], true) {
-            if test(&graph.nodes[node]) {
-                return true;
-            }
-            pending.extend(graph.children(node));
-        }
+/// A block of a volume.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spot {
+    pub column: usize,
+    /// Its height above the bottom of the volume.
+    pub rise: usize,
+}
+
+impl Spot {
+    /// The world's coordinates.
+    pub fn block(self, volume: &Volume) -> [i32; 3] {
+        let width = volume.size()[0] as usize;
+        volume.position([self.column % width, self.rise, self.column / width])
     }
-    false
+}
+
+/// Reads the volume path at a few blocks of a volume.
+#[derive(Default)]
+pub(super) struct Exact {
+    wanted: BlockBits,
+    values: Vec<f64>,
+}
+
+impl Exact {
+    /// The values at `spots`, in their order.
+    pub fn read<I: Iterator<Item = Spot> + Clone>(
+        &mut self,
+        sampler: &Sampler,
+        volume: &Volume,
+        spots: I,
+        context: &mut Context,
+    ) -> Result<impl Iterator<Item = f64> + use<'_, I>, Error> {
+        if spots.clone().next().is_some() {
+            self.wanted.reset(volume);
+            spots.clone().for_each(|spot| self.wanted.set(spot.column, spot.rise));
+            if self.values.len() < volume.samples() {
+                // Fresh zeros rather than `resize`, so that pages which are never wanted are never touched.
+                self.values = vec![0.0; volume.samples()];
+            }
+            sampler.fill_where(context, volume, &self.wanted, &mut self.values[..volume.samples()])?;
+        }
+        let values = &self.values;
+        let height = volume.size()[1] as usize;
+        Ok(spots.map(move |spot| values[spot.column * height + spot.rise]))
+    }
 }

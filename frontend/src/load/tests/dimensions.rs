@@ -154,7 +154,7 @@ fn a_check_finds_the_mistakes_in_a_dimension() {
 
 #[test]
 fn settings_that_are_loaded_by_name_warn_where_the_game_differs() {
-    let warnings = |pack: &Pack| pack.open().load(&Request::terrain("overworld")).unwrap().warnings;
+    let warnings = |pack: &Pack| load_terrain(&pack.open(), "overworld").unwrap().warnings;
     let pack = base(MODERN);
     assert!(warnings(&pack).is_empty());
     let redirected = pack.clone().with(Registry::Dimension, "overworld", definition("overworld", "t:s"));

@@ -52,7 +52,7 @@ fn every_kind_of_file_reads_the_same_in_every_form() {
             *bytes = format!("{:#}", serde_json::from_slice::<Value>(bytes).unwrap()).into();
         }
         let load = |pack: &Pack| {
-            let loaded = pack.open().load(&Request::terrain("t:s")).unwrap_or_else(|error| panic!("{error}"));
+            let loaded = load_terrain(&pack.open(), "t:s").unwrap_or_else(|error| panic!("{error}"));
             (format!("{}{:?}", listing(&loaded), loaded.settings), loaded.warnings)
         };
         let (expected, warnings) = load(&clean);

@@ -23,13 +23,13 @@ const OLD: &str = "1.21.11";
 
 /// A pack in memory. It starts with the noise `t:n` and the function `t:y`, which is the height.
 #[derive(Clone)]
-struct Pack {
+pub(crate) struct Pack {
     options: PackOptions,
     files: BTreeMap<String, Vec<u8>>,
 }
 
 impl Pack {
-    fn new(game: &str) -> Self {
+    pub fn new(game: &str) -> Self {
         let pack = Self::empty(game);
         let (noise, height) = match pack.is_old() {
             true => (
@@ -64,7 +64,7 @@ impl Pack {
     }
 
     /// Adds the settings `t:s`, which are valid until `change` has been at them.
-    fn settings(self, change: impl FnOnce(&mut Value)) -> Self {
+    pub fn settings(self, change: impl FnOnce(&mut Value)) -> Self {
         let game = self.options.game.unwrap();
         let mut file = json!({
             "noise": {"min_y": -64, "height": 384},
@@ -108,7 +108,7 @@ impl Pack {
         PackSource::Memory { name: name.into(), files }
     }
 
-    fn open(&self) -> Packs {
+    pub fn open(&self) -> Packs {
         Packs::open(vec![self.source("p")], self.options.clone()).unwrap()
     }
 
@@ -124,6 +124,20 @@ impl Pack {
     fn error(&self, json: impl ToString) -> Diagnostic {
         only_error(self.load(json))
     }
+}
+
+/// The terrain of the settings `id`, as a load whose one root is the chunk's density.
+fn load_terrain(packs: &Packs, id: &str) -> Result<Loaded, LoadError> {
+    let crate::terrain::LoadedTerrain { terrain, functions, files, warnings } = packs.terrain(id)?;
+    let graph = Graph::clone(&terrain.graph);
+    Ok(Loaded {
+        graph,
+        roots: vec![terrain.density.node],
+        settings: Some(terrain.settings),
+        functions,
+        files,
+        warnings,
+    })
 }
 
 fn request(root: &str) -> Request {

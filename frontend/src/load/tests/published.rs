@@ -28,13 +28,13 @@ fn vanilla_loads_and_checks_without_a_warning() {
         let ids = packs.ids(Registry::NoiseSettings);
         assert_eq!(ids.len(), 7);
         for id in ids {
-            assert!(packs.load(&Request::terrain(&id)).unwrap().warnings.is_empty(), "{name} {id}");
+            assert!(load_terrain(&packs, &id).unwrap().warnings.is_empty(), "{name} {id}");
         }
-        let overworld = packs.load(&Request::terrain("overworld")).unwrap().settings.unwrap();
+        let overworld = load_terrain(&packs, "overworld").unwrap().settings.unwrap();
         let has_dimension = packs.contains(Registry::DimensionType, "overworld");
         assert_eq!(overworld.dimension, has_dimension.then_some([-64, 384]));
         assert!(overworld.aquifers_enabled);
-        assert_eq!(overworld.ore_veins.len(), if name == "vanilla-26.3" { 2 } else { 0 });
+        assert_eq!(packs.terrain("overworld").unwrap().terrain.veins.len(), 2);
         let diagnostics = packs.check();
         assert!(diagnostics.is_empty(), "{}", LoadError { diagnostics });
     }
@@ -71,7 +71,7 @@ fn published_packs_load_and_come_back_as_the_same_graph() {
         let Some(packs) = open(&[VANILLA[0], name]) else { return };
         assert!(!packs.check().iter().any(Diagnostic::is_error), "{name}");
         for id in packs.ids(Registry::NoiseSettings) {
-            packs.load(&Request::terrain(&id)).unwrap();
+            load_terrain(&packs, &id).unwrap();
         }
         let is_its_own = |id: &String| packs.pack_of(Registry::DensityFunction, id).unwrap().ends_with(name);
         for id in packs.ids(Registry::DensityFunction).into_iter().filter(is_its_own) {
@@ -95,5 +95,5 @@ fn a_pack_for_a_mod_is_refused_with_all_of_its_types() {
 #[test]
 fn a_pack_without_the_game_asks_for_it() {
     let Some(packs) = open(&["tectonic-3-fork"]) else { return };
-    assert_eq!(only_error(packs.load(&Request::terrain("overworld"))).code, "missing-vanilla");
+    assert_eq!(only_error(load_terrain(&packs, "overworld")).code, "missing-vanilla");
 }

@@ -4,7 +4,7 @@ use super::*;
 use crate::density::noise::{NoiseShape, Normalize, Seeding};
 
 fn terrain(pack: &Pack) -> Result<Loaded, LoadError> {
-    pack.open().load(&Request::terrain("t:s"))
+    load_terrain(&pack.open(), "t:s")
 }
 
 #[test]
@@ -158,9 +158,9 @@ fn ore_veins_are_found_in_the_order_of_their_rules() {
             json!({"type": "sequence", "sequence": [vein("t:first"), "t:r"]}),
         )
         .settings(|file| file["material_rule"]["sequence"] = json!(["t:r", conditional, vein("t:second")]));
-    let loaded = terrain(&pack).unwrap();
-    let ores: Vec<_> =
-        loaded.settings.unwrap().ore_veins.into_iter().map(|vein| vein.ore_block.to_string()).collect();
+    let loaded = pack.open().terrain("t:s").unwrap();
+    let ore = |vein: &crate::terrain::Vein| loaded.terrain.palette.state(vein.blocks.ore).as_str();
+    let ores: Vec<_> = loaded.terrain.veins.iter().map(ore).collect();
     assert_eq!(ores, ["t:first", "t:second"]);
     assert_eq!(codes(&loaded.warnings), ["conditional-vein"]);
 }

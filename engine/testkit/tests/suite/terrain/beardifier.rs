@@ -4,6 +4,7 @@ use std::fs;
 use std::sync::Arc;
 
 use orogen_frontend::density::graph::{Era, Mode};
+use orogen_frontend::terrain::{Precision, precision_of};
 use orogen_generators::minecraft::{Adaptation, Beardifier, Piece};
 use orogen_runtime::{Field, Hooks, Volume};
 use orogen_testkit::pack::TestPack;
@@ -49,7 +50,7 @@ fn the_games_beardifier_to_the_bit() {
         Piece::new(triple(&piece["box"], 0), triple(&piece["box"], 3), delta, kind)
     });
     let junctions = list("junctions").map(|junction| triple(junction, 0));
-    let hooks = hooks(Beardifier::new(Era::Modern, pieces.collect(), junctions.collect()));
+    let hooks = hooks(Beardifier::new(Precision::Single, pieces.collect(), junctions.collect()));
     let graph = load(&TestPack::new(MODERN, [json!({"type": "beardifier"})]));
     assert_eq!((list("points").len(), list("volumes").len()), (10, 1));
     for setup in Setup::all() {
@@ -80,7 +81,11 @@ fn structures(era: Era, first: usize, heights: &[i32]) -> Beardifier {
         let [x, z] = [7, 11].map(|stride| (number * stride % 23) as i32 - 6);
         Piece::new([x, y, z], [x + 5, y + 6, z + 3], number as i32 - 1, KINDS[(first + number) % 5].1)
     };
-    Beardifier::new(era, heights.iter().enumerate().map(piece).collect(), vec![[9, heights[0] + 3, 4]])
+    Beardifier::new(
+        precision_of(era),
+        heights.iter().enumerate().map(piece).collect(),
+        vec![[9, heights[0] + 3, 4]],
+    )
 }
 
 #[test]

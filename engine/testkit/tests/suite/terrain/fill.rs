@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use orogen_frontend::density::graph::Era;
+use orogen_frontend::dimension::Extent;
+use orogen_frontend::terrain::{Step, TerrainGraph};
 use orogen_generators::chunk::{BlockState, Chunk};
-use orogen_generators::minecraft::{HeightKind, Substance};
+use orogen_generators::minecraft::{BlockOrder, HeightKind, Substance};
 use orogen_runtime::{Hooks, Volume};
 use orogen_testkit::setup::Setup;
 use orogen_testkit::test_data;
 use serde_json::{Value, json};
 
-use super::plain::Plain;
 use super::world::{VERSIONS, Words, World, assert_blocks, states};
 use crate::support::{MODERN, clamp, modern, noise, old};
 
@@ -28,25 +29,33 @@ pub fn assert_plain(
     chunks: &[[i32; 2]],
     heights: Range<i32>,
 ) -> BTreeSet<String> {
-    let mut plain = Plain::new(world, Setup { prune: false, ..quickest() }, seed, hooks.clone());
-    let mut filler = world.terrain(quickest()).filler(seed);
-    filler.set_ore_veins(true);
-    filler.set_hooks(hooks.clone());
+    let level = Extent { min_y: heights.start, height: heights.len() as i32 };
+    let world = World(TerrainGraph { level, ..world.0.clone() });
+    let terrains = [world.plain_terrain(Setup { prune: false, ..quickest() }), world.terrain(quickest())];
+    let [mut plain, mut fast] = terrains.map(|terrain| {
+        let mut filler = terrain.filler(seed);
+        filler.set_ore_veins(true);
+        filler.set_hooks(hooks.clone());
+        filler
+    });
     let mut seen = BTreeSet::new();
     for &position in chunks {
-        let chunk = filler.blocks(position, Some((heights.start, heights.len() as u32))).unwrap();
-        let (right, settings) = (plain.blocks(position, heights.clone()), world.settings());
+        let chunk = fast.chunk(position, Step::Noise).unwrap();
+        let plain_chunk = plain.chunk(position, Step::Noise).unwrap();
+        let right: Vec<_> = states(&plain_chunk).map(BlockState::id).collect();
+        let settings = world.settings();
         let what = format!(
             "{}, sea {} of {}, {position:?}",
             settings.game, settings.sea_level, settings.default_fluid
         );
         assert_blocks(&states(&chunk).map(BlockState::id).collect::<Vec<_>>(), &right, &what);
+        assert_eq!(chunk.fluid_ticks(), plain_chunk.fluid_ticks(), "{what}");
         let afresh = Chunk::from_sections(position, chunk.min_y(), chunk.sections().to_vec()).unwrap();
         assert_eq!(chunk.ocean_floor(), afresh.ocean_floor(), "{what}");
         assert_eq!(chunk.world_surface(), afresh.world_surface(), "{what}");
-        seen.extend(right);
+        seen.extend(BTreeSet::from_iter(right).into_iter().map(str::to_owned));
     }
-    seen.into_iter().map(str::to_owned).collect()
+    seen
 }
 
 #[test]
@@ -151,6 +160,54 @@ fn heights_and_substances_are_those_of_the_blocks_at_any_stride() {
 }
 
 #[test]
+fn a_fluid_that_can_flow_into_air_needs_a_tick() {
+    let mut filler = World::wild(MODERN, 20, "minecraft:water").terrain(quickest()).filler(7);
+    let mut exposed = 0;
+    for chunk in (0..6).map(|x| filler.chunk([5 * x, 3], Step::Noise).unwrap()) {
+        let ticks = chunk.fluid_ticks();
+        assert!(ticks.iter().all(|&block| chunk.get(block).unwrap().is_fluid()));
+        let blocks = (0..256).flat_map(|column| (-54..80).map(move |y| [column % 16, y, column / 16]));
+        let fluids: Vec<_> = blocks.filter(|&block| chunk.get(block).unwrap().is_fluid()).collect();
+        assert!(ticks.len() < fluids.len());
+        for [x, y, z] in fluids {
+            let beside = [[x - 1, y, z], [x + 1, y, z], [x, y, z - 1], [x, y, z + 1]];
+            if beside.iter().any(|&block| chunk.get(block).is_some_and(BlockState::is_air)) {
+                assert!(ticks.contains(&[x, y, z]), "{x},{y},{z} of {:?}", chunk.position());
+                exposed += 1;
+            }
+        }
+    }
+    assert!(exposed > 20, "{exposed}");
+    filler.set_fluid_ticks(false);
+    assert!(filler.chunk([0, 3], Step::Noise).unwrap() == filler.blocks([0, 3], None).unwrap());
+}
+
+#[test]
+fn indices_come_in_both_orders_from_fresh_and_from_changed_chunks() {
+    let terrain = World::wild(VERSIONS[1], 20, "minecraft:water").terrain(quickest());
+    let mut chunk = terrain.filler(7).blocks([1, 1], Some((-80, 192))).unwrap();
+    let mut indices = vec![u16::MAX; 256 * 192];
+    for _ in 0..2 {
+        for order in [BlockOrder::Columns, BlockOrder::Sections] {
+            terrain.write_indices(&chunk, order, &mut indices).unwrap();
+            for (place, &index) in (0..).zip(&indices) {
+                let block = match order {
+                    BlockOrder::Columns => [place / 192 % 16, place % 192 - 80, place / 192 / 16],
+                    _ => [place % 16, place / 256 - 80, place / 16 % 16],
+                };
+                assert_eq!(&terrain.block_states()[usize::from(index)], chunk.get(block).unwrap());
+            }
+        }
+        chunk.set([3, 100, 4], &"tuff".parse().unwrap());
+        chunk.compact();
+    }
+    assert!(terrain.write_indices(&chunk, BlockOrder::Columns, &mut indices[1..]).is_err());
+    chunk.set([3, 0, 4], &"t:foreign".parse().unwrap());
+    let error = terrain.write_indices(&chunk, BlockOrder::Columns, &mut indices).unwrap_err();
+    assert!(error.to_string().contains("t:foreign"), "{error}");
+}
+
+#[test]
 fn a_heightmap_finds_a_thin_shelf() {
     let y = modern::axis("y");
     let shelf = json!({
@@ -231,7 +288,7 @@ fn old_surface_levels_are_interpolated_between_the_chunks_corners() {
         settings["noise_router"]["preliminary_surface_level"] = level;
     });
     let mut filler = world.terrain(quickest()).filler(2);
-    let [here, east, south] = [[0, 0], [1, 0], [0, 1]].map(|chunk| filler.surface_levels(chunk).unwrap());
+    let [here, east, south] = [[0, 0], [1, 0], [0, 1]].map(|chunk| filler.ground_estimates(chunk).unwrap());
     assert!(here[0] != east[0] && here[0] != south[0]);
     assert_eq!([here[8], here[8 * 16]], [east, south].map(|next| (here[0] + next[0]).div_euclid(2)));
 }

@@ -4,5 +4,4 @@ mod beardifier;
 mod fill;
 mod game;
 mod history;
-mod plain;
 mod world;

@@ -1,15 +1,14 @@
 //! Noise settings to fill chunks from.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use orogen_frontend::density::graph::Era;
-use orogen_frontend::load::{Loaded, Request};
 use orogen_frontend::settings::Settings;
 use orogen_frontend::source::pack::{PackOptions, PackSource, Packs};
+use orogen_frontend::terrain::TerrainGraph;
 use orogen_frontend::version::GameVersion;
 use orogen_generators::chunk::{BlockState, Chunk};
-use orogen_generators::minecraft::{Substance, Terrain};
+use orogen_generators::minecraft::{Form, Substance, Terrain};
 use orogen_testkit::pack::{SETTINGS, TestPack, in_memory};
 use orogen_testkit::setup::Setup;
 use serde_json::{Value, json};
@@ -21,13 +20,13 @@ pub const VERSIONS: [GameVersion; 4] =
     [GameVersion::V26_3, GameVersion::V26_2, GameVersion::V1_20_5, GameVersion::V1_18_2];
 
 /// Loaded noise settings.
-pub struct World(pub Loaded);
+pub struct World(pub TerrainGraph);
 
 impl World {
     pub fn vanilla(data: &Path, pack: &str, settings: &str) -> Self {
         let packs =
             Packs::open(vec![PackSource::Path(data.join("packs").join(pack))], PackOptions::default());
-        Self(packs.unwrap().load(&Request::terrain(settings)).unwrap())
+        Self(packs.unwrap().terrain(settings).unwrap().terrain)
     }
 
     /// Settings from y = -80 to 79 without aquifers or veins, as `edit` changes them.
@@ -39,9 +38,8 @@ impl World {
         let mut settings = serde_json::from_slice(file).unwrap();
         edit(&mut settings);
         *file = settings.to_string().into_bytes();
-        let loaded =
-            Packs::open(vec![in_memory(files)], pack.options()).unwrap().load(&Request::terrain(SETTINGS));
-        Self(loaded.unwrap_or_else(|error| panic!("{error}")))
+        let loaded = Packs::open(vec![in_memory(files)], pack.options()).unwrap().terrain(SETTINGS);
+        Self(loaded.unwrap_or_else(|error| panic!("{error}")).terrain)
     }
 
     /// Spongy ground in which aquifers and veins do everything that they can, far more often than vanilla's.
@@ -74,12 +72,16 @@ impl World {
     }
 
     pub fn settings(&self) -> &Settings {
-        self.0.settings.as_ref().unwrap()
+        &self.0.settings
     }
 
     pub fn terrain(&self, setup: Setup) -> Terrain {
-        let options = setup.program(&Arc::new(self.0.graph.clone())).options().clone();
-        Terrain::new(self.0.graph.clone(), self.settings(), options).unwrap()
+        Terrain::new(self.0.clone(), setup.program(&self.0.graph).options().clone()).unwrap()
+    }
+
+    /// The plain steps, which over a compiled back end are quick enough for many chunks.
+    pub fn plain_terrain(&self, setup: Setup) -> Terrain {
+        Terrain::in_form(self.0.clone(), setup.program(&self.0.graph).options().clone(), Form::Plain).unwrap()
     }
 }
 
