@@ -121,7 +121,7 @@ impl Dimension {
         Function::of_dimension(self, name)
     }
 
-    fn extent(&self) -> Extent {
+    pub(crate) fn extent(&self) -> Extent {
         self.resolved().extent.unwrap_or(self.extent_of_settings())
     }
 

@@ -31,6 +31,7 @@
 //! your own, call them inside its `install`.
 
 mod beardifier;
+mod biomes;
 mod diagnostic;
 mod dimension;
 mod embedded;
@@ -51,6 +52,7 @@ mod volume;
 pub mod world;
 
 pub use beardifier::Beardifier;
+pub use biomes::{BiomeSampler, Biomes};
 pub use diagnostic::Diagnostic;
 pub use dimension::Dimension;
 pub use error::Error;

@@ -98,6 +98,12 @@ impl Terrain {
         self.0.terrain.block_states().to_vec()
     }
 
+    /// The id of every biome that its chunks can have, each once. [`Chunk::biomes`] are indices into it, as are
+    /// those of the dimension's [`Biomes`](crate::Biomes). It is empty if only the noise step was loaded.
+    pub fn biome_ids(&self) -> &[String] {
+        self.0.terrain.biomes().map_or(&[], |source| source.ids())
+    }
+
     /// Writes the index in [`block_states`](Self::block_states) of each block of `chunk`, in either order.
     ///
     /// ```

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use orogen::{Dimension, Function, Limits, Options, Packs, PacksBuilder, Settings, Terrain};
+use orogen::{Biomes, Dimension, Function, Limits, Options, Packs, PacksBuilder, Settings, Terrain};
 
 use crate::args::{Threads, WrongUsage};
 use crate::eval::EvalArgs;
@@ -153,6 +153,17 @@ impl GraphArgs {
         let terrain = self.open()?.terrain(&self.options())?;
         show_warnings(terrain.warnings());
         Ok(terrain)
+    }
+
+    /// Loads the biomes of `dimension`, and shows the warnings.
+    pub fn biomes_of(&self, dimension: &Dimension) -> Result<Biomes> {
+        ensure!(
+            self.is_terrain(),
+            WrongUsage("biomes come from the dimension, so --function does not apply")
+        );
+        let biomes = dimension.biomes()?;
+        show_warnings(biomes.warnings());
+        Ok(biomes)
     }
 
     /// A buffer for a request of `samples` values, unless that is past the limit.

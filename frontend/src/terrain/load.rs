@@ -49,12 +49,13 @@ impl Loader<'_> {
         &mut self,
         mut file: SettingsFile,
         dimension: Option<&Dimension>,
-        _scope: Scope,
+        scope: Scope,
     ) -> Option<TerrainGraph> {
         let density = self.chunk_density(&mut file);
         let settings = file.settings.clone()?;
         let level = dimension.and_then(|dimension| dimension.extent).unwrap_or(settings.extent());
         let frame = Frame::new(&settings, level);
+        let biomes = load_if(scope != Scope::Fill, || self.biome_source(dimension?, &mut file));
         let fill_blocks = self.fill_blocks(&settings);
         let aquifers = load_if(settings.aquifers_enabled, || self.aquifers(&mut file));
         let has_level = self.has_surface_level(&file, &settings);
@@ -71,6 +72,7 @@ impl Loader<'_> {
             level,
             frame,
             own_seed: dimension.and_then(|dimension| dimension.seed),
+            biomes: biomes?,
             fill_blocks: fill_blocks?,
             density: Root { node: density?, mode: Mode::Cell },
             surface_level: surface_level?,

@@ -18,6 +18,7 @@ use std::sync::Arc;
 pub use self::aquifers::{Aquifers, Exclusion};
 pub use self::surface_level::{GroundEstimate, NearLevels, Scan, SurfaceLevel};
 pub use self::veins::{Vein, VeinBlocks, VeinTest};
+use crate::biome::BiomeGraph;
 use crate::block::{BlockId, Palette};
 use crate::density::graph::{Era, Graph, Mode, NodeId};
 use crate::diagnostic::Diagnostic;
@@ -150,6 +151,8 @@ pub struct TerrainGraph {
     pub own_seed: Option<i64>,
     /// Numbers every block state of every step that was loaded.
     pub palette: Palette,
+    /// The biome source, unless only the noise step was asked for.
+    pub biomes: Option<BiomeGraph>,
     /// The blocks of the noise step.
     pub fill_blocks: FillBlocks,
     /// The final density, with the beardifier.

@@ -9,11 +9,12 @@ use orogen_frontend::terrain::Step;
 use orogen_runtime::random::Factory;
 use orogen_runtime::{Error, Hooks, Seeded, Volume};
 
-use super::Terrain;
+use super::biomes::{BiomeFinder, Reads, Surroundings};
 use super::noise::{Extras, NoiseWorker};
 use super::proto::ProtoChunk;
 use super::workspace::Workspace;
-use crate::chunk::{Chunk, check_extent};
+use super::{Form, Terrain};
+use crate::chunk::{Chunk, check_extent, with_biomes};
 
 /// Chunk coordinates stay this far from overflow, so that everything an aquifer looks at has a position.
 const CHUNKS: Range<i32> = -(1 << 27) + 8..(1 << 27) - 8;
@@ -26,8 +27,10 @@ struct StepEntry {
 }
 
 /// The steps of a chunk, in order.
-const STEPS: [StepEntry; 1] =
-    [StepEntry { step: Step::Noise, prepare: Filler::prepare_noise, run: Filler::run_noise }];
+const STEPS: [StepEntry; 2] = [
+    StepEntry { step: Step::Biomes, prepare: Filler::prepare_biomes, run: Filler::run_biomes },
+    StepEntry { step: Step::Noise, prepare: Filler::prepare_noise, run: Filler::run_noise },
+];
 
 /// One worker's means of making the chunks of one world.
 ///
@@ -40,6 +43,10 @@ pub struct Filler {
     ore_veins: bool,
     fluid_ticks: bool,
     pub(super) workspace: Workspace,
+    /// Absent if the terrain has no biomes.
+    biomes: Option<BiomeFinder>,
+    /// The biomes in and around the chunk, where the fast form of the surface follows.
+    surroundings: Surroundings,
     pub(super) noise: NoiseWorker,
 }
 
@@ -50,6 +57,8 @@ impl Filler {
             ore_veins: terrain.graph().veins_in_fill,
             fluid_ticks: true,
             workspace: Workspace::new(&terrain, &seeded),
+            biomes: terrain.biomes().map(|source| source.finder(&seeded, world_seed)),
+            surroundings: Surroundings::default(),
             noise: NoiseWorker::new(&terrain, root),
             terrain,
             seeded,
@@ -74,6 +83,9 @@ impl Filler {
 
     /// Makes work fail with [`Error::Cancelled`] while `flag` is raised.
     pub fn set_cancel_flag(&mut self, flag: Option<Arc<AtomicBool>>) {
+        if let Some(biomes) = &mut self.biomes {
+            biomes.set_cancel_flag(flag.clone());
+        }
         self.workspace.set_cancel_flag(flag);
     }
 
@@ -115,9 +127,11 @@ impl Filler {
             (entry.run)(self, &mut chunk, last)?;
         }
         let fluid_ticks = if self.fluid_ticks { chunk.take_fluid_ticks() } else { Vec::new() };
+        let quarts = std::mem::take(&mut chunk.biomes);
         let mut finished = self.finish(chunk);
         finished.fluid_ticks = fluid_ticks;
-        Ok(finished)
+        let Some(source) = self.terrain.biomes() else { return Ok(finished) };
+        with_biomes(finished, source.ids().clone(), quarts).map_err(|error| Error::Request(error.to_string()))
     }
 
     /// The blocks of the noise step alone, with no biomes and no ticks.
@@ -165,6 +179,22 @@ impl Filler {
             #[inline(always)]
             |_| chunk.into_chunk(),
         )
+    }
+
+    fn prepare_biomes(&mut self, _: Step) -> Result<(), Error> {
+        self.biomes.as_mut().map_or(Ok(()), |biomes| biomes.prepare(Reads::Chunks))
+    }
+
+    fn run_biomes(&mut self, chunk: &mut ProtoChunk, last: Step) -> Result<(), Error> {
+        let Some(biomes) = &mut self.biomes else { return Ok(()) };
+        let position = chunk.position();
+        chunk.biomes.resize(biomes.source().quarts_in_chunk(), 0);
+        if last < Step::Surface || self.terrain.form() == Form::Plain {
+            return biomes.chunk(position, &mut chunk.biomes);
+        }
+        biomes.surround(position, &mut self.surroundings)?;
+        self.surroundings.copy_quarts(&mut chunk.biomes);
+        Ok(())
     }
 
     fn noise_extras(&self, last: Step) -> Extras {

@@ -31,6 +31,7 @@ use orogen_frontend::terrain::TerrainGraph;
 use orogen_runtime::{Backend, Error, Options, Program, Simd};
 
 pub use self::beardifier::{Adaptation, Beardifier, Piece};
+use self::biomes::BiomeSource;
 pub use self::columns::{HeightKind, Substance};
 pub use self::filler::Filler;
 use self::fluids::Sea;
@@ -46,6 +47,12 @@ pub enum Form {
     Fast,
 }
 
+impl Form {
+    fn on(backend: &Backend) -> Self {
+        if matches!(backend, Backend::Reference) { Self::Plain } else { Self::Fast }
+    }
+}
+
 /// One dimension's terrain, ready to make chunks for any seed. Cheap to clone.
 #[derive(Clone)]
 pub struct Terrain(Arc<Parts>);
@@ -55,6 +62,7 @@ struct Parts {
     program: Program,
     form: Form,
     palette: SharedPalette,
+    biomes: Option<BiomeSource>,
 }
 
 impl Terrain {
@@ -64,7 +72,7 @@ impl Terrain {
     /// # Errors
     /// If the graph is past a limit.
     pub fn new(graph: TerrainGraph, options: Options) -> Result<Self, Error> {
-        let form = if matches!(options.backend, Backend::Reference) { Form::Plain } else { Form::Fast };
+        let form = Form::on(&options.backend);
         Self::in_form(graph, options, form)
     }
 
@@ -75,7 +83,9 @@ impl Terrain {
     pub fn in_form(graph: TerrainGraph, options: Options, form: Form) -> Result<Self, Error> {
         let program = Program::new(graph.graph.clone(), options)?;
         let palette = SharedPalette::new(&graph.palette);
-        Ok(Self(Arc::new(Parts { graph, program, form, palette })))
+        let source = |biomes| BiomeSource::in_form(&program, biomes, graph.level, form);
+        let biomes = graph.biomes.as_ref().map(source).transpose()?;
+        Ok(Self(Arc::new(Parts { graph, program, form, palette, biomes })))
     }
 
     /// What it was made from.
@@ -91,6 +101,11 @@ impl Terrain {
     /// Every state that a chunk can have, each once, and air first. Its chunks' sections share this palette.
     pub fn block_states(&self) -> &[BlockState] {
         &self.0.palette.states
+    }
+
+    /// The biome source, unless only the noise step was loaded.
+    pub fn biomes(&self) -> Option<&BiomeSource> {
+        self.0.biomes.as_ref()
     }
 
     /// The program that holds the settings' functions.

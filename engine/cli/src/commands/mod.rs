@@ -1,6 +1,7 @@
 //! The subcommands, one module each.
 
 mod bench;
+mod biomes;
 mod blocks;
 mod check;
 mod completions;
@@ -15,6 +16,7 @@ mod render;
 mod sample;
 #[cfg(feature = "serve")]
 mod serve;
+mod spawn;
 mod view;
 #[cfg(feature = "world")]
 mod world;
@@ -31,6 +33,8 @@ pub enum Command {
     Fill(fill::Args),
     Blocks(blocks::Args),
     Heights(heights::Args),
+    Biomes(biomes::Args),
+    Spawn(spawn::Args),
     List(list::Args),
     Check(check::Args),
     Explain(explain::Args),
@@ -54,6 +58,8 @@ impl Command {
             Self::Fill(args) => fill::run(&args)?,
             Self::Blocks(args) => blocks::run(&args)?,
             Self::Heights(args) => heights::run(&args)?,
+            Self::Biomes(args) => biomes::run(&args)?,
+            Self::Spawn(args) => spawn::run(&args)?,
             Self::List(args) => list::run(&args)?,
             Self::Check(args) => return check::run(&args),
             Self::Explain(args) => explain::run(&args)?,

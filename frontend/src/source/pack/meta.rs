@@ -179,6 +179,9 @@ fn is_overlay_name(name: &str) -> bool {
 }
 
 fn jar_format(root: Value<'_>) -> Option<GameVersion> {
+    if root.get("id").and_then(Value::as_str) == Some("1.19.3") {
+        return Some(GameVersion::V1_19_3);
+    }
     let version = root.get("pack_version")?;
     let major = version.get("data_major").or(version.get("data")).unwrap_or(version);
     Some(GameVersion::new(number(major)?, version.get("data_minor").and_then(number).unwrap_or(0)))

@@ -6,7 +6,8 @@ use orogen_runtime::{Context, Error, Program, Query, Simd};
 
 use super::functions::Functions;
 use super::search::{Climate, Found, Index, Searcher, Tree, distance, parameter};
-use super::{Columns, block_of};
+use super::{Columns, Reads, block_of};
+use crate::minecraft::Form;
 
 /// The single look-ups that are made at once. Their climates stay in the nearest cache.
 const BATCH: usize = 256;
@@ -83,11 +84,11 @@ impl<'a> Climates<'a> {
 }
 
 impl ClimateSource {
-    pub fn new(program: &Program, list: &ParameterList, climate: &[NodeId], is_plain: bool) -> Self {
+    pub fn new(program: &Program, list: &ParameterList, climate: &[NodeId], form: Form) -> Self {
         let tree = Tree::new(list.entries.iter().map(|entry| &entry.region), list.fan_out);
-        let search = match is_plain {
-            true => Search::Plain { tree, entries: list.entries.clone() },
-            false => {
+        let search = match form {
+            Form::Plain => Search::Plain { tree, entries: list.entries.clone() },
+            Form::Fast => {
                 Search::Fast(Index::new(tree.leaf_order().into_iter().map(|at| list.entries[at]).collect()))
             }
         };
@@ -99,9 +100,11 @@ impl ClimateSource {
         }
     }
 
-    pub fn prepare(&self, context: &mut Context) -> Result<(), Error> {
-        self.at_points.prepare(context, Query::Points)?;
-        self.in_chunks.prepare(context, Query::Fill)
+    pub fn prepare(&self, context: &mut Context, reads: Reads) -> Result<(), Error> {
+        match reads {
+            Reads::LookUps => self.at_points.prepare(context, Query::Points),
+            Reads::Chunks => self.in_chunks.prepare(context, Query::Fill),
+        }
     }
 
     /// Single look-ups, which have no hints.

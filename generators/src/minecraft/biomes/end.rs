@@ -6,6 +6,8 @@ use orogen_frontend::density::graph::{Mode, NodeId};
 use orogen_runtime::noise::Islands;
 use orogen_runtime::{Context, Error, Program, Query, Sampler, Simd};
 
+use crate::minecraft::Form;
+
 /// Chunks within this many of the origin have the central biome.
 const CENTRE_RADIUS: i64 = 64;
 
@@ -30,10 +32,10 @@ pub(super) struct EndScratch {
 }
 
 impl EndSource {
-    pub fn new(program: &Program, terrain: EndTerrain, inputs: &[NodeId], is_plain: bool) -> Self {
+    pub fn new(program: &Program, terrain: EndTerrain, inputs: &[NodeId], form: Form) -> Self {
         let (terrain, varies_with_y) = match terrain {
             EndTerrain::Erosion => {
-                let varies_with_y = is_plain || program.graph().axes()[inputs[0]].has(Axis::Y);
+                let varies_with_y = form == Form::Plain || program.graph().axes()[inputs[0]].has(Axis::Y);
                 (Terrain::Erosion(program.sampler(inputs[0], Mode::Bare)), varies_with_y)
             }
             EndTerrain::Islands { seed } => (Terrain::Islands { seed }, false),

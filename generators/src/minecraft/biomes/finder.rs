@@ -9,7 +9,8 @@ use super::climate::ClimateScratch;
 use super::end::EndScratch;
 use super::surroundings::{SIDE, Surroundings};
 use super::zoom::Zoom;
-use super::{BiomeSource, Columns, Rule};
+use super::{BiomeSource, Columns, Reads, Rule};
+use crate::minecraft::Form;
 
 /// The chunks that are kept for [`BiomeFinder::block`] fill a square of this side, so neighbours never collide.
 const KEPT_SIDE: usize = 4;
@@ -73,12 +74,12 @@ impl BiomeFinder {
         self.context.set_cancel_flag(flag);
     }
 
-    /// Compiles now the kernels that would be compiled when first needed.
-    pub fn prepare(&mut self) -> Result<(), Error> {
+    /// Compiles now the kernel that the first of these reads would compile.
+    pub fn prepare(&mut self, reads: Reads) -> Result<(), Error> {
         match &self.source.0.rule {
             Rule::Fixed | Rule::Checkerboard { .. } => Ok(()),
             Rule::End(end) => end.prepare(&mut self.context),
-            Rule::Climate(climate) => climate.prepare(&mut self.context),
+            Rule::Climate(climate) => climate.prepare(&mut self.context, reads),
         }
     }
 
@@ -127,7 +128,7 @@ impl BiomeFinder {
         let parts = &*self.source.0;
         let columns = Columns::new(position, 1, parts.heights)?;
         let height = parts.heights.count;
-        let is_plain = parts.is_plain;
+        let is_plain = parts.form == Form::Plain;
         let quarts = out.begin(columns, self.zoom, parts.simd);
 
         // The columns that only their own chunk can settle.

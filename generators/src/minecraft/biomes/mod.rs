@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use orogen_frontend::biome::{BiomeGraph, Source};
 use orogen_frontend::dimension::Extent;
-use orogen_runtime::{Backend, Error, Program, Seeded, Simd, Volume};
+use orogen_runtime::{Error, Program, Seeded, Simd, Volume};
 
 use self::climate::ClimateSource;
 use self::end::EndSource;
@@ -25,6 +25,7 @@ pub use self::finder::BiomeFinder;
 pub use self::spawn::SpawnFinder;
 pub use self::surroundings::Surroundings;
 use self::temperature::Temperature;
+use super::Form;
 
 /// A dimension's biome source, ready for any seed. Cheap to clone.
 #[derive(Clone)]
@@ -36,9 +37,17 @@ struct Parts {
     rule: Rule,
     /// The quarts of a chunk's column.
     heights: Heights,
-    /// Whether every short cut is left out, as it is for the reference back end.
-    is_plain: bool,
+    form: Form,
     simd: Simd,
+}
+
+/// The two ways to read a source, each of which has its own kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reads {
+    /// Single quarts, and grids of them.
+    LookUps,
+    /// Chunks, and the blocks that are zoomed from them.
+    Chunks,
 }
 
 enum Rule {
@@ -49,23 +58,32 @@ enum Rule {
 }
 
 impl BiomeSource {
-    /// The source `biomes`, whose functions are in `program`, for chunks with the heights of `extent`.
+    /// The source `biomes`, whose functions are in `program`, for chunks with the heights of `extent`. It is plain
+    /// on the reference back end, and fast on the others.
     ///
     /// # Errors
     /// If `extent` is empty.
     pub fn new(program: &Program, biomes: &BiomeGraph, extent: Extent) -> Result<Self, Error> {
+        Self::in_form(program, biomes, extent, Form::on(&program.options().backend))
+    }
+
+    pub(super) fn in_form(
+        program: &Program,
+        biomes: &BiomeGraph,
+        extent: Extent,
+        form: Form,
+    ) -> Result<Self, Error> {
         if extent.height < 4 {
             return Err(Error::Request("a dimension with no height has no biomes".to_owned()));
         }
-        let is_plain = matches!(program.options().backend, Backend::Reference);
         let rule = match &biomes.source {
             Source::Fixed => Rule::Fixed,
             Source::Checkerboard { biomes, shift } => {
                 Rule::Checkerboard { biomes: biomes.clone(), shift: *shift }
             }
-            Source::End(terrain) => Rule::End(EndSource::new(program, *terrain, &biomes.inputs, is_plain)),
+            Source::End(terrain) => Rule::End(EndSource::new(program, *terrain, &biomes.inputs, form)),
             Source::MultiNoise(list) => {
-                Rule::Climate(ClimateSource::new(program, list, &biomes.inputs, is_plain))
+                Rule::Climate(ClimateSource::new(program, list, &biomes.inputs, form))
             }
         };
         Ok(Self(Arc::new(Parts {
@@ -73,7 +91,7 @@ impl BiomeSource {
             temperatures: biomes.palette.iter().map(|biome| Temperature::of(biome, biomes.weather)).collect(),
             rule,
             heights: Heights { lowest: extent.min_y >> 2, count: extent.height as usize / 4 },
-            is_plain,
+            form,
             simd: program.options().simd,
         })))
     }
