@@ -23,6 +23,10 @@ pub enum Error {
     /// The cancellation flag was raised.
     #[error("the work was cancelled")]
     Cancelled,
+    /// A bug in Orogen, such as a panic in its compiler or in a routine that compiled code calls. Neither the packs
+    /// nor the request are at fault.
+    #[error("a bug in Orogen: {0}")]
+    Internal(String),
 }
 
 impl Error {
@@ -57,6 +61,7 @@ impl From<orogen_runtime::Error> for Error {
             orogen_runtime::Error::Limit(limit) => Self::Limit(limit),
             orogen_runtime::Error::Request(message) => Self::Request(message),
             orogen_runtime::Error::Cancelled => Self::Cancelled,
+            orogen_runtime::Error::Internal(cause) => Self::Internal(cause),
         }
     }
 }

@@ -30,7 +30,8 @@ impl BlockBits {
     /// Takes the shape of `volume` and clears every bit, reusing the storage.
     pub fn reset(&mut self, volume: &Volume) {
         let [x, height, z] = volume.size().map(|size| size as usize);
-        (self.columns, self.height) = (x * z, height);
+        self.columns = x * z;
+        self.height = height;
         self.uniform.clear();
         self.uniform.resize(height.div_ceil(LANES), Some(false));
         self.words.resize(self.columns * self.uniform.len(), 0);

@@ -1,9 +1,10 @@
 //! What a host can add to a chunk's densities: blending with old chunks, and structures.
 
-use std::fmt;
 use std::sync::Arc;
 
-use orogen_frontend::density::host::HookSet;
+#[cfg(feature = "graphs")]
+use orogen_frontend::density::host::{Hook, HookSet};
+use orogen_ir::HookId;
 
 /// A pure function of the block, which stands in for `blend_alpha`, `blend_offset` or `beardifier`.
 pub trait Field: Send + Sync {
@@ -41,7 +42,34 @@ pub struct Hooks {
     pub beardifier: Option<Arc<dyn Field>>,
 }
 
+/// One hook that is present.
+#[derive(Clone, Copy)]
+pub(crate) enum HookRef<'a> {
+    Field(&'a dyn Field),
+    BlendDensity(&'a BlendDensity),
+}
+
+/// It is the density language that gives hooks their numbers.
+#[cfg(not(feature = "graphs"))]
 impl Hooks {
+    pub(crate) fn find(&self, _: HookId) -> Option<HookRef<'_>> {
+        None
+    }
+}
+
+#[cfg(feature = "graphs")]
+impl Hooks {
+    /// The hook that a kernel calls by `id`, if it is present.
+    #[inline]
+    pub(crate) fn find(&self, id: HookId) -> Option<HookRef<'_>> {
+        match Hook::of(id) {
+            Hook::BlendAlpha => self.blend_alpha.as_deref().map(HookRef::Field),
+            Hook::BlendOffset => self.blend_offset.as_deref().map(HookRef::Field),
+            Hook::BlendDensity => self.blend_density.as_deref().map(HookRef::BlendDensity),
+            Hook::Beardifier => self.beardifier.as_deref().map(HookRef::Field),
+        }
+    }
+
     pub(crate) fn present(&self) -> HookSet {
         HookSet {
             blend_alpha: self.blend_alpha.is_some(),
@@ -52,8 +80,9 @@ impl Hooks {
     }
 }
 
-impl fmt::Debug for Hooks {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+#[cfg(feature = "graphs")]
+impl std::fmt::Debug for Hooks {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.present().fmt(f)
     }
 }

@@ -24,13 +24,16 @@ macro_rules! plain {
         unsafe impl Plain for $ty {}
     )*};
 }
-plain!(u8, u16, i32, f32, f64);
+plain!(u8, u16, u64, i32, f32, f64);
 
 // SAFETY: an array adds no padding to its elements.
 unsafe impl<T: Plain, const N: usize> Plain for [T; N] {}
 
+// SAFETY: it is two doubles in C's layout, which leaves no padding.
+unsafe impl Plain for orogen_ir::Interval {}
+
 /// What a lane holds: `i32`, `f32` or `f64`. A double holds each of their values exactly.
-pub trait Element: Plain + Default + PartialOrd + Into<f64> {
+pub(crate) trait Element: Plain + Default + PartialOrd + Into<f64> {
     /// The nearest value to `value`.
     fn narrow(value: f64) -> Self;
 }

@@ -4,6 +4,7 @@ use std::fmt::{Debug, Display};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 pub(crate) use self::sealed::Vectors;
+use crate::Lanes;
 
 mod sealed {
     use crate::Lanes;
@@ -73,5 +74,26 @@ impl Real for f64 {
     #[inline(always)]
     fn from_f64(value: f64) -> Self {
         value
+    }
+}
+
+/// A [`Real`] as routines use it: with the IR's arithmetic, and in the lanes of a slot. `Real` is public and cannot
+/// ask for those itself, because their methods could clash with those of a host's own traits.
+pub(crate) trait Number: Real + orogen_ir::Float + crate::lanes::Element {
+    /// Whichever of the two holds this type.
+    fn pick<'a>(singles: &'a mut [Lanes<f32>], doubles: &'a mut [Lanes<f64>]) -> &'a mut [Lanes<Self>];
+}
+
+impl Number for f32 {
+    #[inline(always)]
+    fn pick<'a>(singles: &'a mut [Lanes<f32>], _: &'a mut [Lanes<f64>]) -> &'a mut [Lanes<f32>] {
+        singles
+    }
+}
+
+impl Number for f64 {
+    #[inline(always)]
+    fn pick<'a>(_: &'a mut [Lanes<f32>], doubles: &'a mut [Lanes<f64>]) -> &'a mut [Lanes<f64>] {
+        doubles
     }
 }

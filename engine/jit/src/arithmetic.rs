@@ -3,7 +3,9 @@
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value, types};
 use cranelift_frontend::FunctionBuilder;
-use orogen_ir::{self as ir, BinaryOp, CompareOp, IntOp, UnaryOp};
+use orogen_ir::{self as ir, BinaryOp, BitsOp, CompareOp, IntOp, UnaryOp};
+
+use crate::target::REGISTER_BYTES;
 
 /// Every access is in bounds and aligned.
 pub(crate) const TRUSTED: MemFlagsData = MemFlagsData::trusted();
@@ -40,7 +42,8 @@ pub(crate) fn bitcast(b: &mut FunctionBuilder<'_>, ty: Type, value: Value) -> Va
 
 /// A vector constant that repeats `pattern`.
 pub(crate) fn repeated(b: &mut FunctionBuilder<'_>, ty: Type, pattern: &[u8]) -> Value {
-    let constant = b.func.dfg.constants.insert(pattern.iter().copied().cycle().take(16).collect());
+    let constant =
+        b.func.dfg.constants.insert(pattern.iter().copied().cycle().take(REGISTER_BYTES as usize).collect());
     b.ins().vconst(ty, constant)
 }
 
@@ -87,7 +90,8 @@ pub(crate) fn unary(b: &mut FunctionBuilder<'_>, op: UnaryOp, v: Value) -> Value
             let [top, bottom, half, divisor] = [1.0, -1.0, 0.5, 24.0].map(|value| number(b, v, value));
             let c = min(b, v, top);
             let c = max(b, c, bottom);
-            let (linear, square) = (b.ins().fmul(c, half), b.ins().fmul(c, c));
+            let linear = b.ins().fmul(c, half);
+            let square = b.ins().fmul(c, c);
             let cube = b.ins().fmul(square, c);
             let cubic = b.ins().fdiv(cube, divisor);
             b.ins().fsub(linear, cubic)
@@ -108,11 +112,13 @@ pub(crate) fn binary(b: &mut FunctionBuilder<'_>, op: BinaryOp, x: Value, y: Val
         BinaryOp::Minimum if !type_of(b, x).is_vector() => b.ins().fmin(x, y),
         BinaryOp::Maximum if !type_of(b, x).is_vector() => b.ins().fmax(x, y),
         BinaryOp::Minimum => {
-            let (one, other) = (min(b, x, y), min(b, y, x));
+            let one = min(b, x, y);
+            let other = min(b, y, x);
             b.ins().bor(one, other)
         }
         BinaryOp::Maximum => {
-            let (x, y) = (b.ins().fneg(x), b.ins().fneg(y));
+            let x = b.ins().fneg(x);
+            let y = b.ins().fneg(y);
             let least = binary(b, BinaryOp::Minimum, x, y);
             b.ins().fneg(least)
         }
@@ -121,12 +127,40 @@ pub(crate) fn binary(b: &mut FunctionBuilder<'_>, op: BinaryOp, x: Value, y: Val
 }
 
 pub(crate) fn compare(b: &mut FunctionBuilder<'_>, op: CompareOp, x: Value, y: Value) -> Value {
-    let condition = match op {
-        CompareOp::Lt => FloatCC::LessThan,
-        CompareOp::Le => FloatCC::LessThanOrEqual,
-        CompareOp::Eq => FloatCC::Equal,
+    let (of_floats, of_integers) = match op {
+        CompareOp::Lt => (FloatCC::LessThan, IntCC::SignedLessThan),
+        CompareOp::Le => (FloatCC::LessThanOrEqual, IntCC::SignedLessThanOrEqual),
+        CompareOp::Eq => (FloatCC::Equal, IntCC::Equal),
     };
-    b.ins().fcmp(condition, x, y)
+    if type_of(b, x).lane_type().is_int() {
+        b.ins().icmp(of_integers, x, y)
+    } else {
+        b.ins().fcmp(of_floats, x, y)
+    }
+}
+
+pub(crate) fn bits(b: &mut FunctionBuilder<'_>, op: BitsOp, x: Value, y: Value) -> Value {
+    match op {
+        BitsOp::And => b.ins().band(x, y),
+        BitsOp::Or => b.ins().bor(x, y),
+        BitsOp::AndNot => {
+            let others = b.ins().bnot(y);
+            b.ins().band(x, others)
+        }
+    }
+}
+
+/// As [`ir::ramp`]. The difference is taken in 64 bits, where it cannot wrap.
+pub(crate) fn ramp(b: &mut FunctionBuilder<'_>, start: Value, threshold: Value) -> Value {
+    let start = b.ins().sextend(types::I64, start);
+    let threshold = b.ins().sextend(types::I64, threshold);
+    let none = b.ins().iconst(types::I64, 0);
+    let all = b.ins().iconst(types::I64, -1);
+    let distance = b.ins().isub(threshold, start);
+    let first = b.ins().smax(distance, none);
+    let shifted = b.ins().ishl(all, first);
+    let is_reached = b.ins().icmp_imm_u(IntCC::UnsignedLessThan, first, i64::from(u64::BITS));
+    b.ins().select(is_reached, shifted, none)
 }
 
 /// The operations that do not divide.
@@ -150,7 +184,8 @@ pub(crate) fn divide(b: &mut FunctionBuilder<'_>, op: IntOp, x: Value, divisor: 
             _ => b.ins().band_imm_u(x, i64::from(divisor - 1)),
         };
     }
-    let (x, wide_divisor) = (b.ins().sextend(types::I64, x), b.ins().iconst(types::I64, i64::from(divisor)));
+    let x = b.ins().sextend(types::I64, x);
+    let wide_divisor = b.ins().iconst(types::I64, i64::from(divisor));
     let mut result = b.ins().sdiv(x, wide_divisor);
     if op != IntOp::Div {
         let whole = b.ins().imul(result, wide_divisor);

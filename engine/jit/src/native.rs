@@ -1,59 +1,51 @@
 //! Owns generated code, and is the only way into it.
 
-use std::mem::ManuallyDrop;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
 use cranelift_entity::PrimaryMap;
-use cranelift_jit::JITModule;
-use cranelift_module::FuncId;
+use cranelift_jit::{BranchProtection, JITMemoryKind, JITMemoryProvider, SystemMemoryProvider};
 use orogen_ir::StageId;
-use orogen_runtime::kernel::{Code, Frame, Plan};
+use orogen_runtime::exec::Frame;
+use orogen_runtime::plan::Plan;
+use orogen_runtime::{Code, CompileError};
+
+use crate::generate::Generated;
+use crate::object::{ALIGNMENT, Object};
 
 /// A stage: its frame, the start of the frame's arena, and the number of vectors.
 type Entry = unsafe extern "C" fn(*mut Frame<'_>, *mut u8, usize);
 
-/// A module that frees its code. Cranelift's own leaks it.
-pub(crate) struct Memory(ManuallyDrop<JITModule>);
+/// Pages of code, which are freed with it. Cranelift's own type leaks them.
+struct Memory(SystemMemoryProvider);
 
 impl Memory {
-    pub fn new(module: JITModule) -> Self {
-        Self(ManuallyDrop::new(module))
-    }
+    /// Puts `object` in executable memory, and gives its address.
+    fn load(&mut self, object: &mut Object) -> Result<*const u8, CompileError> {
+        let base = (self.0.allocate(object.size(), ALIGNMENT as u64, JITMemoryKind::Executable)).map_err(
+            |error| CompileError::Refused(format!("the system refused memory for code ({error})")),
+        )?;
+        let code = object.link(base.expose_provenance());
+        // SAFETY: the allocation is new, is as long as the code, and is writable until it is finalised.
+        unsafe { base.copy_from_nonoverlapping(code.as_ptr(), code.len()) };
 
-    pub fn module(&mut self) -> &mut JITModule {
-        &mut self.0
+        // Cranelift panics if the system will not flush the other processors' pipelines, as a sandbox on ARM may not.
+        let cause = match catch_unwind(AssertUnwindSafe(|| {
+            self.0.finalize(BranchProtection::None).map_err(|error| error.to_string())
+        })) {
+            Ok(Ok(())) => return Ok(base),
+            Ok(Err(cause)) => cause,
+            Err(_) => "the processors could not be told of new code".to_owned(),
+        };
+        Err(CompileError::Refused(format!("the system refused executable memory ({cause})")))
     }
 }
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        // SAFETY: the module is not used again. The only pointers to its code are in the `Native` that owns
-        // this, which is being dropped, so none is running.
-        unsafe { ManuallyDrop::take(&mut self.0).free_memory() }
-    }
-}
-
-/// The functions of a plan, which are defined but cannot run yet.
-pub(crate) struct Unfinished {
-    pub memory: Memory,
-    pub stages: PrimaryMap<StageId, FuncId>,
-    /// The splines' tables, whose addresses are in the code.
-    pub data: Vec<Box<[f32]>>,
-}
-
-impl Unfinished {
-    /// Makes the code executable. `plan` is the one that it was generated from.
-    pub fn finish(mut self, plan: Arc<Plan>) -> Result<Native, String> {
-        let module = self.memory.module();
-        module
-            .finalize_definitions()
-            .map_err(|error| format!("the system refused executable memory ({error})"))?;
-        let entry = |&function: &FuncId| {
-            // SAFETY: every stage was generated with the signature of `Entry`, in the C calling convention.
-            unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(function)) }
-        };
-        let entries = self.stages.values().map(entry).collect();
-        Ok(Native { entries, plan, _data: self.data, _memory: Mutex::new(self.memory) })
+        // SAFETY: the only pointers to the code are in the `Native` that owns this, which is being dropped, so
+        // none of it is running.
+        unsafe { self.0.free_memory() }
     }
 }
 
@@ -61,19 +53,37 @@ impl Unfinished {
 pub(crate) struct Native {
     entries: PrimaryMap<StageId, Entry>,
     plan: Arc<Plan>,
-    _data: Vec<Box<[f32]>>,
+    _spline_tables: Vec<Box<[f32]>>,
     /// Never locked: the mutex only lets threads share what is not `Sync`.
     _memory: Mutex<Memory>,
+}
+
+impl Native {
+    /// Makes the code executable.
+    pub fn new(generated: Generated) -> Result<Self, CompileError> {
+        let Generated { plan, mut object, stages, spline_tables, .. } = generated;
+        let mut memory = Memory(SystemMemoryProvider::new());
+        let base = memory.load(&mut object)?;
+        let entry = |&function| {
+            // SAFETY: every stage was generated with the signature of `Entry`, in the C calling convention.
+            unsafe { std::mem::transmute::<*const u8, Entry>(base.wrapping_add(object.start(function))) }
+        };
+        let entries = stages.values().map(entry).collect();
+        Ok(Self { entries, plan, _spline_tables: spline_tables, _memory: Mutex::new(memory) })
+    }
 }
 
 impl Code for Native {
     fn run(&self, stage: StageId, frame: &mut Frame<'_>, vectors: usize) {
         assert!((1..=self.plan.stage(stage).capacity).contains(&vectors), "the batch does not fit the stage");
         let arena = frame.arena_of(&self.plan);
-        // SAFETY: the code was generated from this plan, whose kernel passed the verifier. It touches only the
-        // plan's slots, within the stage's capacity, and `arena_of` vouches for those. Otherwise it reads its
-        // splines' tables, and passes `frame` to the plan's routines with their own sites. `self` keeps all of
-        // these alive.
+        // SAFETY: the code was generated from this plan, and two checks stand behind every plan. `Kernel::verify`
+        // showed that each instruction has the operands, types and shapes that its code assumes. `Plan::verify`
+        // showed that each slot is aligned, and lies in the arena with room for the stage's capacity, which the
+        // assertion above holds the batch to. `arena_of` vouches that the arena is this plan's.
+        //
+        // Apart from slots, the code reads its splines' tables, and hands `frame` and the plan's own sites to the
+        // trampoline, which never unwinds. `self` keeps all of these alive.
         unsafe { self.entries[stage](frame, arena, vectors) }
     }
 }

@@ -6,15 +6,23 @@ use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, JumpTableData, MemFlag
 use cranelift_frontend::FunctionBuilder;
 use orogen_ir::{Curve, Knot, KnotValue, SplineTree};
 
-use crate::module::WORD;
+use crate::target::{REGISTER_BYTES, WORD};
 
 /// Up to this many sorted knots are all compared at once. Others are bisected, as the game does.
 const MAX_COMPARED: usize = 16;
 
+/// The locations that one comparison takes.
+const COMPARED: usize = REGISTER_BYTES as usize / size_of::<f32>();
+
+/// The most branch targets and operands in a spline's function. The register allocator's memory grows with their
+/// product, so a larger spline is left to the runtime's routine. The largest in real packs have a fraction of either.
+const MAX_TARGETS: usize = 2048;
+const MAX_OPERANDS: usize = 64;
+
 /// The tables never change, and are aligned only as `f32`s.
 const TABLE: MemFlagsData = MemFlagsData::new().with_notrap().with_readonly();
 
-/// The columns of a curve's table, which has a row for each rank.
+/// The columns of a curve's table, in their order there. It has a row for each rank.
 #[derive(Clone, Copy)]
 enum Column {
     /// The location of the segment's first knot, or of the end knot that the curve extends.
@@ -30,6 +38,33 @@ enum Column {
 
 const ROW: usize = 6;
 
+/// Where a curve's two tables start, in bytes.
+#[derive(Clone, Copy)]
+struct Offsets {
+    locations: i32,
+    rows: i32,
+}
+
+/// Whether a spline of so many operands is small enough to have a function.
+pub(crate) fn is_compiled(tree: &SplineTree, operands: usize) -> bool {
+    // For each curve, its targets with those of the curves in it, which are generated in line.
+    let mut targets = Vec::with_capacity(tree.curves.len());
+    for curve in &tree.curves {
+        let own = if curve.knots.iter().any(is_computed) { 1 + curve.knots.len() } else { 1 };
+        let inner = curve.knots.iter().map(|knot| match knot.value {
+            KnotValue::Curve(inner) => targets[inner as usize],
+            KnotValue::Constant(_) | KnotValue::Operand(_) => 0,
+        });
+        let total = inner.fold(own, usize::saturating_add);
+        targets.push(total);
+    }
+    operands <= MAX_OPERANDS && targets[tree.root() as usize] <= MAX_TARGETS
+}
+
+fn is_computed(knot: &Knot) -> bool {
+    !matches!(knot.value, KnotValue::Constant(_))
+}
+
 /// Fills the function that `builder` has begun. Gives the tables, which must outlive the code.
 pub(crate) fn lower(builder: &mut FunctionBuilder<'_>, tree: &SplineTree, operands: &[Value]) -> Box<[f32]> {
     let mut data = Vec::new();
@@ -41,12 +76,13 @@ pub(crate) fn lower(builder: &mut FunctionBuilder<'_>, tree: &SplineTree, operan
     data
 }
 
-/// Appends a curve's locations and its rows, and gives the offset of each in bytes.
-fn tabulate(curve: &Curve, data: &mut Vec<f32>) -> [i32; 2] {
-    let (knots, locations) = (&curve.knots, data.len());
+/// Appends a curve's locations and its rows.
+fn tabulate(curve: &Curve, data: &mut Vec<f32>) -> Offsets {
+    let knots = &curve.knots;
+    let locations = data.len();
     data.extend(knots.iter().map(|knot| knot.location));
     // No coordinate is below the padding.
-    data.resize(locations + knots.len().next_multiple_of(4), f32::NEG_INFINITY);
+    data.resize(locations + knots.len().next_multiple_of(COMPARED), f32::NEG_INFINITY);
     let rows = data.len();
     let constant = |knot: &Knot| if let KnotValue::Constant(value) = knot.value { value } else { 0.0 };
     let end = |knot: &Knot| [knot.location, 0.0, knot.derivative, 0.0, constant(knot), 0.0];
@@ -63,14 +99,15 @@ fn tabulate(curve: &Curve, data: &mut Vec<f32>) -> [i32; 2] {
         ]);
     }
     data.extend(end(&knots[knots.len() - 1]));
-    [locations, rows].map(|index| (index * size_of::<f32>()) as i32)
+    let bytes = |index: usize| (index * size_of::<f32>()) as i32;
+    Offsets { locations: bytes(locations), rows: bytes(rows) }
 }
 
 struct Lowering<'a, 'b> {
     b: &'a mut FunctionBuilder<'b>,
     tree: &'a SplineTree,
     operands: &'a [Value],
-    offsets: &'a [[i32; 2]],
+    offsets: &'a [Offsets],
     base: Value,
 }
 
@@ -80,7 +117,7 @@ struct Row(Value, i32);
 
 impl Lowering<'_, '_> {
     fn load(&mut self, Row(address, offset): Row, column: Column) -> Value {
-        self.b.ins().load(types::F32, TABLE, address, offset + 4 * column as i32)
+        self.b.ins().load(types::F32, TABLE, address, offset + size_of::<f32>() as i32 * column as i32)
     }
 
     fn block(&mut self, params: usize) -> Block {
@@ -92,8 +129,10 @@ impl Lowering<'_, '_> {
     }
 
     fn curve(&mut self, index: u32) -> Value {
-        let (curve, [locations, rows]) = (&self.tree.curves[index as usize], self.offsets[index as usize]);
-        let (coordinate, count) = (self.operands[curve.coordinate as usize], curve.knots.len() as i64);
+        let curve = &self.tree.curves[index as usize];
+        let Offsets { locations, rows } = self.offsets[index as usize];
+        let coordinate = self.operands[curve.coordinate as usize];
+        let count = curve.knots.len() as i64;
         let rank = match curve.sorted && curve.knots.len() <= MAX_COMPARED {
             true => self.count(curve, locations, coordinate),
             false => self.bisect(curve, locations, coordinate),
@@ -104,7 +143,8 @@ impl Lowering<'_, '_> {
         let location = self.load(row, Column::Location);
         let along = self.b.ins().fsub(coordinate, location);
 
-        let (between, done) = (self.block(0), self.block(1));
+        let between = self.block(0);
+        let done = self.block(1);
         let segment = self.b.ins().iadd_imm_s(rank, -1);
         let inside = self.b.ins().icmp_imm_u(IntCC::UnsignedLessThan, segment, count - 1);
         let flat = [&curve.knots[0], &curve.knots[curve.knots.len() - 1]].map(|knot| knot.derivative == 0.0);
@@ -134,8 +174,9 @@ impl Lowering<'_, '_> {
     fn count(&mut self, curve: &Curve, locations: i32, coordinate: Value) -> Value {
         let coordinates = self.b.ins().splat(types::F32X4, coordinate);
         let mut rank = self.b.ins().iconst(WORD, curve.knots.len() as i64);
-        for group in 0..curve.knots.len().div_ceil(4) as i32 {
-            let locations = self.b.ins().load(types::F32X4, TABLE, self.base, locations + 16 * group);
+        for group in 0..curve.knots.len().div_ceil(COMPARED) as i32 {
+            let locations =
+                self.b.ins().load(types::F32X4, TABLE, self.base, locations + REGISTER_BYTES * group);
             let above = self.b.ins().fcmp(FloatCC::LessThan, coordinates, locations);
             let bits = self.b.ins().vhigh_bits(WORD, above);
             let count = self.b.ins().popcnt(bits);
@@ -145,7 +186,8 @@ impl Lowering<'_, '_> {
     }
 
     fn bisect(&mut self, curve: &Curve, locations: i32, coordinate: Value) -> Value {
-        let (again, found) = (self.block(0), self.block(0));
+        let again = self.block(0);
+        let found = self.block(0);
         let [first, length] = [(); 2].map(|()| self.b.append_block_param(again, WORD));
         let whole =
             [0, curve.knots.len() as i64].map(|value| BlockArg::from(self.b.ins().iconst(WORD, value)));
@@ -155,13 +197,15 @@ impl Lowering<'_, '_> {
         let b = &mut *self.b;
         let half = b.ins().ushr_imm_u(length, 1);
         let middle = b.ins().iadd(first, half);
-        let offset = b.ins().ishl_imm_u(middle, 2);
+        let offset = b.ins().ishl_imm_u(middle, i64::from(size_of::<f32>().ilog2()));
         let address = b.ins().iadd(self.base, offset);
         let location = b.ins().load(types::F32, TABLE, address, locations);
         let below = b.ins().fcmp(FloatCC::LessThan, coordinate, location);
-        let (after, upper) = (b.ins().iadd_imm_s(middle, 1), b.ins().isub(length, half));
+        let after = b.ins().iadd_imm_s(middle, 1);
+        let upper = b.ins().isub(length, half);
         let rest = b.ins().iadd_imm_s(upper, -1);
-        let (first, length) = (b.ins().select(below, first, after), b.ins().select(below, half, rest));
+        let first = b.ins().select(below, first, after);
+        let length = b.ins().select(below, half, rest);
         b.ins().brif(length, again, &[first.into(), length.into()], found, &[]);
         b.switch_to_block(found);
         first
@@ -172,12 +216,13 @@ impl Lowering<'_, '_> {
     /// Each knot that is not a constant has a block. It runs on into the next knot's if it is the first of the two.
     fn ends(&mut self, curve: &Curve, rank: Value, row: Row) -> [Value; 2] {
         let constants = [Column::From, Column::To].map(|column| self.load(row, column));
-        let computed = |knot: &Knot| !matches!(knot.value, KnotValue::Constant(_));
-        if !curve.knots.iter().any(computed) {
+        if !curve.knots.iter().any(is_computed) {
             return constants;
         }
-        let blocks: Vec<_> = curve.knots.iter().map(|knot| computed(knot).then(|| self.block(1))).collect();
-        let (known, block_of) = (self.block(2), |knot: usize| blocks.get(knot).copied().flatten());
+        let blocks: Vec<_> =
+            curve.knots.iter().map(|knot| is_computed(knot).then(|| self.block(1))).collect();
+        let known = self.block(2);
+        let block_of = |knot: usize| blocks.get(knot).copied().flatten();
         let [from, to] = constants.map(BlockArg::from);
         let mut target =
             |rank: usize| match block_of(rank.saturating_sub(1)).or(block_of(rank).filter(|_| rank > 0)) {
@@ -215,14 +260,20 @@ impl Lowering<'_, '_> {
         let [width, leaving, arriving] =
             [Column::Width, Column::Leaving, Column::Arriving].map(|c| self.load(row, c));
         let b = &mut *self.b;
-        let (t, rise, one) = (b.ins().fdiv(along, width), b.ins().fsub(to, from), b.ins().f32const(1.0));
-        let (p, q) = (b.ins().fsub(leaving, rise), b.ins().fadd(arriving, rise));
+        let t = b.ins().fdiv(along, width);
+        let rise = b.ins().fsub(to, from);
+        let one = b.ins().f32const(1.0);
+        let p = b.ins().fsub(leaving, rise);
+        let q = b.ins().fadd(arriving, rise);
         let lerp = |b: &mut FunctionBuilder<'_>, start: Value, change: Value| {
             let part = b.ins().fmul(t, change);
             b.ins().fadd(start, part)
         };
-        let (rest, turn) = (b.ins().fsub(one, t), b.ins().fsub(q, p));
-        let (chord, bend, arch) = (lerp(b, from, rise), lerp(b, p, turn), b.ins().fmul(t, rest));
+        let rest = b.ins().fsub(one, t);
+        let turn = b.ins().fsub(q, p);
+        let chord = lerp(b, from, rise);
+        let bend = lerp(b, p, turn);
+        let arch = b.ins().fmul(t, rest);
         let bulge = b.ins().fmul(arch, bend);
         b.ins().fadd(chord, bulge)
     }

@@ -8,9 +8,11 @@
 
 mod islands;
 mod octave;
+#[cfg(feature = "graphs")]
+mod seeding;
 mod stack;
 mod tables;
-#[cfg(test)]
+#[cfg(all(test, feature = "graphs"))]
 mod tests;
 mod value;
 mod wide;

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use arrayvec::ArrayVec;
-use orogen_frontend::density::noise::Layer;
+use orogen_ir::Layer;
 
 use super::wide::{Columns, Heights, Point, Points, Unfit};
 use super::{MAX_VECTORS, Octave, fill_lanes, set_bits};

@@ -16,7 +16,6 @@ mod spline;
 mod trace;
 mod walk;
 
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
@@ -25,22 +24,14 @@ use orogen_frontend::density::graph::{CacheKind, Era, Graph, Mode, Node, NodeId,
 use orogen_frontend::density::host::HookSet;
 use orogen_frontend::density::noise::{BlendedStacks, Layer, Noise};
 use orogen_frontend::density::range::Range;
-use orogen_frontend::limits::{LimitExceeded, Limits};
+use orogen_frontend::limits::LimitExceeded;
 use rustc_hash::FxHashMap;
 
 use self::place::{Path, Place};
 pub use self::trace::Trace;
 use self::walk::Walk;
-use crate::noise::Tables;
-use crate::{Error, Hooks, Volume};
-
-/// What a read takes from its context.
-pub(crate) struct Env<'a> {
-    pub tables: &'a Tables,
-    pub hooks: &'a Hooks,
-    pub limits: &'a Limits,
-    pub cancel: Option<&'a AtomicBool>,
-}
+use crate::exec::Env;
+use crate::{Error, ReadLimits, Volume};
 
 /// A parsed graph, with what does not depend on the seed or the position.
 pub(crate) struct Reference {
@@ -131,7 +122,7 @@ impl Reference {
         }
     }
 
-    fn check_nesting(&self, root: NodeId, limits: &Limits) -> Result<(), Error> {
+    fn check_nesting(&self, root: NodeId, limits: &ReadLimits) -> Result<(), Error> {
         let too_deep = |node: &NodeId| self.nesting[*node] > limits.region_nesting;
         let deeper = |node: &NodeId| self.graph.children(*node).into_iter().find(too_deep);
         match std::iter::successors(Some(root).filter(too_deep), deeper).last() {

@@ -6,9 +6,10 @@ use cranelift_entity::SecondaryMap;
 use orogen_frontend::density::graph::{BinaryKind, Graph, Mode, Node, NodeId};
 use orogen_frontend::limits::Limits;
 
+use super::Reference;
 use super::place::{Path, Place};
 use super::walk::{Visit, Walk};
-use super::{Env, Reference};
+use crate::exec::Env;
 use crate::noise::Tables;
 use crate::{Error, Hooks};
 
@@ -37,6 +38,7 @@ impl Trace {
         limits: &Limits,
     ) -> Result<Self, Error> {
         let reference = Reference::new(Arc::clone(graph));
+        let limits = &limits.into();
         reference.check_nesting(root, limits)?;
         let (tables, hooks) = (Tables::new(graph, seed), Hooks::default());
         let env = Env { tables: &tables, hooks: &hooks, limits, cancel: None };

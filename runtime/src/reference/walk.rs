@@ -14,10 +14,11 @@ use orogen_frontend::density::range::Range;
 use orogen_frontend::limits::LimitExceeded;
 use rustc_hash::FxHashMap;
 
+use super::Reference;
 use super::place::Place;
 use super::trace::Trace;
-use super::{Env, Reference};
 use crate::Error;
+use crate::exec::Env;
 
 /// Work between two looks at the cancellation flag.
 const POLL_INTERVAL: u64 = 4096;

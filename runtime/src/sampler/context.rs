@@ -3,15 +3,15 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use orogen_frontend::density::host::HookSet;
-use orogen_ir::Query;
+use orogen_ir::{CallTarget, Callee};
 
-use super::program::Compiled;
+use super::program::Variant;
 use super::{Program, Sampler};
-use crate::kernel::{Cells, Frame, Scratch};
+use crate::backend::Compiled;
+use crate::exec::arena::Exclusive;
+use crate::exec::{Caches, Env, Frame, Outcome, Scratch};
 use crate::noise::Tables;
-use crate::reference::Env;
-use crate::{Error, Hooks};
+use crate::{Error, Hooks, Query};
 
 /// A program's noise tables for one seed. `Send + Sync` and cheap to clone.
 #[derive(Clone)]
@@ -20,22 +20,18 @@ pub struct Seeded {
     tables: Arc<Tables>,
 }
 
-/// One worker's seed, hooks, cache cells and scratch, good for every sampler of its program. `Send`.
+/// One worker's seed, hooks, caches and scratch, good for every sampler of its program.
+///
+/// `Send + Sync`: only a unique reference reaches the scratch.
 pub struct Context {
     seeded: Seeded,
     hooks: Hooks,
     /// What kernels are chosen by.
     variant: Variant,
     cancel: Option<Arc<AtomicBool>>,
-    cells: Cells,
+    caches: Caches,
     /// The kernels that this context has run, for each function.
     bindings: Vec<Vec<Binding>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Variant {
-    hooks: HookSet,
-    caches: bool,
 }
 
 struct Binding {
@@ -43,7 +39,9 @@ struct Binding {
     /// The last variant that it served. Several can share a kernel, if it reads few hooks.
     variant: Variant,
     compiled: Arc<Compiled>,
-    scratch: Scratch,
+    /// Whether the kernel calls a hook.
+    hooked: bool,
+    scratch: Exclusive<Scratch>,
 }
 
 impl Seeded {
@@ -56,14 +54,19 @@ impl Seeded {
         self.tables.seed()
     }
 
+    /// The noises' tables.
+    pub fn tables(&self) -> &Arc<Tables> {
+        &self.tables
+    }
+
     /// A context with caches on and no hooks.
     pub fn context(&self) -> Context {
         Context {
             seeded: self.clone(),
             hooks: Hooks::default(),
-            variant: Variant { hooks: HookSet::default(), caches: true },
+            variant: Variant::default(),
             cancel: None,
-            cells: Cells::default(),
+            caches: Caches::default(),
             bindings: Vec::new(),
         }
     }
@@ -75,7 +78,7 @@ impl Context {
         self.seeded.seed()
     }
 
-    /// Turns cache cells on or off. No value depends on it.
+    /// Turns caches on or off. No value depends on it.
     pub fn set_caches(&mut self, enabled: bool) {
         self.variant.caches = enabled;
     }
@@ -89,9 +92,9 @@ impl Context {
     pub fn set_hooks(&mut self, hooks: Hooks) {
         self.variant.hooks = hooks.present();
         self.hooks = hooks;
-        self.cells.forget_hooked();
-        let hooked = self.bindings.iter_mut().flatten().filter(|binding| binding.compiled.hooked);
-        hooked.for_each(|binding| binding.scratch.forget());
+        self.caches.forget_hooked();
+        let hooked = self.bindings.iter_mut().flatten().filter(|binding| binding.hooked);
+        hooked.for_each(|binding| binding.scratch.get_mut().forget());
     }
 
     /// Reads fail with [`Error::Cancelled`] soon after the flag is raised, and for as long as it stays so.
@@ -120,7 +123,7 @@ impl Context {
         &mut self,
         sampler: &Sampler,
         query: Query,
-        driver: impl FnOnce(&mut Frame<'_>) -> Option<R>,
+        driver: impl FnOnce(&mut Frame<'_>) -> Outcome<R>,
     ) -> Result<R, Error> {
         let function = sampler.function.index;
         let serves = |binding: &Binding| binding.query == query && binding.variant == self.variant;
@@ -129,17 +132,16 @@ impl Context {
             None => self.bind(sampler, query)?,
         };
         let Binding { compiled, scratch, .. } = &mut self.bindings[function][index];
-        let (graph, env) =
-            (self.seeded.program.source().graph(), env(&self.seeded, &self.hooks, &self.cancel));
-        let mut frame = Frame::new(&compiled.plan, &*compiled.code, graph, env, scratch, &mut self.cells);
-        let result = driver(&mut frame);
-        frame.finish(result)
+        let env = env(&self.seeded, &self.hooks, &self.cancel);
+        let mut frame = Frame::new(compiled, env, scratch.get_mut(), &mut self.caches, None);
+        frame.read(driver, |origin| self.seeded.program.source().graph().describe(origin.into()))
     }
 
     #[cold]
     fn bind(&mut self, sampler: &Sampler, query: Query) -> Result<usize, Error> {
-        let (variant, function) = (self.variant, sampler.function.index);
-        let compiled = sampler.compiled(sampler.request(query, variant.hooks, variant.caches))?;
+        let variant = self.variant;
+        let function = sampler.function.index;
+        let compiled = sampler.compiled(query, variant)?;
         if self.bindings.len() <= function {
             self.bindings.resize_with(function + 1, Vec::new);
         }
@@ -148,13 +150,15 @@ impl Context {
             bindings[index].variant = variant;
             return Ok(index);
         }
-        let scratch = Scratch::new(&compiled.plan, self.seeded.seed(), &mut self.cells);
-        bindings.push(Binding { query, variant, compiled, scratch });
+        let scratch = Exclusive::new(Scratch::new(&compiled.plan, &self.seeded.tables, &mut self.caches));
+        let is_hook = |callee: &Callee| matches!(callee.target, CallTarget::Hook(_));
+        let hooked = compiled.plan.kernel().pool.callees.values().any(is_hook);
+        bindings.push(Binding { query, variant, compiled, hooked, scratch });
         Ok(bindings.len() - 1)
     }
 }
 
 #[inline]
 fn env<'a>(seeded: &'a Seeded, hooks: &'a Hooks, cancel: &'a Option<Arc<AtomicBool>>) -> Env<'a> {
-    Env { tables: &seeded.tables, hooks, limits: &seeded.program.0.options.limits, cancel: cancel.as_deref() }
+    Env { tables: &seeded.tables, hooks, limits: &seeded.program.0.read_limits, cancel: cancel.as_deref() }
 }

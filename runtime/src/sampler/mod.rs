@@ -1,17 +1,18 @@
 //! Programs, their functions, and the contexts that read them.
 
 mod context;
+mod multi;
 mod program;
 mod reads;
 
 use std::sync::Arc;
 
 use orogen_frontend::limits::Limits;
-pub use orogen_ir::Query;
 
 pub use self::context::{Context, Seeded};
+pub use self::multi::MultiSampler;
 pub use self::program::{Program, Sampler};
-use crate::{Compiler, Simd};
+use crate::{Compiler, Interpreter, Simd};
 
 /// What evaluates a program.
 #[derive(Clone)]
@@ -20,6 +21,16 @@ pub enum Backend {
     Reference,
     /// Kernels, which this compiler makes runnable.
     Compiled(Arc<dyn Compiler>),
+}
+
+impl Backend {
+    /// What compiles its kernels. The reference evaluator has a few of those too, and interprets them.
+    pub(crate) fn compiler(&self) -> Arc<dyn Compiler> {
+        match self {
+            Self::Compiled(compiler) => Arc::clone(compiler),
+            Self::Reference => Arc::new(Interpreter),
+        }
+    }
 }
 
 /// How a program is run. No option changes a value.
@@ -33,15 +44,4 @@ pub struct Options {
     pub prune: bool,
     /// The limits on compiling and reading.
     pub limits: Limits,
-}
-
-/// A stage of compilation that can be shown as text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Listing {
-    /// Orogen's own IR.
-    Ssa,
-    /// Cranelift's IR.
-    Clif,
-    /// Machine code.
-    Asm,
 }

@@ -3,13 +3,14 @@
 //! All of them fail if a limit is passed, if the context is cancelled, or if it is another program's.
 
 use orogen_frontend::density::graph::Era;
-use orogen_frontend::limits::LimitExceeded;
+use orogen_ir::{Interval, LimitExceeded};
 
-use super::{Context, Query, Sampler};
+use super::{Context, Sampler};
+use crate::drive::{points, signs, values};
 use crate::reference::Reference;
-use crate::{BlockBits, Error, Real, Volume};
+use crate::{BlockBits, Error, Query, Real, Volume};
 
-fn require_length(what: &str, given: usize, needed: usize) -> Result<(), Error> {
+pub(super) fn require_length(what: &str, given: usize, needed: usize) -> Result<(), Error> {
     match given == needed {
         true => Ok(()),
         false => {
@@ -21,7 +22,7 @@ fn require_length(what: &str, given: usize, needed: usize) -> Result<(), Error> 
 impl Sampler {
     /// The reference evaluator, if that is the back end.
     #[inline]
-    fn reference(&self, context: &Context) -> Result<Option<&Reference>, Error> {
+    pub(super) fn reference(&self, context: &Context) -> Result<Option<&Reference>, Error> {
         context.check(self)?;
         Ok(self.program.0.reference.as_ref())
     }
@@ -32,34 +33,47 @@ impl Sampler {
         context: &Context,
         volume: &Volume,
     ) -> Result<Vec<f64>, Error> {
-        reference.volume(&context.env(), self.function.root, self.function.mode, volume)
+        reference.volume(&context.env(), self.root(), self.function.mode, volume)
     }
 
     fn check_size(&self, volume: &Volume) -> Result<(), Error> {
-        let (limit, [nx, ny, nz]) = (self.program.options().limits.volume_size, volume.size());
+        let limit = self.program.options().limits.volume_size;
         if volume.samples() as u64 <= limit {
             return Ok(());
         }
-        let place = format!(
-            "a volume of {nx}×{ny}×{nz} samples of {}",
-            self.program.graph().describe(self.function.root)
-        );
+        let [nx, ny, nz] = volume.size();
+        let place =
+            format!("a volume of {nx}×{ny}×{nz} samples of {}", self.program.graph().describe(self.root()));
         Err(LimitExceeded::new("volume_size", limit, place).into())
+    }
+
+    /// Whether `volume` may be read into a buffer of `T`s.
+    pub(super) fn check_fill<T: Real>(&self, volume: &Volume) -> Result<(), Error> {
+        self.check_size(volume)?;
+        if !T::DOUBLE && self.program.graph().era == Era::Old {
+            return Err(Error::Request(
+                "before 26.3 densities are `f64`, which an `f32` buffer cannot hold".to_owned(),
+            ));
+        }
+        Ok(())
     }
 
     /// Compiles the kernel that `query` would use in `context` now, and sets up its scratch.
     pub fn prepare(&self, context: &mut Context, query: Query) -> Result<(), Error> {
         match self.reference(context)? {
             Some(_) => Ok(()),
-            None => context.read(self, query, |_| Some(())),
+            None => context.read(self, query, |_| Ok(())),
         }
     }
 
     /// The point path at one block. A modern value is widened exactly.
     pub fn sample(&self, context: &mut Context, block: [i32; 3]) -> Result<f64, Error> {
         match self.reference(context)? {
-            Some(reference) => reference.point(&context.env(), self.function.root, self.function.mode, block),
-            None => context.read(self, Query::Point, |frame| frame.point(block)),
+            Some(reference) => reference.point(&context.env(), self.root(), self.function.mode, block),
+            None => context.read(self, Query::Point, |frame| {
+                let mut value = [0.0];
+                points::one(frame, block, &mut value).map(|()| value[0])
+            }),
         }
     }
 
@@ -72,7 +86,7 @@ impl Sampler {
     ) -> Result<(), Error> {
         require_length("blocks", out.len(), blocks.len())?;
         if self.reference(context)?.is_none() {
-            return context.read(self, Query::Points, |frame| frame.points(blocks, out));
+            return context.read(self, Query::Points, |frame| points::many(frame, blocks, out));
         }
         out.iter_mut()
             .zip(blocks)
@@ -105,15 +119,10 @@ impl Sampler {
         wanted: Option<&BlockBits>,
         out: &mut [T],
     ) -> Result<(), Error> {
-        self.check_size(volume)?;
+        self.check_fill::<T>(volume)?;
         require_length("samples in the volume", out.len(), volume.samples())?;
-        if !T::DOUBLE && self.program.graph().era == Era::Old {
-            return Err(Error::Request(
-                "before 26.3 densities are `f64`, which an `f32` buffer cannot hold".to_owned(),
-            ));
-        }
         let Some(reference) = self.reference(context)? else {
-            return context.read(self, Query::Fill, |frame| frame.fill(volume, wanted, out));
+            return context.read(self, Query::Fill, |frame| values::fill(frame, volume, wanted, out));
         };
         let values = self.reference_volume(reference, context, volume)?;
         out.iter_mut().zip(values).for_each(|(out, value)| *out = T::from_f64(value));
@@ -124,10 +133,10 @@ impl Sampler {
     pub fn solid(&self, context: &mut Context, volume: &Volume, out: &mut BlockBits) -> Result<(), Error> {
         self.check_size(volume)?;
         let Some(reference) = self.reference(context)? else {
-            return context.read(self, Query::Solid, |frame| frame.solid(volume, out));
+            return context.read(self, Query::Solid, |frame| signs::solid(frame, volume, out));
         };
-        let (values, height) =
-            (self.reference_volume(reference, context, volume)?, volume.size()[1] as usize);
+        let values = self.reference_volume(reference, context, volume)?;
+        let height = volume.size()[1] as usize;
         out.reset(volume);
         for (index, _) in values.into_iter().enumerate().filter(|&(_, value)| value > 0.0) {
             out.set(index / height, index % height);
@@ -138,7 +147,8 @@ impl Sampler {
     /// For each column (x fastest), read as a volume of its own as in the game's height query, one above its
     /// highest sample that is above zero, or the volume's lowest y if it has none. The y step must be 1.
     pub fn heights(&self, context: &mut Context, volume: &Volume, out: &mut [i32]) -> Result<(), Error> {
-        let ([nx, ny, nz], floor) = (volume.size(), volume.min()[1]);
+        let [nx, ny, nz] = volume.size();
+        let floor = volume.min()[1];
         require_length("columns in the volume", out.len(), (nx as usize).saturating_mul(nz as usize))?;
         if volume.step()[1] != 1 || floor.checked_add_unsigned(ny).is_none() {
             return Err(Error::Request(
@@ -150,7 +160,7 @@ impl Sampler {
         };
         self.check_size(&column(0)?)?;
         let Some(reference) = self.reference(context)? else {
-            return context.read(self, Query::Solid, |frame| frame.heights(volume, out));
+            return context.read(self, Query::Solid, |frame| signs::heights(frame, volume, out));
         };
         for (index, out) in out.iter_mut().enumerate() {
             let values = self.reference_volume(reference, context, &column(index)?)?;
@@ -162,8 +172,8 @@ impl Sampler {
 
     /// Sound bounds on every value of `fill`, found without any 3D noise, if there are any. With them no value is
     /// NaN. The reference back end runs this on the interpreter.
-    pub fn bounds(&self, context: &mut Context, volume: &Volume) -> Result<Option<[f64; 2]>, Error> {
+    pub fn bounds(&self, context: &mut Context, volume: &Volume) -> Result<Option<Interval>, Error> {
         self.check_size(volume).and(context.check(self))?;
-        context.read(self, Query::Bounds, |frame| frame.bounds(volume))
+        context.read(self, Query::Bounds, |frame| values::bounds(frame, volume))
     }
 }

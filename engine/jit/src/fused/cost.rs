@@ -6,15 +6,21 @@
 use std::ops::Range;
 
 use orogen_ir::{BinaryOp, Inst, Op, Role, Type, UnaryOp};
-use orogen_runtime::kernel::Step;
+use orogen_runtime::LANES;
+use orogen_runtime::plan::Step;
 
-use super::values;
+use super::{TURNS, values};
 use crate::stage::Lowering;
+use crate::target::REGISTER_BYTES;
 
 /// Entering a routine and finding its slots.
 const CALL: usize = 48;
 const LOAD: usize = 2;
 const STORE: usize = 4;
+/// Counting a loop's turns, for each vector.
+const LOOP: usize = 8;
+/// Logic on the whole of a batch's masks, which is a few instructions in line.
+const LOGIC: usize = 12;
 
 /// The steps at the start of `steps` that one loop can compute.
 pub(crate) fn run_from(stage: &Lowering<'_, '_>, steps: Range<usize>) -> Range<usize> {
@@ -33,7 +39,8 @@ pub(crate) fn run_from(stage: &Lowering<'_, '_>, steps: Range<usize>) -> Range<u
     steps.start..steps.start + stage.layout.steps[steps].iter().take_while(fusable).count()
 }
 
-/// One register's worth of an instruction, at any width.
+/// One register's worth of an instruction, at any width. Those that divide are slow, and Java's minimum and maximum
+/// take several instructions.
 fn arithmetic(inst: &Inst) -> usize {
     match inst.op {
         Op::Unary(UnaryOp::Squeeze) => 16,
@@ -46,32 +53,36 @@ fn arithmetic(inst: &Inst) -> usize {
 }
 
 pub(crate) fn is_cheaper(stage: &Lowering<'_, '_>, run: Range<usize>) -> bool {
-    let (kernel, insts) = (stage.plan.kernel(), &stage.stage.insts);
-    // The batches of a chunk.
+    let kernel = stage.plan.kernel();
+    let insts = &stage.stage.insts;
+    // A typical batch: the 25 corner columns or the heights of a chunk, a tile, or half a batch of points.
     let vectors = match stage.stage.role {
         Role::Columns(space) | Role::Heights(space) if kernel.spaces[space].parent.is_some() => 2,
         Role::Blocks(_) => 16,
         _ => 8,
     };
     let first = values(stage, run.clone()).next();
-    let (mut fused, mut called) = (8 * vectors, 0);
+    let mut fused = LOOP * vectors;
+    let mut called = 0;
     for value in values(stage, run.clone()) {
         let inst = &insts[value];
         let widths = inst.args.iter().map(|&arg| insts[arg].ty).chain([inst.ty]).map(|ty| match ty {
             Type::Mask => 0,
-            Type::F64 => 1024,
-            _ => 512,
+            Type::F64 => LANES * 64,
+            _ => LANES * 32,
         });
         let bits = widths.max().unwrap_or(0) * vectors;
         let loads = inst.args.iter().filter(|&&arg| Some(arg) < first || !insts[arg].lanes).count();
         let stores = usize::from(stage.uses.outlives(value, run.end));
         if bits == 0 {
-            // Logic on whole masks is a few instructions in line. In a loop it is a byte at a time.
-            fused += 2 * vectors * (1 + loads * LOAD + stores * STORE);
-            called += 12;
+            // In a loop, logic on masks is a byte at a time.
+            fused += TURNS as usize * vectors * (1 + loads * LOAD + stores * STORE);
+            called += LOGIC;
             continue;
         }
-        fused += bits / 128 * (arithmetic(inst) + loads * LOAD / 2 + stores * STORE / 2);
+        // A loop overlaps its loads and stores with its arithmetic, so they count half.
+        fused +=
+            bits / (8 * REGISTER_BYTES as usize) * (arithmetic(inst) + loads * LOAD / 2 + stores * STORE / 2);
         called += CALL + bits / stage.plan.simd().bits() * arithmetic(inst).max(STORE + 1);
     }
     fused < called

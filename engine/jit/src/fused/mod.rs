@@ -7,17 +7,22 @@ use std::ops::Range;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Type as Machine, Value as Register, types};
 use orogen_ir::{Op, Type, Value};
-use orogen_runtime::kernel::Step;
+use orogen_runtime::plan::Step;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use self::cost::{is_cheaper, run_from};
 use crate::arithmetic::{self, TRUSTED, bitcast, repeated, vector_type};
-use crate::module::WORD;
 use crate::stage::Lowering;
+use crate::target::{REGISTER_BYTES, WORD};
 
 /// The lanes of one turn.
-const TURN: u32 = 8;
+const TURN: u32 = u8::BITS;
+/// The turns that a vector takes.
+const TURNS: u32 = orogen_runtime::LANES as u32 / TURN;
+
+/// The number of parts of a mask that is one integer, with a bit for each lane.
+const AS_BITS: usize = 1;
 
 /// A turn's lanes of one value: two registers of 32-bit lanes, or four of 64-bit ones. A mask is in either of those
 /// forms, with every bit of a lane set or clear, or else is one integer with a bit for each lane.
@@ -31,17 +36,20 @@ fn values<'a>(stage: &Lowering<'a, '_>, run: Range<usize>) -> impl Iterator<Item
 }
 
 pub(crate) fn lower(stage: &mut Lowering<'_, '_>, run: Range<usize>) {
-    let (body, done) = (stage.b.create_block(), stage.b.create_block());
+    let body = stage.b.create_block();
+    let done = stage.b.create_block();
     let turn = stage.b.append_block_param(body, WORD);
-    let (zero, turns) = (stage.b.ins().iconst(WORD, 0), stage.b.ins().ishl_imm_u(stage.vectors, 1));
+    let zero = stage.b.ins().iconst(WORD, 0);
+    let turns = stage.b.ins().ishl_imm_u(stage.vectors, i64::from(TURNS.ilog2()));
     stage.b.ins().jump(body, &[zero.into()]);
 
     stage.b.switch_to_block(body);
-    let half = stage.b.ins().band_imm_u(turn, 1);
-    let bases = [turn, half].map(|index| [5, 6].map(|shift| stage.element(index, shift)));
+    let turn_of_vector = stage.b.ins().band_imm_u(turn, i64::from(TURNS - 1));
+    let in_batch = Bases::new(stage, turn);
+    let in_vector = Bases::new(stage, turn_of_vector);
     let bytes = stage.b.ins().iadd(stage.arena, turn);
     let computed = values(stage, run.clone());
-    let mut body_of = Turn { stage, bases, bytes, known: FxHashMap::default() };
+    let mut body_of = Turn { stage, in_batch, in_vector, bytes, known: FxHashMap::default() };
     for value in computed {
         let parts = body_of.compute(value);
         if body_of.stage.uses.outlives(value, run.end) {
@@ -55,28 +63,49 @@ pub(crate) fn lower(stage: &mut Lowering<'_, '_>, run: Range<usize>) {
     stage.b.switch_to_block(done);
 }
 
+/// Where a turn's lanes are, less their slot's offset.
+#[derive(Clone, Copy)]
+struct Bases {
+    /// For lanes of 32 bits.
+    narrow: Register,
+    /// For lanes of 64 bits.
+    wide: Register,
+}
+
+impl Bases {
+    fn new(stage: &mut Lowering<'_, '_>, turn: Register) -> Self {
+        let narrow = stage.element(turn, TURN as usize * size_of::<f32>());
+        let wide = stage.element(turn, TURN as usize * size_of::<f64>());
+        Self { narrow, wide }
+    }
+}
+
 struct Turn<'s, 'a, 'b> {
     stage: &'s mut Lowering<'a, 'b>,
-    /// Where the turn's lanes are, less a slot's offset: by whether the slot repeats, then whether it has doubles.
-    bases: [[Register; 2]; 2],
-    /// The same for masks.
+    in_batch: Bases,
+    /// For a slot that repeats one vector.
+    in_vector: Bases,
+    /// For masks.
     bytes: Register,
     known: FxHashMap<Value, Parts>,
 }
 
 impl Turn<'_, '_, '_> {
     fn base(&self, value: Value) -> Register {
-        let repeats = self.stage.layout.slots[value].repeats;
-        self.bases[usize::from(repeats)][usize::from(self.stage.stage.insts[value].ty == Type::F64)]
+        let bases = if self.stage.layout.slots[value].repeats { self.in_vector } else { self.in_batch };
+        if self.stage.stage.insts[value].ty == Type::F64 { bases.wide } else { bases.narrow }
     }
 
     fn operand(&mut self, value: Value) -> Parts {
         if let Some(parts) = self.known.get(&value) {
             return parts.clone();
         }
-        let (inst, offset, base) =
-            (&self.stage.stage.insts[value], self.stage.offset(value), self.base(value));
-        let (ty, arena, b) = (vector_type(inst.ty), self.stage.arena, &mut *self.stage.b);
+        let inst = &self.stage.stage.insts[value];
+        let offset = self.stage.offset(value);
+        let base = self.base(value);
+        let ty = vector_type(inst.ty);
+        let arena = self.stage.arena;
+        let b = &mut *self.stage.b;
         let count = (TURN / ty.lane_count()) as i32;
         let parts: Parts = match inst.ty {
             Type::Mask => [b.ins().uload8(WORD, TRUSTED, self.bytes, offset)].into_iter().collect(),
@@ -84,21 +113,24 @@ impl Turn<'_, '_, '_> {
             _ if !inst.lanes => {
                 return SmallVec::from_elem(b.ins().load(ty, TRUSTED, arena, offset), count as usize);
             }
-            _ => (0..count).map(|part| b.ins().load(ty, TRUSTED, base, offset + 16 * part)).collect(),
+            _ => (0..count)
+                .map(|part| b.ins().load(ty, TRUSTED, base, offset + REGISTER_BYTES * part))
+                .collect(),
         };
         self.known.insert(value, parts.clone());
         parts
     }
 
     fn store(&mut self, value: Value, parts: &Parts) {
-        let (offset, base) = (self.stage.offset(value), self.base(value));
+        let offset = self.stage.offset(value);
+        let base = self.base(value);
         if self.stage.stage.insts[value].ty == Type::Mask {
-            let byte = self.reshape(parts, 1)[0];
+            let byte = self.reshape(parts, AS_BITS)[0];
             self.stage.b.ins().istore8(TRUSTED, byte, self.bytes, offset);
             return;
         }
         for (part, &register) in (0..).zip(parts) {
-            self.stage.b.ins().store(TRUSTED, register, base, offset + 16 * part);
+            self.stage.b.ins().store(TRUSTED, register, base, offset + REGISTER_BYTES * part);
         }
     }
 
@@ -109,7 +141,7 @@ impl Turn<'_, '_, '_> {
         }
         let b = &mut *self.stage.b;
         let mut byte = mask[0];
-        if mask.len() > 1 {
+        if mask.len() != AS_BITS {
             byte = b.ins().vhigh_bits(WORD, mask[0]);
             for (part, &lanes) in mask.iter().enumerate().skip(1) {
                 let bits = b.ins().vhigh_bits(WORD, lanes);
@@ -117,12 +149,12 @@ impl Turn<'_, '_, '_> {
                 byte = b.ins().bor(byte, bits);
             }
         }
-        if count == 1 {
-            return SmallVec::from_elem(byte, 1);
+        if count == AS_BITS {
+            return SmallVec::from_elem(byte, AS_BITS);
         }
         let byte = b.ins().ireduce(types::I32, byte);
-        let (bytes, ty) =
-            (b.ins().splat(types::I32X4, byte), if count == 2 { types::I32X4 } else { types::I64X2 });
+        let bytes = b.ins().splat(types::I32X4, byte);
+        let ty = if count == 2 { types::I32X4 } else { types::I64X2 };
         let part = |part: usize| {
             // The bit of the lane that each 32 bits of this part belong to.
             let bits = (4 * part..4 * part + 4).flat_map(|word| (1u32 << (word * 2 / count)).to_le_bytes());
@@ -137,7 +169,8 @@ impl Turn<'_, '_, '_> {
     fn compute(&mut self, value: Value) -> Parts {
         let inst = &self.stage.stage.insts[value];
         if inst.op == Op::Splat {
-            let (ty, number) = (vector_type(inst.ty), self.stage.scalar(inst.args[0]));
+            let ty = vector_type(inst.ty);
+            let number = self.stage.scalar(inst.args[0]);
             return SmallVec::from_elem(
                 self.stage.b.ins().splat(ty, number),
                 (TURN / ty.lane_count()) as usize,
@@ -148,7 +181,7 @@ impl Turn<'_, '_, '_> {
             Op::Convert => return self.convert(&args[0], vector_type(inst.ty)),
             Op::Select => args[0] = self.reshape(&args[0], args[1].len()),
             Op::And | Op::Or if args[0].len() != args[1].len() => {
-                args = args.iter().map(|mask| self.reshape(mask, 1)).collect();
+                args = args.iter().map(|mask| self.reshape(mask, AS_BITS)).collect();
             }
             _ => {}
         }

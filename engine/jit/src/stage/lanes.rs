@@ -4,16 +4,17 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value as Register, types};
 use orogen_ir::{Op, Type, Value};
 use orogen_runtime::LANES;
-use orogen_runtime::kernel::{Site, Slot};
+use orogen_runtime::plan::{Site, Slot};
 
-use super::Lowering;
+use super::{Lowering, When};
 use crate::arithmetic::{TRUSTED, vector_type};
-use crate::module::WORD;
+use crate::spline;
+use crate::target::{REGISTER_BYTES, WORD};
 
 impl Lowering<'_, '_> {
     /// The offsets of the registers that hold the words of a mask which the stage can use.
     fn mask_parts(&self) -> impl Iterator<Item = i32> + use<> {
-        (0..2 * self.layout.capacity as i32).step_by(16)
+        (0..(size_of::<u16>() * self.layout.capacity) as i32).step_by(REGISTER_BYTES as usize)
     }
 
     fn load_mask(&mut self, slot: Slot, part: i32) -> Register {
@@ -21,10 +22,11 @@ impl Lowering<'_, '_> {
     }
 
     /// Sets the inner mask of a guard, and gives whether it has any lane.
-    pub(super) fn narrow(&mut self, [condition, outer, inner]: [Slot; 3]) -> Register {
+    pub(super) fn narrow(&mut self, condition: Slot, outer: Slot, inner: Slot) -> Register {
         let mut any = None;
         for part in self.mask_parts() {
-            let (condition, outer) = (self.load_mask(condition, part), self.load_mask(outer, part));
+            let condition = self.load_mask(condition, part);
+            let outer = self.load_mask(outer, part);
             let lanes = self.b.ins().band(condition, outer);
             self.b.ins().store(TRUSTED, lanes, self.arena, inner.offset as i32 + part);
             any = Some(any.map_or(lanes, |any| self.b.ins().bor(any, lanes)));
@@ -34,17 +36,24 @@ impl Lowering<'_, '_> {
 
     /// One instruction on its own.
     pub(super) fn single(&mut self, site: &Site) {
-        let (inst, out) = (&self.stage.insts[site.value], self.layout.slots[site.value]);
+        let inst = &self.stage.insts[site.value];
+        let out = self.layout.slots[site.value];
         match inst.op {
             _ if !inst.lanes => self.call(site),
             Op::Not | Op::And | Op::Or | Op::Select | Op::Splat if inst.ty == Type::Mask => {
                 self.logic(site.value)
             }
             Op::Splat if out.repeats => {
-                let (ty, number) = (vector_type(inst.ty), self.scalar(inst.args[0]));
+                let ty = vector_type(inst.ty);
+                let number = self.scalar(inst.args[0]);
                 let vector = self.b.ins().splat(ty, number);
-                for part in 0..LANES as u32 / ty.lane_count() {
-                    self.b.ins().store(TRUSTED, vector, self.arena, (out.offset + 16 * part) as i32);
+                for part in 0..(LANES as u32 / ty.lane_count()) as i32 {
+                    self.b.ins().store(
+                        TRUSTED,
+                        vector,
+                        self.arena,
+                        out.offset as i32 + REGISTER_BYTES * part,
+                    );
                 }
             }
             // The side that shares the result's slot needs no copy.
@@ -53,17 +62,23 @@ impl Lowering<'_, '_> {
                     [false, false] => self.call(site),
                     [then_is_there, _] => {
                         let condition = self.scalar(inst.args[0]);
-                        self.when(condition, !then_is_there, |this| this.call(site));
+                        let when = if then_is_there { When::Fails } else { When::Holds };
+                        self.only(when, condition, |this| this.call(site));
                     }
                 }
             }
-            Op::Spline(_) => self.each_lane(site),
+            Op::Spline(tree)
+                if spline::is_compiled(&self.plan.kernel().pool.splines[tree], inst.args.len()) =>
+            {
+                self.each_lane(site)
+            }
             _ => self.call(site),
         }
     }
 
     fn logic(&mut self, value: Value) {
-        let (inst, out) = (&self.stage.insts[value], self.offset(value));
+        let inst = &self.stage.insts[value];
+        let out = self.offset(value);
         // A condition without lanes, in every bit.
         let everywhere = matches!(inst.op, Op::Select | Op::Splat).then(|| {
             let condition = self.scalar(inst.args[0]);
@@ -88,12 +103,13 @@ impl Lowering<'_, '_> {
     /// Applies an instruction on `f32`s to each lane of its mask in turn.
     fn each_lane(&mut self, site: &Site) {
         let [vector, lane, work, next, done] = [(); 5].map(|()| self.b.create_block());
-        let (index, rest) = (self.b.append_block_param(vector, WORD), self.b.append_block_param(lane, WORD));
+        let index = self.b.append_block_param(vector, WORD);
+        let rest = self.b.append_block_param(lane, WORD);
         let zero = self.b.ins().iconst(WORD, 0);
         self.b.ins().jump(vector, &[zero.into()]);
 
         self.b.switch_to_block(vector);
-        let word = self.element(index, 1);
+        let word = self.element(index, size_of::<u16>());
         let word = self.b.ins().uload16(WORD, TRUSTED, word, site.mask.offset as i32);
         self.b.ins().jump(lane, &[word.into()]);
 
@@ -101,16 +117,24 @@ impl Lowering<'_, '_> {
         self.b.ins().brif(rest, work, &[], next, &[]);
 
         self.b.switch_to_block(work);
-        let (within, first) = (self.b.ins().ctz(rest), self.b.ins().ishl_imm_u(index, 4));
+        let within = self.b.ins().ctz(rest);
+        let first = self.b.ins().ishl_imm_u(index, i64::from(LANES.ilog2()));
         let overall = self.b.ins().iadd(first, within);
-        let addresses = [overall, within].map(|lane| self.element(lane, 2));
+        let in_batch = self.element(overall, size_of::<f32>());
+        let in_vector = self.element(within, size_of::<f32>());
         let operand = |&arg: &Value| {
             let slot = self.layout.slots[arg];
-            self.b.ins().load(types::F32, TRUSTED, addresses[usize::from(slot.repeats)], slot.offset as i32)
+            self.b.ins().load(
+                types::F32,
+                TRUSTED,
+                if slot.repeats { in_vector } else { in_batch },
+                slot.offset as i32,
+            )
         };
         let args: Vec<_> = self.stage.insts[site.value].args.iter().map(operand).collect();
-        let (result, out) = (self.apply(site.value, &args), self.offset(site.value));
-        self.b.ins().store(TRUSTED, result, addresses[0], out);
+        let result = self.apply(site.value, &args);
+        let out = self.offset(site.value);
+        self.b.ins().store(TRUSTED, result, in_batch, out);
         let lower = self.b.ins().iadd_imm_s(rest, -1);
         let rest = self.b.ins().band(rest, lower);
         self.b.ins().jump(lane, &[rest.into()]);
@@ -122,9 +146,9 @@ impl Lowering<'_, '_> {
         self.b.switch_to_block(done);
     }
 
-    /// The start of the arena, moved on by `index` elements of `1 << shift` bytes.
-    pub fn element(&mut self, index: Register, shift: i64) -> Register {
-        let offset = self.b.ins().ishl_imm_u(index, shift);
+    /// The start of the arena, moved on by `index` elements of `size` bytes, which is a power of two.
+    pub fn element(&mut self, index: Register, size: usize) -> Register {
+        let offset = self.b.ins().ishl_imm_u(index, i64::from(size.ilog2()));
         self.b.ins().iadd(self.arena, offset)
     }
 }

@@ -9,15 +9,17 @@ use std::ops::Range;
 use cranelift_codegen::ir::{InstBuilder, SigRef, Value as Register};
 use cranelift_frontend::FunctionBuilder;
 use orogen_ir::{Stage, StageId, Value};
-use orogen_runtime::kernel::{Plan, Site, StagePlan, Step};
+use orogen_runtime::exec::trampoline;
+use orogen_runtime::plan::{Plan, Site, StagePlan, Step};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::uses::Uses;
 use self::uses::in_registers;
 use crate::fused;
-use crate::module::{Callees, WORD};
+use crate::generate::Callees;
+use crate::target::WORD;
 
-/// The most steps in one function. Register allocation takes more than linear time.
+/// The most steps in one function. Register allocation takes more than linear time and memory.
 const MAX_STEPS: usize = 1000;
 
 /// Fills the function that `builder` has begun with some steps of a stage.
@@ -31,7 +33,7 @@ pub(crate) fn lower(
     steps: Range<usize>,
 ) {
     let mut lowering = Lowering {
-        routine: builder.import_signature(callees.three_words()),
+        trampoline: builder.import_signature(callees.three_words()),
         b: builder,
         callees,
         plan,
@@ -59,9 +61,15 @@ pub(crate) struct Lowering<'a, 'b> {
     frame: Register,
     pub arena: Register,
     pub vectors: Register,
-    routine: SigRef,
+    /// The signature of the runtime's trampoline.
+    trampoline: SigRef,
     /// The values without lanes that were computed on every path to here. The rest are in their slots.
     registers: FxHashMap<Value, Register>,
+}
+
+enum When {
+    Holds,
+    Fails,
 }
 
 impl Lowering<'_, '_> {
@@ -83,10 +91,11 @@ impl Lowering<'_, '_> {
         if steps.len() > MAX_STEPS {
             return self.outline(steps);
         }
-        let (mut next, mut defined) = (steps.start, Vec::new());
+        let mut next = steps.start;
+        let mut defined = Vec::new();
         while next < steps.end {
             next = match &self.layout.steps[next] {
-                Step::Run(site) if in_registers(&self.stage.insts[site.value]) => {
+                Step::Run(site) if in_registers(self.plan.kernel(), &self.stage.insts[site.value]) => {
                     self.scalar_inst(site.value, steps.end);
                     defined.push(site.value);
                     next + 1
@@ -130,18 +139,24 @@ impl Lowering<'_, '_> {
     fn guarded(&mut self, index: usize) -> usize {
         let holds = match self.layout.steps[index] {
             Step::Test { condition, .. } => self.scalar(condition),
-            Step::Narrow { slots, .. } => self.narrow(slots),
+            Step::Narrow { condition, outer, inner, .. } => {
+                self.narrow(self.layout.slots[condition], outer, inner)
+            }
             Step::Run(_) => unreachable!("step {index} skips nothing"),
         };
         let end = self.after(index);
-        self.when(holds, true, |this| this.region(index + 1..end));
+        self.only(When::Holds, holds, |this| this.region(index + 1..end));
         end
     }
 
-    /// Generates `body`, to run only if `condition` is `wanted`.
-    fn when(&mut self, condition: Register, wanted: bool, body: impl FnOnce(&mut Self)) {
-        let (inside, after) = (self.b.create_block(), self.b.create_block());
-        let (then, otherwise) = if wanted { (inside, after) } else { (after, inside) };
+    /// Generates `body`, to run only when `condition` holds, or only when it fails.
+    fn only(&mut self, when: When, condition: Register, body: impl FnOnce(&mut Self)) {
+        let inside = self.b.create_block();
+        let after = self.b.create_block();
+        let (then, otherwise) = match when {
+            When::Holds => (inside, after),
+            When::Fails => (after, inside),
+        };
         self.b.ins().brif(condition, then, &[], otherwise, &[]);
         self.b.switch_to_block(inside);
         body(self);
@@ -163,10 +178,10 @@ impl Lowering<'_, '_> {
 
     /// Calls the runtime's routine for one instruction.
     fn call(&mut self, site: &Site) {
-        let routine = self.b.ins().iconst(WORD, site.routine.address() as i64);
+        let address = self.b.ins().iconst(WORD, (trampoline as *const ()).expose_provenance() as i64);
         let site = self.b.ins().iconst(WORD, std::ptr::from_ref(site).expose_provenance() as i64);
-        self.b.ins().call_indirect(self.routine, routine, &[site, self.frame, self.vectors]);
+        self.b.ins().call_indirect(self.trampoline, address, &[site, self.frame, self.vectors]);
         // A call clobbers every float register, and a slot is as good as a spill.
-        self.registers.retain(|&value, _| !self.uses.outlives(value, usize::MAX));
+        self.registers.retain(|&value, _| !self.uses.is_stored(value));
     }
 }

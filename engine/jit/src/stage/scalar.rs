@@ -1,7 +1,10 @@
 //! Instructions that have no lanes.
 
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value as Register, types};
-use orogen_ir::{Op, Type, Value};
+use orogen_ir::{Interval, Op, Type, Value};
 
 use super::Lowering;
 use crate::arithmetic::{self, TRUSTED, scalar_type};
@@ -9,7 +12,8 @@ use crate::arithmetic::{self, TRUSTED, scalar_type};
 impl Lowering<'_, '_> {
     /// A value without lanes. A constant is read from its slot, where an instruction can take it directly.
     pub fn scalar(&mut self, value: Value) -> Register {
-        let (inst, offset) = (&self.stage.insts[value], self.offset(value));
+        let inst = &self.stage.insts[value];
+        let offset = self.offset(value);
         match (self.registers.get(&value), inst.op.constant(), inst.ty) {
             (Some(&register), ..) => register,
             (_, Some(constant), Type::I32) => {
@@ -24,7 +28,9 @@ impl Lowering<'_, '_> {
         let inst = &self.stage.insts[value];
         let result = match inst.op {
             Op::Low | Op::High => {
-                let offset = self.offset(inst.args[0]) + if inst.op == Op::Low { 0 } else { 8 };
+                let field =
+                    if inst.op == Op::Low { offset_of!(Interval, lo) } else { offset_of!(Interval, hi) };
+                let offset = self.offset(inst.args[0]) + field as i32;
                 let end = self.b.ins().load(types::F64, TRUSTED, self.arena, offset);
                 if inst.ty == Type::F32 { self.b.ins().fdemote(types::F32, end) } else { end }
             }
@@ -41,7 +47,8 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn apply(&mut self, value: Value, args: &[Register]) -> Register {
-        let (inst, b) = (&self.stage.insts[value], &mut *self.b);
+        let inst = &self.stage.insts[value];
+        let b = &mut *self.b;
         match inst.op {
             Op::Unary(op) => arithmetic::unary(b, op, args[0]),
             Op::Binary(op) => arithmetic::binary(b, op, args[0], args[1]),
@@ -53,6 +60,9 @@ impl Lowering<'_, '_> {
             Op::Not => b.ins().bxor_imm_u(args[0], 1),
             Op::And => b.ins().band(args[0], args[1]),
             Op::Or => b.ins().bor(args[0], args[1]),
+            Op::Bits(op) => arithmetic::bits(b, op, args[0], args[1]),
+            Op::Any => b.ins().icmp_imm_u(IntCC::NotEqual, args[0], 0),
+            Op::Ramp => arithmetic::ramp(b, args[0], args[1]),
             Op::Select => b.ins().select(args[0], args[1], args[2]),
             Op::Convert => match self.stage.insts[inst.args[0]].ty {
                 Type::I32 => b.ins().fcvt_from_sint(scalar_type(inst.ty), args[0]),

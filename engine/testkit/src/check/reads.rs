@@ -116,7 +116,7 @@ impl Reader<'_> {
             }
             Ask::Bounds(volume) => {
                 let bounds = self.sampler.bounds(self.context, volume).map_err(|error| error.to_string())?;
-                let Some([low, high]) = bounds else { return Ok(()) };
+                let Some([low, high]) = bounds.map(|bounds| bounds.ends()) else { return Ok(()) };
                 seen.bound |= low.is_finite() && high.is_finite() && expected.varies();
                 let outside = |value| !(low..=high).contains(&value);
                 expected.each(|_, value| outside(value).then(|| format!("the bound [{low:?}, {high:?}]")))

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use orogen_frontend::density::noise::Layer;
+use orogen_ir::Layer;
 
 use super::Unfit;
 use super::grid::{Grid, LINES};

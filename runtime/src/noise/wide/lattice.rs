@@ -3,7 +3,7 @@
 //! A corner's three products are summed in whatever order suits. One of them is zero, so that can only
 //! change the sign of a zero, which a stack's sum erases.
 
-use orogen_frontend::density::noise::Layer;
+use orogen_ir::Layer;
 
 use super::Unfit;
 use crate::noise::Octave;

@@ -1,0 +1,1 @@
+//! Plans that break each invariant.
