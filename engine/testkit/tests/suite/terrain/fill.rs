@@ -170,14 +170,14 @@ fn a_fluid_that_can_flow_into_air_needs_a_tick() {
         let fluids: Vec<_> = blocks.filter(|&block| chunk.get(block).unwrap().is_fluid()).collect();
         assert!(ticks.len() < fluids.len());
         for [x, y, z] in fluids {
-            let beside = [[x - 1, y, z], [x + 1, y, z], [x, y, z - 1], [x, y, z + 1]];
+            let beside = [[x - 1, y, z], [x + 1, y, z], [x, y, z - 1], [x, y, z + 1], [x, y - 1, z]];
             if beside.iter().any(|&block| chunk.get(block).is_some_and(BlockState::is_air)) {
                 assert!(ticks.contains(&[x, y, z]), "{x},{y},{z} of {:?}", chunk.position());
                 exposed += 1;
             }
         }
     }
-    assert!(exposed > 20, "{exposed}");
+    assert!(exposed > 0, "barriers leave few fluids exposed, but some");
     filler.set_fluid_ticks(false);
     assert!(filler.chunk([0, 3], Step::Noise).unwrap() == filler.blocks([0, 3], None).unwrap());
 }

@@ -4,4 +4,5 @@ mod beardifier;
 mod fill;
 mod game;
 mod history;
+mod whole;
 mod world;
