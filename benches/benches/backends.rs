@@ -18,8 +18,9 @@ fn worlds() -> impl Iterator<Item = World> {
 
 /// Each iteration is the next of the scattered chunks.
 fn chunks(criterion: &mut Criterion) {
-    let jobs = worlds()
-        .flat_map(|world| [Stage::Density, Stage::Blocks, Stage::Points].map(|stage| Job::new(world, stage)));
+    let stages =
+        [Stage::Density, Stage::Points, Stage::Biomes, Stage::Blocks, Stage::Surface, Stage::Terrain];
+    let jobs = worlds().flat_map(|world| stages.map(|stage| Job::new(world, stage)));
     for job in jobs.chain([Job::new(World::Arithmetic, Stage::Points)]) {
         let mut group = criterion.benchmark_group(job.name());
         group.throughput(Throughput::Elements(if job.stage == Stage::Points { POINTS as u64 } else { 1 }));

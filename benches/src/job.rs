@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use orogen::generators::{self, Generator, Registry};
 use orogen::inspect::workload::{self, Read};
 pub use orogen::inspect::workload::{Order, POINTS};
-use orogen::{Backend, Options, Simd};
+use orogen::{Backend, Options, Simd, Step};
 
 use crate::world::World;
 
@@ -25,6 +25,12 @@ pub enum Stage {
     Blocks,
     /// [`POINTS`] single reads.
     Points,
+    /// The biomes that a chunk stores.
+    Biomes,
+    /// A whole chunk up to its surface.
+    Surface,
+    /// A whole chunk, through the carvers.
+    Terrain,
 }
 
 impl Stage {
@@ -36,6 +42,9 @@ impl Stage {
             Self::Heights => "heights",
             Self::Blocks => "blocks",
             Self::Points => "points",
+            Self::Biomes => "biomes",
+            Self::Surface => "surface",
+            Self::Terrain => "terrain",
         }
     }
 }
@@ -93,7 +102,18 @@ impl Job {
             let settings = function.settings().context("the packs have no noise settings")?;
             ready(workload::Worker::reading(&function, settings, read, SEED)?, function.fallback())
         };
+        let dimension = || anyhow::Ok(self.world.packs()?.dimension(&options)?);
+        let chunks = |step| {
+            let terrain = dimension()?.terrain(step)?;
+            ready(workload::Worker::chunks(&terrain, SEED)?, terrain.fallback())
+        };
         match self.stage {
+            Stage::Biomes => {
+                let biomes = dimension()?.biomes()?;
+                ready(workload::Worker::biomes(&biomes, SEED)?, biomes.fallback())
+            }
+            Stage::Surface => chunks(Step::Surface),
+            Stage::Terrain => chunks(Step::Terrain),
             Stage::Density => reading(Read::Density),
             Stage::Solid => reading(Read::Solid),
             Stage::Heights => reading(Read::Heights),

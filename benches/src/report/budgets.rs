@@ -13,7 +13,10 @@ use crate::timings::Timings;
 use crate::world::World;
 
 /// The units that a scattered chunk may take.
-const CHUNKS: [(World, Stage, f64); 7] = [
+const CHUNKS: [(World, Stage, f64); 10] = [
+    (World::Overworld, Stage::Terrain, 17_500.0),
+    (World::OldOverworld, Stage::Terrain, 21_000.0),
+    (World::Overworld, Stage::Biomes, 2_700.0),
     (World::Overworld, Stage::Blocks, 6_750.0),
     (World::Overworld, Stage::Solid, 3_000.0),
     (World::Overworld, Stage::Density, 8_300.0),
@@ -23,8 +26,8 @@ const CHUNKS: [(World, Stage, f64); 7] = [
     (World::BuiltIn(GeneratorId::BiomeV2), Stage::Blocks, 6_000.0),
 ];
 
-/// All of a chunk that the engine makes, which the budgets for regions, loading and memory are about.
-const WHOLE: Job = with_avx2(World::Overworld, Stage::Blocks);
+/// A finished chunk, which the budgets for regions, loading and memory are about.
+const WHOLE: Job = with_avx2(World::Overworld, Stage::Terrain);
 const WHOLE_IN_REGIONS: Job = Job { order: Order::Regions, ..WHOLE };
 
 const fn with_avx2(world: World, stage: Stage) -> Job {
@@ -54,6 +57,7 @@ pub fn check(rounds: u32, out: &mut impl Write) -> Result<()> {
     lines.extend([
         line("A chunk of a region over a scattered one", timings.ratio(WHOLE_IN_REGIONS, WHOLE), 0.75),
         line("A map of heights, million units", Some(setup::height_map(&timings)?), 50.0),
+        line("A map of biomes, million units", Some(setup::biome_map(&timings)?), 11.6),
         line("Loading and compiling, ms", Some(setup::load(WHOLE)?), 200.0),
         line("A warm worker, MiB", Some(setup::filler_memory(WHOLE)?), 8.0),
         line("Allocations for densities, once warm", Some(setup::allocations()?), 0.0),

@@ -23,7 +23,10 @@ pub fn chart(timings: &Timings) -> Option<String> {
         ];
         Some((title, bars))
     };
-    let groups = [group("The noise step", peers::BLOCKS)?];
+    let groups = [
+        group("Finished terrain: biomes, noise, surface and carvers", peers::TERRAIN)?,
+        group("The noise step alone", peers::BLOCKS)?,
+    ];
     let fastest = groups.iter().flat_map(|(_, bars)| bars).map(|bar| bar.1).fold(1.0, f64::max);
     let text = |x: f64, y: f64, style: &str, words: &str| {
         format!("<text x=\"{x:.0}\" y=\"{y}\"{style}>{words}</text>\n")

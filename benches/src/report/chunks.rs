@@ -9,7 +9,7 @@ use orogen::{Backend, Simd};
 use super::peers::{self, Comparison};
 use super::{Row, Table, figure, times};
 use crate::clock;
-use crate::job::Stage::{Blocks, Density, Heights, Points, Solid};
+use crate::job::Stage::{Biomes, Blocks, Density, Heights, Points, Solid, Surface, Terrain};
 use crate::job::{Job, Order, Worker};
 use crate::timings::Timings;
 use crate::world::World::{Arithmetic, BuiltIn, Embedded, End, OldOverworld, Overworld, Tectonic};
@@ -31,9 +31,12 @@ pub(super) fn label(job: Job) -> String {
         Density => "all densities",
         Solid => "solid or open",
         Heights => "heights",
-        Blocks if job.world == OldOverworld => "blocks with veins",
         Blocks if matches!(job.world, BuiltIn(BiomeV1 | BiomeV2)) => "decorated blocks",
-        Blocks => "blocks",
+        Blocks if matches!(job.world, BuiltIn(_)) => "blocks",
+        Blocks => "the noise step",
+        Biomes => "biomes",
+        Surface => "up to the surface",
+        Terrain => "finished terrain",
         Points => "1,024 point reads",
     };
     format!("{world}, {stage}")
@@ -52,14 +55,20 @@ pub(super) fn costs() -> Table {
         })
     };
     let jobs = [
+        (Overworld, Terrain),
+        (Overworld, Surface),
+        (Overworld, Biomes),
         (Overworld, Blocks),
         (Overworld, Solid),
         (Overworld, Density),
         (End, Density),
+        (OldOverworld, Terrain),
         (OldOverworld, Blocks),
         (OldOverworld, Solid),
         (OldOverworld, Density),
         (Tectonic, Solid),
+        (Tectonic, Terrain),
+        (Embedded, Terrain),
         (Embedded, Blocks),
         (Embedded, Density),
         (BuiltIn(BiomeV2), Blocks),
@@ -81,7 +90,7 @@ pub(super) fn peers() -> Table {
     Table {
         name: "peers",
         header: &["Job", "Orogen, units", "SteelMC", "Pumpkin", "Rate against SteelMC"],
-        rows: [peers::BLOCKS, peers::DENSITY].map(row).into(),
+        rows: [peers::TERRAIN, peers::BIOMES, peers::BLOCKS, peers::DENSITY].map(row).into(),
     }
 }
 
@@ -100,6 +109,8 @@ pub(super) fn sources() -> Table {
         })
     };
     let jobs = [
+        (Overworld, Terrain),
+        (Overworld, Biomes),
         (Overworld, Density),
         (Overworld, Solid),
         (Overworld, Heights),
@@ -128,7 +139,7 @@ pub(super) fn regions() -> Table {
             Ok(vec![label(region), apart, together, times(timings.ratio(region, scattered))])
         })
     };
-    let jobs = [(Overworld, Blocks), (Overworld, Solid), (Overworld, Density), (OldOverworld, Blocks)];
+    let jobs = [(Overworld, Terrain), (Overworld, Blocks), (Overworld, Density), (OldOverworld, Terrain)];
     Table {
         name: "regions",
         header: &["Job", "µs scattered", "µs in a region", "Cost"],
@@ -154,7 +165,7 @@ pub(super) fn threads() -> Table {
     Table {
         name: "threads",
         header: &["Job", "Chunks a second, 1 thread", "2 threads", "Gain"],
-        rows: [(Overworld, Density), (Overworld, Blocks)].map(row).into(),
+        rows: [(Overworld, Terrain), (Overworld, Density)].map(row).into(),
     }
 }
 

@@ -186,6 +186,15 @@ mod tests {
     fn filters_select_rows_by_any_part_of_their_names() {
         let tables = tables(&["costs/26.2".into(), "churn".into()]);
         let rows: Vec<_> = tables.iter().flat_map(Table::rows).map(|(name, _)| name).collect();
-        assert_eq!(rows, ["costs/26.2-blocks", "costs/26.2-solid", "costs/26.2-density", "churn/programs"]);
+        assert_eq!(
+            rows,
+            [
+                "costs/26.2-terrain",
+                "costs/26.2-blocks",
+                "costs/26.2-solid",
+                "costs/26.2-density",
+                "churn/programs"
+            ]
+        );
     }
 }

@@ -15,5 +15,7 @@ const fn old_overworld(stage: Stage, steel: f64, pumpkin: Option<f64>) -> Compar
     Comparison { job: Job::new(World::OldOverworld, stage), steel, pumpkin }
 }
 
+pub const TERRAIN: Comparison = old_overworld(Stage::Terrain, 210_000.0, Some(734_000.0));
+pub const BIOMES: Comparison = old_overworld(Stage::Biomes, 16_400.0, Some(38_000.0));
 pub const BLOCKS: Comparison = old_overworld(Stage::Blocks, 133_000.0, Some(420_000.0));
 pub const DENSITY: Comparison = old_overworld(Stage::Density, 86_000.0, None);

@@ -16,7 +16,7 @@ const MAP: i32 = 1024;
 const TILE: i32 = 64;
 
 const DENSITY: Job = Job::new(World::Overworld, Stage::Density);
-const BLOCKS: Job = Job::new(World::Overworld, Stage::Blocks);
+const TERRAIN: Job = Job::new(World::Overworld, Stage::Terrain);
 
 pub(super) fn table() -> Table {
     let row = |name, label: &'static str, measure: fn(&Timings) -> Result<f64>| {
@@ -24,12 +24,13 @@ pub(super) fn table() -> Table {
     };
     let rows = vec![
         row("height-map", "1,024 × 1,024 exact heights, 4 blocks apart, million units", height_map),
+        row("biome-map", "1,024 × 1,024 biomes, one for each quart, million units", biome_map),
         row("load", "Open, load, seed and compile for densities, ms", |_| load(DENSITY)),
-        row("load-blocks", "The same for the noise step's blocks, ms", |_| load(BLOCKS)),
+        row("load-terrain", "The same for finished terrain, ms", |_| load(TERRAIN)),
         row("seed", "A new seed, ms", |_| seed()),
         row("allocations", "Allocations in 256 chunks of densities, once warm", |_| allocations()),
         row("memory", "A warm context for densities, MiB", |_| context_memory()),
-        row("memory-blocks", "A warm filler of the noise step's blocks, MiB", |_| filler_memory(BLOCKS)),
+        row("memory-terrain", "A warm worker for finished terrain, MiB", |_| filler_memory(TERRAIN)),
     ];
     Table { name: "setup", header: &["26.3 overworld", "Measured"], rows }
 }
@@ -54,6 +55,18 @@ pub(super) fn height_map(timings: &Timings) -> Result<f64> {
         }
         Ok(())
     })?;
+    Ok(seconds / timings.unit / 1e6)
+}
+
+pub(super) fn biome_map(timings: &Timings) -> Result<f64> {
+    /// Sea level, where maps are usually drawn.
+    const Y: i32 = 63;
+
+    let sampler = World::Overworld.packs()?.dimension(&World::Overworld.options())?.biomes()?.sampler(0);
+    let mut biomes = vec![0; (MAP * MAP) as usize];
+    let corner = [-4 * MAP / 2; 2];
+    let seconds =
+        best(3, || Ok(sampler.clone().grid(corner, [MAP as u32; 2], 4, Y, black_box(&mut biomes))?))?;
     Ok(seconds / timings.unit / 1e6)
 }
 

@@ -2,7 +2,10 @@
 
 use std::hint::black_box;
 
-use crate::{ChunkFiller, Error, Function, Precision, Query, Sampler, Settings, SolidMask, Terrain};
+use crate::{
+    BiomeSampler, Biomes, ChunkFiller, Error, Function, Precision, Query, Sampler, Settings, SolidMask, Step,
+    Terrain,
+};
 
 /// The single reads in one chunk of [`Read::Points`].
 pub const POINTS: u32 = 1024;
@@ -82,6 +85,8 @@ pub struct Worker(Task);
 enum Task {
     Read(Box<Reader>),
     Blocks(Box<ChunkFiller>),
+    Biomes { sampler: Box<BiomeSampler>, quarts: Vec<u16> },
+    Chunks { filler: Box<ChunkFiller>, step: Step },
 }
 
 impl Worker {
@@ -110,6 +115,23 @@ impl Worker {
         Ok(Self(Task::Blocks(Box::new(filler))))
     }
 
+    /// Finds the biomes that a chunk stores.
+    pub fn biomes(biomes: &Biomes, seed: i64) -> Result<Self, Error> {
+        let mut sampler = Box::new(biomes.sampler(seed));
+        sampler.prepare()?;
+        // A chunk is 4 × 4 quarts wide, and a quart is 4 blocks tall.
+        let quarts = vec![0; biomes.height() as usize * 4];
+        Ok(Self(Task::Biomes { sampler, quarts }))
+    }
+
+    /// Makes whole chunks, from nothing through the last step that `terrain` was loaded for.
+    pub fn chunks(terrain: &Terrain, seed: i64) -> Result<Self, Error> {
+        let step = terrain.step();
+        let mut filler = Box::new(terrain.filler(seed));
+        filler.prepare_step(step)?;
+        Ok(Self(Task::Chunks { filler, step }))
+    }
+
     /// Makes a few chunks, so that its buffers exist and its code is in the processor's caches.
     pub fn warm_up(&mut self) -> Result<(), Error> {
         WARM_UP.into_iter().try_for_each(|chunk| self.run(chunk))
@@ -120,6 +142,8 @@ impl Worker {
         match &mut self.0 {
             Task::Read(reader) => reader.run(chunk),
             Task::Blocks(filler) => black_box(filler.blocks(chunk)).map(drop),
+            Task::Biomes { sampler, quarts } => sampler.chunk(chunk, black_box(quarts)),
+            Task::Chunks { filler, step } => black_box(filler.chunk(chunk, *step)).map(drop),
         }
     }
 

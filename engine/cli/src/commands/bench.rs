@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::ValueEnum;
+use orogen::Step;
 use orogen::inspect::workload::{self, Read, Worker};
 use rayon::prelude::*;
 
@@ -23,7 +24,7 @@ const PROGRESS_STEP: u32 = 64;
 #[command(after_help = "\
 Examples:
   orogen bench --stage density --chunks 2000 --threads 1
-  orogen bench --pack 26.3.jar --stage blocks --chunks 4096 --order region --threads 4 --json")]
+  orogen bench --pack 26.3.jar --stage terrain --chunks 4096 --order region --threads 4 --json")]
 pub struct Args {
     /// What to compute for each chunk
     #[arg(long, value_enum, default_value = "density")]
@@ -53,6 +54,12 @@ enum Stage {
     Blocks,
     /// 1,024 single point reads
     Points,
+    /// The biomes that a chunk stores
+    Biomes,
+    /// A whole chunk up to its surface: biomes, blocks, sections and heightmaps
+    Surface,
+    /// The same, and the carvers
+    Terrain,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -108,7 +115,17 @@ fn prepare(args: &Args) -> Result<Prepared> {
         let worker = Worker::reading(&function, settings_of(&function)?, read, graph.seed())?;
         ready(worker, function.fallback())
     };
+    let chunks = |step| {
+        let terrain = graph.dimension()?.terrain(step)?;
+        ready(Worker::chunks(&terrain, graph.seed())?, terrain.fallback())
+    };
     match args.stage {
+        Stage::Biomes => {
+            let biomes = graph.biomes_of(&graph.dimension()?)?;
+            ready(Worker::biomes(&biomes, graph.seed())?, biomes.fallback())
+        }
+        Stage::Surface => chunks(Step::Surface),
+        Stage::Terrain => chunks(Step::Terrain),
         Stage::Density => reading(Read::Density),
         Stage::Solid => reading(Read::Solid),
         Stage::Heights => reading(Read::Heights),

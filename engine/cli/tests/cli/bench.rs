@@ -16,6 +16,17 @@ fn last_positive_is_that_of_the_last_scattered_chunk() {
 }
 
 #[test]
+fn the_steps_of_a_dimension_report_their_times() {
+    let folder = Folder::new();
+    for stage in ["biomes", "surface", "terrain"] {
+        let report =
+            folder.json(&format!("bench --stage {stage} --chunks 3 --order regions --threads 1 --json"));
+        assert_eq!(report["stage"], stage);
+        assert!(report["us_per_chunk"].as_f64().is_some_and(|time| time > 0.0), "{report}");
+    }
+}
+
+#[test]
 fn every_stage_reports_its_times() {
     let folder = Folder::new();
     folder.world("p", ramp());
