@@ -13,6 +13,7 @@ pub mod diagnostic;
 pub mod dimension;
 pub mod limits;
 pub mod load;
+pub mod material;
 pub mod seed;
 pub mod settings;
 pub mod source;

@@ -22,6 +22,8 @@ pub struct Limits {
     pub biome_entries: u64,
     /// Different biomes in one biome source. It cannot be raised above 65,535.
     pub biome_count: u64,
+    /// Surface rules in one dimension's rule, counting a file each time that it is named, and a vein as 250.
+    pub rule_size: u64,
     /// Instructions and octaves in one compiled kernel.
     pub instruction_count: u64,
     /// Levels of `interpolated`, `find_top_surface` and `flat_cache` inside one another.
@@ -45,6 +47,7 @@ impl Default for Limits {
             node_count: 1_000_000,
             biome_entries: 100_000,
             biome_count: 16_384,
+            rule_size: 50_000,
             instruction_count: 4_000_000,
             region_nesting: 16,
             volume_size: 1 << 27,
@@ -69,6 +72,7 @@ const FIELDS: &[(&str, Field)] = fields![
     node_count,
     biome_entries,
     biome_count,
+    rule_size,
     instruction_count,
     region_nesting,
     volume_size,

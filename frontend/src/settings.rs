@@ -53,19 +53,6 @@ impl Settings {
     }
 }
 
-/// An `ore_vein` material rule.
-#[derive(Clone, Debug)]
-#[expect(missing_docs, reason = "the fields carry the names that packs use")]
-pub struct OreVein {
-    pub ore_block: BlockState,
-    pub raw_ore_block: BlockState,
-    pub filler_block: BlockState,
-    pub raw_ore_chance: f32,
-    pub density: NodeId,
-    pub richness: NodeId,
-    pub filler_gap: NodeId,
-}
-
 /// A function of a noise settings file. The four aquifer noises are the same entries in both eras.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "the variants carry the names that packs use")]

@@ -3,7 +3,7 @@
 use orogen_frontend::density::rewrite::rewrite;
 use orogen_runtime::Listing;
 
-use crate::{Error, Function, Query};
+use crate::{Error, Function, Query, Terrain};
 
 /// A stage of compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,4 +35,18 @@ pub fn listing(function: &Function, stage: Stage, query: Query) -> Result<String
     };
     let (sampler, query) = query.kernel(function);
     Ok(sampler.listing(query, listing)?)
+}
+
+/// The text of the kernel of a terrain's surface rules, from [`Stage::Ssa`] on.
+pub fn surface_listing(terrain: &Terrain, stage: Stage) -> Result<String, Error> {
+    let listing = match stage {
+        Stage::Graph | Stage::Rewritten => {
+            let message = "surface rules have no graph: their stages are ssa, clif and asm";
+            return Err(orogen_runtime::Error::Request(message.to_owned()).into());
+        }
+        Stage::Ssa => Listing::Ssa,
+        Stage::Clif => Listing::Clif,
+        Stage::Asm => Listing::Asm,
+    };
+    Ok(terrain.inner().surface_listing(listing)?)
 }

@@ -5,6 +5,7 @@ mod compare;
 mod explain;
 mod listing;
 mod outline;
+mod surface;
 mod unshown;
 pub mod workload;
 
@@ -12,12 +13,13 @@ use std::sync::Arc;
 
 pub use compare::{Origin, changed_files, origins};
 pub use explain::{Branch, Explanation, FirstNan, Row, explain};
-pub use listing::{Stage, listing};
+pub use listing::{Stage, listing, surface_listing};
 use orogen_frontend::density::graph::{Graph, NodeId};
 use orogen_frontend::load::Root;
 use orogen_frontend::settings::Entry;
 pub use orogen_frontend::source::text::decode;
 use orogen_runtime::Program;
+pub use surface::{MetCondition, RulePart, SurfaceCause, surface_causes};
 pub use unshown::{Unshown, unshown};
 
 use crate::{Backend, Error, Limits, Options, Packs};

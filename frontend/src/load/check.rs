@@ -25,14 +25,10 @@ impl Loader<'_> {
         self.check_dimensions(&mut settings);
         self.check_biomes();
         let files: Vec<_> = settings.named.into_values().chain(settings.inline).collect();
-        for registry in [Registry::MaterialRule, Registry::MaterialCondition] {
-            for id in packs.ids(registry).iter().filter(|_| packs.game().era() == Era::Modern) {
-                self.open(registry, id, None);
-            }
-        }
         for id in packs.ids(Registry::DensityFunction) {
             self.function_file(&id);
         }
+        self.check_material(&files);
         for id in packs.ids(Registry::Noise) {
             self.noise(id.into(), Definition::File, None);
         }
@@ -55,9 +51,6 @@ impl Loader<'_> {
         self.spawn_search(&mut file);
         let object = file.object.value();
         if self.graph.era == Era::Modern {
-            if let Some(rule) = object.get("material_rule") {
-                self.ore_veins(rule);
-            }
             for debug in
                 object.get("debug_functions").and_then(|list| self.report.list(list)).unwrap_or_default()
             {

@@ -14,7 +14,6 @@ pub(crate) mod tags;
 #[cfg(test)]
 pub(crate) mod tests;
 mod unused;
-mod veins;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -63,12 +63,19 @@ impl Loader<'_> {
         let has_estimate = self.has_ground_estimate(&file);
         let ground_estimate = load_if(has_estimate, || self.ground_estimate(&mut file));
         let veins = self.veins(&mut file, &settings);
+        let last_step = match scope {
+            Scope::Fill => Step::Noise,
+            Scope::UpTo(step) => step.clamp(Step::Noise, Step::Surface),
+        };
+        let known_biomes = biomes.iter().flatten().flat_map(|biomes| &biomes.palette);
+        let biome_ids: Vec<&str> = known_biomes.map(|biome| biome.id.as_str()).collect();
+        let material = load_if(last_step >= Step::Surface, || self.material(&file, &frame, &biome_ids));
 
         let era = self.graph.era;
         Some(TerrainGraph {
             settings: self.finish_settings(file)?,
             precision: precision_of(era),
-            last_step: Step::Noise,
+            last_step,
             level,
             frame,
             own_seed: dimension.and_then(|dimension| dimension.seed),
@@ -80,6 +87,7 @@ impl Loader<'_> {
             aquifers: aquifers?,
             veins: veins?,
             veins_in_fill: era == Era::Old,
+            material: material?,
             palette: mem::take(&mut self.palette),
             graph: Arc::new(mem::replace(&mut self.graph, Graph::new(era, false))),
         })

@@ -24,6 +24,7 @@ use crate::density::graph::{Era, Graph, Mode, NodeId};
 use crate::diagnostic::Diagnostic;
 use crate::dimension::Extent;
 use crate::load::NamedFunction;
+use crate::material::Material;
 use crate::settings::Settings;
 
 /// How far a chunk is taken. Each step includes those before it.
@@ -167,6 +168,8 @@ pub struct TerrainGraph {
     pub veins: Vec<Vein>,
     /// Whether the game places them in the noise step. In 26.3 its material rules do.
     pub veins_in_fill: bool,
+    /// The surface step, if it was loaded.
+    pub material: Option<Material>,
 }
 
 impl TerrainGraph {

@@ -10,7 +10,8 @@ use crate::block::BlockId;
 use crate::density::graph::{BinaryKind, Era, Mode, Node, NodeId};
 use crate::load::loader::Loader;
 use crate::load::settings::SettingsFile;
-use crate::settings::{Entry, OreVein, Settings};
+use crate::material;
+use crate::settings::{Entry, Settings};
 
 /// A vein that the noise step can place.
 #[derive(Clone, Debug)]
@@ -23,6 +24,17 @@ pub struct Vein {
     pub gap: Root,
     /// What the vein is made of.
     pub blocks: VeinBlocks,
+}
+
+impl From<&material::Vein> for Vein {
+    fn from(rule: &material::Vein) -> Self {
+        Self {
+            barren: walked(rule.barren),
+            test: VeinTest::Density { density: walked(rule.density), richness: walked(rule.richness) },
+            gap: walked(rule.filler_gap),
+            blocks: rule.blocks,
+        }
+    }
 }
 
 /// The functions that say whether a block is in a vein, and whether it is ore. They are read as volumes.
@@ -106,25 +118,16 @@ impl Loader<'_> {
             return self.table_veins(file);
         }
         let rule = file.object.value().get("material_rule").filter(|_| self.graph.era == Era::Modern);
-        let rules = rule.map(|rule| self.ore_veins(rule)).unwrap_or_default();
-        rules.iter().map(|rule| self.rule_vein(rule)).collect()
+        let rules = rule.map_or(Some(Vec::new()), |rule| self.unconditional_veins(rule))?;
+        Some(rules.iter().map(Vein::from).collect())
     }
 
+    /// The barren function of an `ore_vein` rule with this density.
     // Bounds cannot decide a comparison with an infinity, so the ranges below start at the least finite number.
-    fn rule_vein(&mut self, rule: &OreVein) -> Option<Vein> {
+    pub(crate) fn barren_without(&mut self, density: NodeId) -> NodeId {
         let fertile = self.graph.push(Node::Constant(-1.0));
         let not_above_zero = f32::MIN.into()..f32::from_bits(1).into();
-        Some(Vein {
-            barren: walked(self.barren_in(rule.density, not_above_zero, fertile)),
-            test: VeinTest::Density { density: walked(rule.density), richness: walked(rule.richness) },
-            gap: walked(rule.filler_gap),
-            blocks: VeinBlocks {
-                ore: self.block_id(&rule.ore_block)?,
-                raw: self.block_id(&rule.raw_ore_block)?,
-                raw_chance: rule.raw_ore_chance,
-                filler: self.block_id(&rule.filler_block)?,
-            },
-        })
+        self.barren_in(density, not_above_zero, fertile)
     }
 
     fn table_veins(&mut self, file: &mut SettingsFile) -> Option<Vec<Vein>> {

@@ -12,6 +12,7 @@ use orogen_runtime::{Error, Hooks, Seeded, Volume};
 use super::biomes::{BiomeFinder, Reads, Surroundings};
 use super::noise::{Extras, NoiseWorker};
 use super::proto::ProtoChunk;
+use super::surface::{SurfaceCause, SurfaceWorker};
 use super::workspace::Workspace;
 use super::{Form, Terrain};
 use crate::chunk::{Chunk, check_extent, with_biomes};
@@ -27,9 +28,10 @@ struct StepEntry {
 }
 
 /// The steps of a chunk, in order.
-const STEPS: [StepEntry; 2] = [
+const STEPS: [StepEntry; 3] = [
     StepEntry { step: Step::Biomes, prepare: Filler::prepare_biomes, run: Filler::run_biomes },
     StepEntry { step: Step::Noise, prepare: Filler::prepare_noise, run: Filler::run_noise },
+    StepEntry { step: Step::Surface, prepare: Filler::prepare_surface, run: Filler::run_surface },
 ];
 
 /// One worker's means of making the chunks of one world.
@@ -48,6 +50,8 @@ pub struct Filler {
     /// The biomes in and around the chunk, where the fast form of the surface follows.
     surroundings: Surroundings,
     pub(super) noise: NoiseWorker,
+    /// Absent if the rules were not loaded.
+    surface: Option<SurfaceWorker>,
 }
 
 impl Filler {
@@ -60,6 +64,7 @@ impl Filler {
             biomes: terrain.biomes().map(|source| source.finder(&seeded, world_seed)),
             surroundings: Surroundings::default(),
             noise: NoiseWorker::new(&terrain, root),
+            surface: terrain.0.surface.as_ref().map(|step| SurfaceWorker::new(step, &seeded)),
             terrain,
             seeded,
             world_seed,
@@ -134,6 +139,21 @@ impl Filler {
         with_biomes(finished, source.ids().clone(), quarts).map_err(|error| Error::Request(error.to_string()))
     }
 
+    /// What the surface step does to a block, in order. If nothing, the block stays as the noise step left it.
+    ///
+    /// # Errors
+    /// As for [`chunk`](Self::chunk).
+    pub fn surface_causes(&mut self, block: [i32; 3]) -> Result<Vec<SurfaceCause>, Error> {
+        let mut chunk = self.empty_chunk([block[0] >> 4, block[2] >> 4], self.terrain.graph().level)?;
+        for entry in self.steps(Step::Surface)?.filter(|entry| entry.step < Step::Surface) {
+            (entry.run)(self, &mut chunk, Step::Surface)?;
+        }
+        match self.surface.as_mut().zip(self.biomes.as_mut()) {
+            Some((surface, biomes)) => surface.explain(&mut chunk, block, biomes, &mut self.workspace),
+            None => Ok(Vec::new()),
+        }
+    }
+
     /// The blocks of the noise step alone, with no biomes and no ticks.
     ///
     /// `dimension` is a lowest y and a height for the chunk to have in place of the terrain's own. It is air where
@@ -195,6 +215,19 @@ impl Filler {
         biomes.surround(position, &mut self.surroundings)?;
         self.surroundings.copy_quarts(&mut chunk.biomes);
         Ok(())
+    }
+
+    fn prepare_surface(&mut self, _: Step) -> Result<(), Error> {
+        self.surface.as_ref().map_or(Ok(()), |surface| surface.prepare(&mut self.workspace))
+    }
+
+    fn run_surface(&mut self, chunk: &mut ProtoChunk, _: Step) -> Result<(), Error> {
+        match self.surface.as_mut().zip(self.biomes.as_mut()) {
+            Some((surface, biomes)) => {
+                surface.run(chunk, &mut self.surroundings, biomes, &mut self.workspace)
+            }
+            None => Ok(()),
+        }
     }
 
     fn noise_extras(&self, last: Step) -> Extras {

@@ -16,6 +16,7 @@ mod planes;
 mod probe;
 #[allow(dead_code, reason = "the later steps use the rest")]
 mod proto;
+mod surface;
 mod surface_level;
 mod words;
 #[allow(dead_code, reason = "the later steps use the rest")]
@@ -28,7 +29,7 @@ use orogen_frontend::block::BlockState;
 use orogen_frontend::dimension::Extent;
 use orogen_frontend::settings::Settings;
 use orogen_frontend::terrain::TerrainGraph;
-use orogen_runtime::{Backend, Error, Options, Program, Simd};
+use orogen_runtime::{Backend, Error, Listing, Options, Program, Simd};
 
 pub use self::beardifier::{Adaptation, Beardifier, Piece};
 use self::biomes::BiomeSource;
@@ -37,6 +38,8 @@ pub use self::filler::Filler;
 use self::fluids::Sea;
 pub use self::indices::BlockOrder;
 use self::proto::SharedPalette;
+use self::surface::SurfaceStep;
+pub use self::surface::{Met, SurfaceCause};
 
 /// How the steps do their work. It never changes a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +66,7 @@ struct Parts {
     form: Form,
     palette: SharedPalette,
     biomes: Option<BiomeSource>,
+    surface: Option<Arc<SurfaceStep>>,
 }
 
 impl Terrain {
@@ -85,7 +89,9 @@ impl Terrain {
         let palette = SharedPalette::new(&graph.palette);
         let source = |biomes| BiomeSource::in_form(&program, biomes, graph.level, form);
         let biomes = graph.biomes.as_ref().map(source).transpose()?;
-        Ok(Self(Arc::new(Parts { graph, program, form, palette, biomes })))
+        let step = |material| SurfaceStep::new(&program, &graph, material, form);
+        let surface = graph.material.as_ref().map(step).transpose()?;
+        Ok(Self(Arc::new(Parts { graph, program, form, palette, biomes, surface })))
     }
 
     /// What it was made from.
@@ -106,6 +112,15 @@ impl Terrain {
     /// The biome source, unless only the noise step was loaded.
     pub fn biomes(&self) -> Option<&BiomeSource> {
         self.0.biomes.as_ref()
+    }
+
+    /// The text of the surface rules' kernel.
+    ///
+    /// # Errors
+    /// If the rules were not loaded or are in their plain form, or the back end has no such text.
+    pub fn surface_listing(&self, listing: Listing) -> Result<String, Error> {
+        let text = self.0.surface.as_ref().and_then(|surface| surface.listing(listing));
+        text.unwrap_or_else(|| Err(Error::Request("the terrain has no compiled surface rules".to_owned())))
     }
 
     /// The program that holds the settings' functions.

@@ -198,6 +198,14 @@ impl Source {
         below(bound) -> i32;
     }
 
+    /// True or false. The legacy family takes the highest bit of a step, and the modern one the lowest.
+    pub fn bool(&mut self) -> bool {
+        match self {
+            Self::Lcg(source) => source.bits(1) == 1,
+            Self::Xoro(source) => source.step() & 1 == 1,
+        }
+    }
+
     /// Draws a factory of this source's family.
     pub fn factory(&mut self) -> Factory {
         match self {

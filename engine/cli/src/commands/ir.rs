@@ -1,20 +1,21 @@
 //! `orogen ir`.
 
 use anyhow::Result;
-use orogen::{Query, inspect};
+use orogen::{Query, Step, inspect};
 
 use crate::eval::Backend;
 use crate::graph::GraphArgs;
 use crate::output;
 
-/// Show a function at one stage of its compilation
+/// Show a function, or the surface rules, at one stage of compilation
 ///
 /// The text of every stage but the first is for reading, and may change in any release.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   orogen ir --stage graph
-  orogen ir --stage asm --kernel sample --function noise_router.continents")]
+  orogen ir --stage asm --kernel sample --function noise_router.continents
+  orogen ir --kernel surface --pack 26.3.jar --dimension the_nether")]
 pub struct Args {
     /// The stage
     #[arg(long, value_enum, default_value = "ssa")]
@@ -50,6 +51,8 @@ enum Kernel {
     Fill,
     /// A volume's solid blocks, and heights
     Solid,
+    /// The dimension's surface rules, in place of a function
+    Surface,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -60,14 +63,18 @@ pub fn run(args: &Args) -> Result<()> {
         Stage::Clif => inspect::Stage::Clif,
         Stage::Asm => inspect::Stage::Asm,
     };
+    // The JIT alone goes through every stage, and shares the earlier ones with the interpreter.
+    let mut graph = args.graph.clone();
+    graph.eval.backend = Backend::Jit;
     let query = match args.kernel {
         Kernel::Sample => Query::Sample,
         Kernel::SampleMany => Query::SampleMany,
         Kernel::Fill => Query::Fill,
         Kernel::Solid => Query::Solid,
+        Kernel::Surface => {
+            let terrain = graph.dimension()?.terrain(Step::Surface)?;
+            return output::print(inspect::surface_listing(&terrain, stage)?.trim_end());
+        }
     };
-    // The JIT alone goes through every stage, and shares the earlier ones with the interpreter.
-    let mut graph = args.graph.clone();
-    graph.eval.backend = Backend::Jit;
     output::print(inspect::listing(&graph.function()?, stage, query)?.trim_end())
 }

@@ -8,6 +8,7 @@ mod function;
 mod leaves;
 mod noises;
 mod reads;
+mod rules;
 mod spline;
 mod terrain;
 
@@ -17,6 +18,7 @@ use orogen_runtime::Simd;
 
 use self::dice::Dice;
 use self::function::Builder;
+pub use self::rules::TestRules;
 use crate::case::Case;
 use crate::pack::TestPack;
 use crate::setup::{Engine, Setup};

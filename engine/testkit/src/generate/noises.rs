@@ -35,7 +35,7 @@ pub(super) fn vary(dice: &mut Dice, pack: &mut TestPack) {
     }
 }
 
-fn noise(dice: &mut Dice, era: Era) -> Value {
+pub(super) fn noise(dice: &mut Dice, era: Era) -> Value {
     let count = if dice.oddly(8) { dice.between(6..=20) } else { dice.between(1..=5) };
     let first = if dice.oddly(6) { dice.between(-32..=32) } else { -dice.between(0..=9) };
     let mut factors: Vec<_> = (0..count).map(|_| dice.pick(&[1.0, 1.0, 0.0, 0.5, 2.0, 0.013, 1.0])).collect();

@@ -9,6 +9,7 @@ mod pitfalls;
 mod random;
 mod several;
 mod support;
+mod surface;
 mod terrain;
 mod truth;
 mod values;

@@ -191,12 +191,14 @@ fn a_file_that_nothing_names() {
         .fold(Pack::empty(MODERN), |pack, id| pack.with(Registry::Noise, id, &file))
         .function("overworld/erosion", 0)
         .settings(|_| {});
+    let threshold =
+        json!({"type": "noise_threshold", "noise": "t:surface", "min_threshold": 0, "max_threshold": 1});
     let mine = Pack::new(MODERN)
         .function("t:top", unary("abs", "t:y"))
         .function("overworld/erosoin", 1)
         .with(Registry::Noise, "iceberg_pillar", &file)
         .with(Registry::Noise, "t:surface", &file)
-        .with(Registry::MaterialCondition, "t:c", json!({"type": "noise_threshold", "noise": "t:surface"}));
+        .with(Registry::MaterialCondition, "t:c", threshold);
     let check = |mine: &Pack| {
         Packs::open(vec![game.source("game"), mine.source("mine")], mine.options.clone()).unwrap().check()
     };

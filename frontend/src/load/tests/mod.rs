@@ -8,6 +8,7 @@ mod hosts;
 mod limits;
 mod nodes;
 mod published;
+mod rules;
 mod settings;
 mod tags;
 

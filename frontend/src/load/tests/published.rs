@@ -87,7 +87,9 @@ fn published_packs_load_and_come_back_as_the_same_graph() {
 fn a_pack_for_a_mod_is_refused_with_all_of_its_types() {
     let Some(packs) = open(&[VANILLA[0], "larion"]) else { return };
     let errors: Vec<_> = packs.check().into_iter().filter(Diagnostic::is_error).collect();
-    assert!(errors.iter().all(|error| error.code == "unregistered-type"));
+    let is_a_condition =
+        |error: &Diagnostic| error.message == "unknown condition type `larion:somewhat_steep`";
+    assert!(errors.iter().all(|error| error.code == "unregistered-type" || is_a_condition(error)));
     let types = "`larion:div`, `larion:flat_domain_warp`, `larion:signum`, `larion:sine`";
     assert!(errors[0].help.as_ref().unwrap().contains(types), "{}", errors[0]);
 }

@@ -162,7 +162,7 @@ fn ore_veins_are_found_in_the_order_of_their_rules() {
     let ore = |vein: &crate::terrain::Vein| loaded.terrain.palette.state(vein.blocks.ore).as_str();
     let ores: Vec<_> = loaded.terrain.veins.iter().map(ore).collect();
     assert_eq!(ores, ["t:first", "t:second"]);
-    assert_eq!(codes(&loaded.warnings), ["conditional-vein"]);
+    assert!(loaded.warnings.is_empty());
 }
 
 #[test]

@@ -11,6 +11,7 @@ use orogen_runtime::random::Factory;
 use orogen_runtime::{Error, LayerBits, Query, Sampler, Simd, Volume};
 
 use self::veins::Veins;
+pub(super) use self::veins::{Vein, VeinFinder};
 use super::aquifer::{Aquifer, Asker, PlainAquifer};
 use super::planes::Planes;
 use super::probe::sampler;

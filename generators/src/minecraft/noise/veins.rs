@@ -4,6 +4,7 @@
 use std::array;
 use std::ops::RangeInclusive;
 
+use orogen_frontend::block::BlockId;
 use orogen_frontend::terrain::{self, VeinBlocks, VeinTest};
 use orogen_runtime::random::Factory;
 use orogen_runtime::{BlockBits, Context, Error, LayerBits, Program, Query, Sampler, Volume};
@@ -12,7 +13,7 @@ use crate::minecraft::Terrain;
 use crate::minecraft::math::remap_clamped;
 use crate::minecraft::probe::{Batch, Spot, sampler};
 use crate::minecraft::proto::ProtoChunk;
-use crate::minecraft::words::{occupied, ones, words};
+use crate::minecraft::words::{Words, occupied, ones, words};
 use crate::minecraft::workspace::Workspace;
 
 /// The share of the blocks along a vein of the fixed table that are in it.
@@ -32,9 +33,9 @@ pub(super) fn old_richness(toggle: f64) -> f64 {
 }
 
 /// A [`terrain::Vein`], with samplers for its roots.
-pub(super) struct Vein {
+pub(in crate::minecraft) struct Vein {
     barren: Sampler,
-    pub test: Test,
+    pub(super) test: Test,
     pub gap: Sampler,
     pub blocks: VeinBlocks,
 }
@@ -62,8 +63,7 @@ pub(super) struct Veins {
     pub veins: Vec<Vein>,
     /// Gives each block its random source.
     pub random: Factory,
-    barren: BlockBits,
-    candidates: Candidates,
+    finder: VeinFinder,
 }
 
 #[derive(Default)]
@@ -78,24 +78,12 @@ impl Veins {
         Self {
             veins: terrain.graph().veins.iter().map(|vein| Vein::new(terrain.program(), vein)).collect(),
             random: root.named("minecraft:ore").factory(),
-            barren: BlockBits::default(),
-            candidates: Candidates::default(),
+            finder: VeinFinder::default(),
         }
     }
 
     pub fn prepare(&self, context: &mut Context) -> Result<(), Error> {
-        for vein in &self.veins {
-            vein.barren.prepare(context, Query::Solid)?;
-            vein.gap.prepare(context, Query::Points)?;
-            match &vein.test {
-                Test::Toggle { toggle, .. } => toggle.prepare(context, Query::Fill)?,
-                Test::Density { density, richness } => {
-                    density.prepare(context, Query::Fill)?;
-                    richness.prepare(context, Query::Fill)?;
-                }
-            }
-        }
-        Ok(())
+        self.veins.iter().try_for_each(|vein| vein.prepare(context))
     }
 
     /// Replaces the blocks of `chunk` that are in veins. `solid` has the shape of `filled`.
@@ -109,26 +97,51 @@ impl Veins {
         // The first vein that takes a block keeps it, so it writes last.
         for vein in self.veins.iter().rev() {
             let Some(volume) = vein.volume(filled, solid)? else { continue };
-            vein.barren.solid(&mut workspace.context, &volume, &mut self.barren)?;
             let skipped_layers = (volume.min()[1] - filled.min()[1]) as usize / 16;
-            self.candidates.gather(&volume, self.random, &self.barren, solid, skipped_layers);
-            self.candidates.test(vein, &volume, workspace)?;
-            self.candidates.test_gaps(vein, &mut workspace.context)?;
-            for candidate in &self.candidates.list {
-                let id = match candidate.is_ore {
-                    true if candidate.raw_draw < vein.blocks.raw_chance => vein.blocks.raw,
-                    true => vein.blocks.ore,
-                    false => vein.blocks.filler,
-                };
-                chunk.set(candidate.spot.column, candidate.block[1], id);
+            let ground = |layer| words(solid, skipped_layers + layer);
+            for (column, y, id) in self.finder.find(vein, self.random, &volume, ground, workspace)? {
+                chunk.set(column, y, id);
             }
         }
         Ok(())
     }
 }
 
+/// The scratch in which one vein of one chunk is found.
+#[derive(Default)]
+pub(in crate::minecraft) struct VeinFinder {
+    barren: BlockBits,
+    candidates: Candidates,
+}
+
+impl VeinFinder {
+    /// The column, y and state of each block of `vein` in `volume`, whose layers have the solid blocks `ground`.
+    pub fn find<'a, Ground: Fn(usize) -> Words>(
+        &'a mut self,
+        vein: &Vein,
+        random: Factory,
+        volume: &Volume,
+        ground: Ground,
+        workspace: &mut Workspace,
+    ) -> Result<impl Iterator<Item = (usize, i32, BlockId)> + use<'a, Ground>, Error> {
+        vein.barren.solid(&mut workspace.context, volume, &mut self.barren)?;
+        self.candidates.gather(volume, random, &self.barren, ground);
+        self.candidates.test(vein, volume, workspace)?;
+        self.candidates.test_gaps(vein, &mut workspace.context)?;
+        let blocks = vein.blocks;
+        Ok(self.candidates.list.iter().map(move |candidate| {
+            let id = match candidate.is_ore {
+                true if candidate.raw_draw < blocks.raw_chance => blocks.raw,
+                true => blocks.ore,
+                false => blocks.filler,
+            };
+            (candidate.spot.column, candidate.block[1], id)
+        }))
+    }
+}
+
 impl Vein {
-    fn new(program: &Program, vein: &terrain::Vein) -> Self {
+    pub fn new(program: &Program, vein: &terrain::Vein) -> Self {
         let sampler = |root| sampler(program, root);
         let test = match vein.test.clone() {
             VeinTest::Toggle { toggle, ridged, is_positive, heights } => {
@@ -139,6 +152,18 @@ impl Vein {
             }
         };
         Self { barren: sampler(vein.barren), test, gap: sampler(vein.gap), blocks: vein.blocks }
+    }
+
+    pub fn prepare(&self, context: &mut Context) -> Result<(), Error> {
+        self.barren.prepare(context, Query::Solid)?;
+        self.gap.prepare(context, Query::Points)?;
+        match &self.test {
+            Test::Toggle { toggle, .. } => toggle.prepare(context, Query::Fill),
+            Test::Density { density, richness } => {
+                density.prepare(context, Query::Fill)?;
+                richness.prepare(context, Query::Fill)
+            }
+        }
     }
 
     /// The whole sections of `filled` in which this vein can lie, if any has a solid block.
@@ -155,18 +180,17 @@ impl Vein {
 }
 
 impl Candidates {
-    /// Takes the solid blocks of `volume` that are not barren. `solid` starts some layers lower than `barren`.
+    /// Takes the solid blocks of `volume` that are not barren.
     fn gather(
         &mut self,
         volume: &Volume,
         random: Factory,
         barren: &BlockBits,
-        solid: &BlockBits,
-        skipped_layers: usize,
+        ground: impl Fn(usize) -> Words,
     ) {
         self.list.clear();
         for layer in (0..barren.layers()).filter(|&layer| barren.layer(layer) != LayerBits::Uniform(true)) {
-            let solid = words(solid, skipped_layers + layer);
+            let solid = ground(layer);
             let barren = words(barren, layer);
             let blocks = array::from_fn(|column| solid[column] & !barren[column]);
             for column in occupied(&blocks) {

@@ -1,0 +1,7 @@
+//! The surface step.
+
+mod kernels;
+mod land;
+mod meanings;
+mod published;
+mod random;

@@ -1,0 +1,145 @@
+//! A chunk's columns as words of bits, and the runs of ground in them. Heights count from the chunk's bottom.
+
+use std::array::from_fn;
+use std::ops::Range;
+
+use orogen_frontend::block::BlockId;
+
+use crate::minecraft::proto::ProtoChunk;
+use crate::minecraft::words::Words;
+
+/// The heights in a word.
+pub(super) const WORD: i32 = u64::BITS as i32;
+/// The layers of a chunk in a word.
+pub(super) const LAYERS: usize = 4;
+
+/// The bits of a word from number `start` up.
+#[inline]
+fn bits_from(start: i32) -> u64 {
+    u64::MAX << (start & (WORD - 1))
+}
+
+/// The bits of a word up to number `last`, which is included.
+#[inline]
+fn bits_through(last: i32) -> u64 {
+    u64::MAX >> (!last & (WORD - 1))
+}
+
+/// One word for each column.
+type Slab = [u64; 256];
+
+/// A chunk as it was before any rule wrote to it, up to its highest block.
+#[derive(Default)]
+pub(super) struct Masks {
+    ground: Vec<Slab>,
+    fluid: Vec<Slab>,
+    /// The ground that rules may replace. Empty if that is all of it.
+    eligible: Vec<Slab>,
+}
+
+/// An unbroken run of ground.
+pub(super) struct Run {
+    pub heights: Range<i32>,
+    /// The blocks of ground between it and the air above.
+    pub ground_above: i32,
+    /// One above the highest fluid there, if there is any.
+    pub water: Option<i32>,
+}
+
+impl Masks {
+    /// With `only`, no other state is eligible.
+    pub fn read(&mut self, chunk: &ProtoChunk, only: Option<BlockId>) {
+        let top = chunk.heights().iter().fold(chunk.min_y(), |top, &height| top.max(height));
+        let layers = ((top - chunk.min_y()) as usize).div_ceil(16);
+        stack(&mut self.ground, layers, |layer| *chunk.ground(layer));
+        stack(&mut self.fluid, layers, |layer| *chunk.fluid(layer));
+        match only {
+            Some(state) => stack(&mut self.eligible, layers, |layer| chunk.matching(layer, state)),
+            None => self.eligible.clear(),
+        }
+    }
+
+    /// The eligible blocks among `heights`, which are ground within one word.
+    #[inline]
+    pub fn eligible(&self, column: usize, heights: Range<i32>) -> u64 {
+        let slab = self.eligible.get((heights.start / WORD) as usize);
+        slab.map_or(u64::MAX, |slab| slab[column]) & bits_from(heights.start) & bits_through(heights.end - 1)
+    }
+
+    /// The runs of a column whose highest block is under `height`, from the top down.
+    #[inline]
+    pub fn runs(&self, column: usize, height: i32) -> impl Iterator<Item = Run> {
+        let mut gap_end = height;
+        let mut ground_above = 0;
+        let mut water = None;
+        std::iter::from_fn(move || {
+            let end = end_of_last(gap_end, |word| self.ground[word][column]);
+            if end == 0 {
+                return None;
+            }
+            let start = end_of_last(end, |word| !self.ground[word][column]);
+            let first_air = first_from(end..gap_end, |word| !self.fluid[word][column]);
+            if first_air < gap_end {
+                ground_above = 0;
+                water = None;
+            }
+            if first_air > end {
+                water = water.or(Some(first_air));
+            }
+            let run = Run { heights: start..end, ground_above, water };
+            ground_above += end - start;
+            gap_end = start;
+            Some(run)
+        })
+    }
+}
+
+/// Makes slabs of the lowest so many layers.
+fn stack(slabs: &mut Vec<Slab>, layers: usize, words: impl Fn(usize) -> Words) {
+    slabs.clear();
+    for first in (0..layers).step_by(LAYERS) {
+        let parts: [Words; LAYERS] =
+            from_fn(|part| if first + part < layers { words(first + part) } else { [0; 256] });
+        slabs.push(from_fn(|column| {
+            (0..LAYERS).map(|part| u64::from(parts[part][column]) << (16 * part)).sum()
+        }));
+    }
+}
+
+/// One above the highest set bit under `end`, or 0 if there is none.
+#[inline]
+fn end_of_last(mut end: i32, word: impl Fn(usize) -> u64) -> i32 {
+    while end > 0 {
+        let base = (end - 1) & -WORD;
+        let bits = word((base / WORD) as usize) & bits_through(end - 1);
+        if bits != 0 {
+            return base + WORD - bits.leading_zeros() as i32;
+        }
+        end = base;
+    }
+    0
+}
+
+/// The lowest set bit among `heights`, or their end if there is none.
+#[inline]
+fn first_from(Range { mut start, end }: Range<i32>, word: impl Fn(usize) -> u64) -> i32 {
+    while start < end {
+        let base = start & -WORD;
+        let bits = word((base / WORD) as usize) & bits_from(start);
+        if bits != 0 {
+            return end.min(base + bits.trailing_zeros() as i32);
+        }
+        start = base + WORD;
+    }
+    end
+}
+
+/// The numbers of the bits that are set, rising.
+#[inline]
+pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = i32> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as i32);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
