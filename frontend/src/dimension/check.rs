@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::read::GeneratorKind;
-use super::{Choice, Dimension, SettingsSource, VANILLA_DIMENSIONS};
+use super::{Choice, SettingsSource, VANILLA_DIMENSIONS};
 use crate::load::loader::Loader;
 use crate::load::settings::SettingsFile;
 use crate::source::json::Value;
@@ -45,7 +45,7 @@ impl Loader<'_> {
                 && let Some(file) = settings.named.get(dimension.settings.id())
                 && matches!(dimension.settings, SettingsSource::Named(_))
             {
-                self.check_height(&dimension, file);
+                self.warn_of_cut(file, &dimension);
             }
         }
     }
@@ -85,7 +85,7 @@ impl Loader<'_> {
         let file = file?;
         // Where a dimension file takes a preset's place, the preset's terrain is never made.
         if definition.parent().is_none() || !self.packs.contains(Registry::Dimension, id) {
-            self.check_height(&dimension, file);
+            self.warn_of_cut(file, &dimension);
         }
         Some(())
     }
@@ -101,12 +101,6 @@ impl Loader<'_> {
                 self.report.add(warning.with_help("from 1.19, every dimension has the world's seed"));
             }
             _ => {}
-        }
-    }
-
-    fn check_height(&mut self, dimension: &Dimension, settings: &SettingsFile) {
-        if let Some(extent) = dimension.extent {
-            self.warn_of_cut(settings, extent, dimension.type_place.as_ref());
         }
     }
 }

@@ -36,16 +36,17 @@ impl Packs {
 
     /// The ids of the world presets, sorted. The game's own count if the packs have its overworld's settings.
     pub fn preset_ids(&self) -> Vec<String> {
-        let mut ids = BTreeSet::from_iter(self.added_presets());
-        let has_settings = self.contains(Registry::NoiseSettings, OVERWORLD);
-        let vanilla = vanilla::PRESETS.into_iter().filter(|id| has_settings || self.has_preset_file(id));
-        ids.extend(vanilla.map(str::to_owned));
+        let mut ids = BTreeSet::from_iter(self.ids(Registry::WorldPreset));
+        ids.retain(|id| self.has_preset_file(id));
+        if self.contains(Registry::NoiseSettings, OVERWORLD) {
+            ids.extend(vanilla::PRESETS.map(str::to_owned));
+        }
         ids.into_iter().collect()
     }
 
     /// The ids of the world presets that the game does not have by itself, sorted.
     pub fn added_presets(&self) -> Vec<String> {
-        let mut ids = self.ids(Registry::WorldPreset);
+        let mut ids = self.added_ids(Registry::WorldPreset);
         ids.retain(|id| self.has_preset_file(id) && !vanilla::PRESETS.contains(&id.as_str()));
         ids
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::vanilla::{self, Shape};
-use super::{Dimension, Extent, SettingsSource};
+use super::{Dimension, SettingsSource};
 use crate::diagnostic::wording::{nearest, quoted};
 use crate::load::fields::ANY_INTEGER;
 use crate::load::loader::Loader;
@@ -148,7 +148,8 @@ impl Loader<'_> {
         let report = &mut self.report;
         let object = report.object(object)?;
         let has_ceiling = object.get("has_ceiling").map_or(Some(false), |flag| report.boolean(flag));
-        let [min_y, height] = report.extent(object)?;
+        let extent = report.extent(object)?;
+        let height = extent.height;
         if height == 0 {
             return report.invalid(object.get("height")?, "must be at least 16", "write 16 or more");
         }
@@ -161,7 +162,7 @@ impl Loader<'_> {
                 &format!("write {height}"),
             );
         }
-        let shape = Shape { extent: Extent { min_y, height }, has_ceiling: has_ceiling? };
+        let shape = Shape { extent, has_ceiling: has_ceiling? };
         Some(DimensionType { shape, place: Some(object.place()) })
     }
 }

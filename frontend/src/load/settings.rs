@@ -1,12 +1,14 @@
 //! Noise settings files.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use super::fields::{ANY_INTEGER, ANY_NUMBER};
 use super::loader::Loader;
 use super::report::Report;
 use crate::density::graph::{BlendedNoise, Era, NodeId, Slide, Slides};
 use crate::diagnostic::wording::listed;
+use crate::dimension::Extent;
 use crate::settings::{Entry, Settings};
 use crate::source::json::{Place, Value};
 use crate::source::pack::Registry;
@@ -45,7 +47,7 @@ impl SettingsFile {
 
     /// The entry that gives the old era's surface level: the game's own if the file has it, or else the other.
     pub fn surface_entry(&self, game: GameVersion) -> Entry {
-        let [own, other] = surface_entries(game);
+        let SurfaceEntries { own, other } = SurfaceEntries::of(game);
         if self.written(own, Era::Old).is_none() && self.written(other, Era::Old).is_some() {
             other
         } else {
@@ -56,19 +58,34 @@ impl SettingsFile {
     /// The entries that the game demands of this file.
     pub fn demanded(&self, game: GameVersion) -> Vec<Entry> {
         let era = game.era();
+        let SurfaceEntries { own, other } = SurfaceEntries::of(game);
         let is_demanded = |entry: &Entry| match entry.section(era) {
             Some("aquifers") => self.object.value().get("aquifers").is_some(),
-            _ => !surface_entries(game).contains(entry) || *entry == self.surface_entry(game),
+            _ if [own, other].contains(entry) => *entry == self.surface_entry(game),
+            _ => true,
         };
         Entry::all(era).filter(is_demanded).collect()
     }
 }
 
-/// The router's field for the surface level in `game`, and then that of the other old versions.
-fn surface_entries(game: GameVersion) -> [Entry; 2] {
-    let mut entries = [Entry::PreliminarySurfaceLevel, Entry::InitialDensityWithoutJaggedness];
-    entries.rotate_left(usize::from(game.major < GameVersion::TOP_SURFACE));
-    entries
+/// The two fields in which the old era's routers give the surface level.
+struct SurfaceEntries {
+    /// The one that a version has.
+    own: Entry,
+    /// The one that the other old versions have.
+    other: Entry,
+}
+
+impl SurfaceEntries {
+    fn of(game: GameVersion) -> Self {
+        let newer = Entry::PreliminarySurfaceLevel;
+        let older = Entry::InitialDensityWithoutJaggedness;
+        if game.major < GameVersion::TOP_SURFACE {
+            Self { own: older, other: newer }
+        } else {
+            Self { own: newer, other: older }
+        }
+    }
 }
 
 impl Loader<'_> {
@@ -104,17 +121,18 @@ impl Loader<'_> {
         let report = &mut self.report;
         let router = report.section(object, "noise_router");
         let sea_level = report.integer_at(object, "sea_level", ANY_INTEGER);
-        let [default_block, default_fluid] =
-            ["default_block", "default_fluid"].map(|key| report.block_at(object, key));
+        let default_block = report.block_at(object, "default_block");
+        let default_fluid = report.block_at(object, "default_fluid");
         let legacy_random_source = report.boolean_at(object, "legacy_random_source");
-        let [aquifers, ore_veins] = if is_old {
-            ["aquifers_enabled", "ore_veins_enabled"].map(|key| report.boolean_at(object, key))
+        let aquifers = if is_old {
+            report.boolean_at(object, "aquifers_enabled")
         } else {
-            let aquifers = report.optional(object, "aquifers");
-            [aquifers.map_or(Some(false), |aquifers| report.object(aquifers).map(|_| true)), Some(false)]
+            let section = report.optional(object, "aquifers");
+            section.map_or(Some(false), |section| report.object(section).map(|_| true))
         };
+        let ore_veins = if is_old { report.boolean_at(object, "ore_veins_enabled") } else { Some(false) };
         router?;
-        let [min_y, height] = extent?;
+        let Extent { min_y, height } = extent?;
         Some(Settings {
             id: id.to_owned(),
             game: report.game,
@@ -134,30 +152,22 @@ impl Loader<'_> {
     }
 
     /// Fills the context from the object `noise`, and gives the cell's size.
-    fn old_context(&mut self, noise: Value<'_>, extent: Option<[i32; 2]>) -> Option<[i32; 2]> {
+    fn old_context(&mut self, noise: Value<'_>, extent: Option<Extent>) -> Option<[i32; 2]> {
         let report = &mut self.report;
-        let [width, height] =
-            ["size_horizontal", "size_vertical"].map(|key| report.integer_at(noise, key, 1..=4));
-        let cell = [4 * width?, 4 * height?];
+        let quarts_wide = report.integer_at(noise, "size_horizontal", 1..=4);
+        let quarts_tall = report.integer_at(noise, "size_vertical", 1..=4);
+        let cell = [4 * quarts_wide?, 4 * quarts_tall?];
         self.context.cell = cell;
 
         // Later versions ignore these parts, so a mistake in one is reported only under 1.18.2.
         let mut unheard = Report::new(report.game);
         let report = if report.game == GameVersion::V1_18_2 { report } else { &mut unheard };
-        let [sampling, top, bottom, shaper] = ["sampling", "top_slide", "bottom_slide", "terrain_shaper"]
-            .map(|key| {
-                if noise.get(key).is_none() {
-                    let help = "add it, or choose a later version with `--game`";
-                    report.refused(noise, &format!("`noise` lacks the field `{key}`"), help);
-                }
-                report.object(noise.get(key)?)
-            });
-        let sampling = sampling.and_then(|sampling| report.blended_scales(sampling));
+        let sampling = part_of_1_18_2(report, noise, "sampling").and_then(|part| report.blended_scales(part));
+        let top = part_of_1_18_2(report, noise, "top_slide").and_then(|part| slide(report, part));
+        let bottom = part_of_1_18_2(report, noise, "bottom_slide").and_then(|part| slide(report, part));
         self.context.sampling = sampling.map(|sampling| BlendedNoise { cell: Some(cell), ..sampling });
-        self.context.shaper = shaper.map(Value::place);
-        if let ([Some(top), Some(bottom)], Some([min_y, height])) =
-            ([top, bottom].map(|object| slide(report, object?)), extent)
-        {
+        self.context.shaper = part_of_1_18_2(report, noise, "terrain_shaper").map(Value::place);
+        if let (Some(top), Some(bottom), Some(Extent { min_y, height })) = (top, bottom, extent) {
             self.context.slides = Some(Slides { top, bottom, cell_height: cell[1], min_y, height });
         }
         Some(cell)
@@ -165,16 +175,19 @@ impl Loader<'_> {
 
     /// The game demands fields that no density depends on.
     fn warn_of_unused_parts(&mut self, file: &SettingsFile) {
-        let (game, object) = (self.report.game, file.object.value());
+        let game = self.report.game;
+        let object = file.object.value();
         let rule = if game.era() == Era::Old { "surface_rule" } else { "material_rule" };
-        let keys = ["disable_mob_generation", rule, "spawn_target"];
-        let keys = if game == GameVersion::V1_18_2 { &keys[..2] } else { &keys };
-        let absent: Vec<_> = keys.iter().filter(|key| object.get(key).is_none()).collect();
+        let mut absent = vec!["disable_mob_generation", rule];
+        if game != GameVersion::V1_18_2 {
+            absent.push("spawn_target");
+        }
+        absent.retain(|key| object.get(key).is_none());
         if !absent.is_empty() {
             let why = format!("it lacks {}", listed(absent, "and"));
             self.report.refused(object, &why, "copy what is missing from the game's own noise settings");
         }
-        let [own, other] = surface_entries(game);
+        let SurfaceEntries { own, other } = SurfaceEntries::of(game);
         if let Some(written) = file.written(other, game.era()).filter(|_| file.surface_entry(game) == other) {
             let why = format!("its router has `{}` in place of `{}`", other.key(), own.key());
             self.report.refused(
@@ -216,6 +229,15 @@ fn same_era(report: &mut Report, object: Value<'_>) -> Option<()> {
     }
 }
 
+/// An object in `noise` that only 1.18.2 has.
+fn part_of_1_18_2<'a>(report: &mut Report, noise: Value<'a>, key: &str) -> Option<Value<'a>> {
+    if noise.get(key).is_none() {
+        let help = "add it, or choose a later version with `--game`";
+        report.refused(noise, &format!("`noise` lacks the field `{key}`"), help);
+    }
+    report.object(noise.get(key)?)
+}
+
 fn slide(report: &mut Report, object: Value<'_>) -> Option<Slide> {
     let target = report.double_at(object, "target", ANY_NUMBER);
     let size = report.integer_at(object, "size", 0..=i32::MAX);
@@ -225,20 +247,27 @@ fn slide(report: &mut Report, object: Value<'_>) -> Option<Slide> {
 
 impl Report {
     /// The `min_y` and `height` of noise settings or of a dimension type.
-    pub fn extent(&mut self, object: Value<'_>) -> Option<[i32; 2]> {
-        let [min_y, height] =
-            [("min_y", -WORLD_EDGE..=WORLD_EDGE - 1), ("height", 0..=2 * WORLD_EDGE)].map(|(key, range)| {
-                let number = self.integer_at(object, key, range)?;
-                if number % 16 == 0 {
-                    return Some(number);
-                }
-                let help = format!("write {} or {}", number & !15, (number & !15) + 16);
-                self.invalid(object.get(key)?, "must be a multiple of 16", &help)
-            });
-        if min_y? + height? > WORLD_EDGE {
+    pub fn extent(&mut self, object: Value<'_>) -> Option<Extent> {
+        let min_y = self.whole_sections_at(object, "min_y", -WORLD_EDGE..=WORLD_EDGE - 1);
+        let height = self.whole_sections_at(object, "height", 0..=2 * WORLD_EDGE);
+        let extent = Extent { min_y: min_y?, height: height? };
+        if extent.end() > WORLD_EDGE {
             let rule = format!("takes the world above y = {}", WORLD_EDGE - 1);
             return self.invalid(object.get("height")?, &rule, "lower `min_y` or `height`");
         }
-        Some([min_y?, height?])
+        Some(extent)
+    }
+
+    fn whole_sections_at(&mut self, object: Value<'_>, key: &str, range: RangeInclusive<i32>) -> Option<i32> {
+        let blocks = self.integer_at(object, key, range)?;
+        let below = blocks - blocks.rem_euclid(16);
+        if blocks == below {
+            return Some(blocks);
+        }
+        self.invalid(
+            object.get(key)?,
+            "must be a multiple of 16",
+            &format!("write {below} or {}", below + 16),
+        )
     }
 }

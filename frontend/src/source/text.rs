@@ -58,7 +58,8 @@ mod tests {
     fn every_encoding_gives_the_same_text() {
         for text in ["7", "{\"é\": \"\u{1f30d}\"}\r\n"] {
             for marked in [text.to_owned(), format!("\u{feff}{text}"), format!("\u{feff}\u{feff}{text}")] {
-                let (units, chars) = (|| marked.encode_utf16(), || marked.chars().map(u32::from));
+                let units = || marked.encode_utf16();
+                let chars = || marked.chars().map(u32::from);
                 for (bytes, encoding) in [
                     (marked.clone().into_bytes(), Encoding::Utf8),
                     (units().flat_map(u16::to_le_bytes).collect(), Encoding::Utf16),

@@ -95,7 +95,6 @@ fn inline_settings_load_as_named_ones_do() {
         packs.load(&Request { dimension, ..request("noise_router.depth") }).unwrap()
     };
     assert_eq!(listing(&depth("t:moon")), listing(&depth("- - t:s")));
-    assert_eq!(depth("t:moon").settings.unwrap().dimension, Some([0, 256]));
 }
 
 #[test]
@@ -159,8 +158,20 @@ fn settings_that_are_loaded_by_name_warn_where_the_game_differs() {
     assert!(warnings(&pack).is_empty());
     let redirected = pack.clone().with(Registry::Dimension, "overworld", definition("overworld", "t:s"));
     assert_says(&warnings(&redirected)[0], "other-world", "$.generator.settings", "not from the settings");
+    assert_eq!(codes(&warnings(&pack.clone().with(Registry::WorldPreset, "normal", "{"))), ["syntax"]);
     let lowered = pack.with(Registry::DimensionType, "overworld", json!({"min_y": -64, "height": 128}));
     assert_eq!(codes(&warnings(&lowered)), ["cut-terrain"]);
+}
+
+#[test]
+fn a_preset_in_the_games_own_data_is_not_an_addition() {
+    let preset = json!({"dimensions": {"overworld": definition("overworld", "t:s")}});
+    let signs_of_vanilla = ["clay_bands_offset", "iceberg_pillar", "soul_sand_layer"];
+    let game = signs_of_vanilla.iter().fold(base(MODERN), |pack, id| pack.with(Registry::Noise, id, "{}"));
+    let game = game.with(Registry::WorldPreset, "of_a_later_release", &preset);
+    let added = Pack::empty(MODERN).with(Registry::WorldPreset, "mine", &preset);
+    let packs = Packs::open(vec![game.source("game"), added.source("p")], game.options.clone()).unwrap();
+    assert_eq!(packs.added_presets(), ["minecraft:mine"]);
 }
 
 #[test]

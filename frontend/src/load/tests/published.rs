@@ -31,8 +31,6 @@ fn vanilla_loads_and_checks_without_a_warning() {
             assert!(load_terrain(&packs, &id).unwrap().warnings.is_empty(), "{name} {id}");
         }
         let overworld = load_terrain(&packs, "overworld").unwrap().settings.unwrap();
-        let has_dimension = packs.contains(Registry::DimensionType, "overworld");
-        assert_eq!(overworld.dimension, has_dimension.then_some([-64, 384]));
         assert!(overworld.aquifers_enabled);
         assert_eq!(packs.terrain("overworld").unwrap().terrain.veins.len(), 2);
         let diagnostics = packs.check();

@@ -166,29 +166,6 @@ fn ore_veins_are_found_in_the_order_of_their_rules() {
 }
 
 #[test]
-fn the_dimension_gives_a_height_of_its_own() {
-    let dimension = |kind: Value| json!({"type": kind, "generator": {"type": "noise", "settings": "t:s"}});
-    let extent = |pack: &Pack| terrain(pack).unwrap().settings.unwrap().dimension;
-    let pack = Pack::new(MODERN).settings(|_| {}).with(
-        Registry::DimensionType,
-        "t:low",
-        json!({"min_y": -16, "height": 64}),
-    );
-    assert_eq!(extent(&pack), None);
-    let preset = json!({"dimensions": {"t:d": dimension(json!({"min_y": 0, "height": 32}))}});
-    let pack = pack.with(Registry::WorldPreset, "t:p", preset);
-    assert_eq!(extent(&pack), Some([0, 32]));
-    let warnings = terrain(&pack.clone().with(Registry::Dimension, "t:d", "{")).unwrap().warnings;
-    assert_says(
-        &warnings[0],
-        "syntax",
-        "$",
-        "warning[syntax]: the world's height is taken without this file",
-    );
-    assert_eq!(extent(&pack.with(Registry::Dimension, "t:d", dimension(json!("t:low")))), Some([-16, 64]));
-}
-
-#[test]
 fn a_check_reads_the_settings_that_dimensions_name_or_hold() {
     let pack = Pack::empty(MODERN).settings(|file| file["noise_router"]["depth"] = json!("t:absent"));
     let inline: Value = serde_json::from_slice(pack.files.values().next().unwrap()).unwrap();

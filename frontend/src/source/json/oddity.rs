@@ -25,37 +25,59 @@ pub(super) enum Oddity {
 pub(super) const STRICT_NESTING: usize = 255;
 
 impl Oddity {
-    /// Whether the game's lenient reader takes it, what it is, and the fix.
-    fn facts(self) -> (bool, &'static str, &'static str) {
+    /// Whether the game's lenient reader takes it. The strict one takes none.
+    fn is_taken_leniently(self) -> bool {
         match self {
-            Self::Comment => (true, "a comment", "remove it, or make it an extra key such as \"note\""),
-            Self::CommentAfterValue => (false, "a comment after the value", "remove it"),
-            Self::SingleQuotes => (true, "single quotes", "use double quotes"),
-            Self::Unquoted => (true, "text without quotes", "put it in double quotes"),
-            Self::UnquotedId => (false, "an id without quotes", "put it in double quotes"),
-            Self::Separator => {
-                (true, "`=` or `;` as a separator", "write `:` after a key and `,` between values")
-            }
-            Self::TrailingComma => (false, "a trailing comma", "remove the comma"),
-            Self::ControlCharacter => (true, "a line break or tab in a string", "write it as `\\n` or `\\t`"),
-            Self::Escape => (false, "an unknown escape in a string", "write a backslash as `\\\\`"),
-            Self::Number => (false, "a number in this form", "write it like `0.5`, `1` or `-2.5e3`"),
-            Self::Space => (false, "an invisible character that is not a plain space", "delete it"),
-            Self::DeepNesting => {
-                (true, "more than 255 levels of nesting", "move a part into a file of its own")
-            }
+            Self::Comment
+            | Self::SingleQuotes
+            | Self::Unquoted
+            | Self::Separator
+            | Self::ControlCharacter
+            | Self::DeepNesting => true,
+            Self::CommentAfterValue
+            | Self::UnquotedId
+            | Self::TrailingComma
+            | Self::Escape
+            | Self::Number
+            | Self::Space => false,
+        }
+    }
+
+    /// What it is, and the fix.
+    fn wording(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Comment => ("a comment", "remove it, or make it an extra key such as \"note\""),
+            Self::CommentAfterValue => ("a comment after the value", "remove it"),
+            Self::SingleQuotes => ("single quotes", "use double quotes"),
+            Self::Unquoted => ("text without quotes", "put it in double quotes"),
+            Self::UnquotedId => ("an id without quotes", "put it in double quotes"),
+            Self::Separator => ("`=` or `;` as a separator", "write `:` after a key and `,` between values"),
+            Self::TrailingComma => ("a trailing comma", "remove the comma"),
+            Self::ControlCharacter => ("a line break or tab in a string", "write it as `\\n` or `\\t`"),
+            Self::Escape => ("an unknown escape in a string", "write a backslash as `\\\\`"),
+            Self::Number => ("a number in this form", "write it like `0.5`, `1` or `-2.5e3`"),
+            Self::Space => ("an invisible character that is not a plain space", "delete it"),
+            Self::DeepNesting => ("more than 255 levels of nesting", "move a part into a file of its own"),
         }
     }
 }
 
-/// The first of each kind in a file, with the item that it is in.
+/// The first of each kind in a file.
 #[derive(Default)]
-pub(super) struct Oddities(Vec<(Oddity, Span, Option<u32>)>);
+pub(super) struct Oddities(Vec<Sighting>);
+
+#[derive(Clone, Copy)]
+struct Sighting {
+    oddity: Oddity,
+    span: Span,
+    /// The object or list that it is in.
+    inside: Option<u32>,
+}
 
 impl Oddities {
     pub fn note(&mut self, oddity: Oddity, span: Span, inside: Option<u32>) {
-        if self.0.iter().all(|seen| seen.0 != oddity) {
-            self.0.push((oddity, span, inside));
+        if self.0.iter().all(|seen| seen.oddity != oddity) {
+            self.0.push(Sighting { oddity, span, inside });
         }
     }
 }
@@ -72,9 +94,9 @@ impl Document {
             let warning = warning("the encoding UTF-16 or UTF-32", "save it as UTF-8");
             warnings.push(warning.in_file(self.pack(), self.file()));
         }
-        for &(oddity, span, inside) in &self.0.oddities.0 {
-            let (lenient, what, help) = oddity.facts();
-            if !lenient || game.major >= GameVersion::STRICT_JSON {
+        for &Sighting { oddity, span, inside } in &self.0.oddities.0 {
+            let (what, help) = oddity.wording();
+            if !oddity.is_taken_leniently() || game.major >= GameVersion::STRICT_JSON {
                 warnings.push(self.0.locate(warning(what, help), span, inside));
             }
         }

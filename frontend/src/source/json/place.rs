@@ -80,6 +80,7 @@ impl Cursor {
             match text[offset] {
                 b'\r' if text.get(offset + 1) == Some(&b'\n') => {}
                 b'\n' | b'\r' => self = Self { line: self.line + 1, column: 1 },
+                // These continue a character in UTF-8.
                 0x80..=0xbf => {}
                 _ => self.column += 1,
             }
@@ -91,12 +92,14 @@ impl Cursor {
 impl Contents {
     /// Points `diagnostic` at `span`, which is in or inside `item`.
     pub(super) fn locate(&self, diagnostic: Diagnostic, span: Span, item: Option<u32>) -> Diagnostic {
-        let (location, excerpt) = (self.location(span, item), Box::new(self.excerpt(span)));
+        let location = self.location(span, item);
+        let excerpt = Box::new(self.excerpt(span));
         Diagnostic { location: Some(location), excerpt: Some(excerpt), ..diagnostic }
     }
 
     fn location(&self, span: Span, item: Option<u32>) -> Location {
-        let (text, offset) = (self.text.as_bytes(), span.start as usize);
+        let text = self.text.as_bytes();
+        let offset = span.start as usize;
         let milestones = self.milestones.get_or_init(|| {
             let mut all = vec![Cursor { line: 1, column: 1 }];
             for n in 0..text.len() / MILESTONE {
@@ -138,7 +141,8 @@ impl Contents {
     }
 
     fn excerpt(&self, span: Span) -> Excerpt {
-        let (text, start) = (&self.text, span.start as usize);
+        let text = &self.text;
+        let start = span.start as usize;
         let from = text.floor_char_boundary(start.saturating_sub(CONTEXT));
         let marked = text.floor_char_boundary((span.end as usize).min(start + CONTEXT));
         let to = text.floor_char_boundary(marked + CONTEXT);
@@ -148,8 +152,9 @@ impl Contents {
             Some((_, line)) => shown(line),
             None => format!("{}{}", if from > 0 { "..." } else { "" }, shown(&text[from..start])),
         };
-        let (end, cut) =
-            text[start..to].find(['\n', '\r']).map_or((to, to < text.len()), |n| (start + n, false));
+        let line_end = text[start..to].find(['\n', '\r']).map(|length| start + length);
+        let end = line_end.unwrap_or(to);
+        let cut = line_end.is_none() && to < text.len();
         let mark = shown(&text[start..marked.min(end)]);
         let after = shown(&text[marked.min(end)..end]);
         let span = before.len()..before.len() + mark.len();

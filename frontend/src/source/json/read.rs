@@ -33,10 +33,27 @@ struct Reader<'a> {
     file: &'a str,
     nesting: u64,
     at: usize,
-    /// The objects and lists that are not closed yet, each with the number of its values so far.
-    open: Vec<(u32, u32)>,
+    open: Vec<Open>,
     read: Read,
 }
+
+/// An object or list that is not closed yet.
+#[derive(Clone, Copy)]
+struct Open {
+    container: u32,
+    /// Its values so far.
+    count: u32,
+}
+
+/// What text without quotes stands for. A value may be an id, and so hold `:` and `/`.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Key,
+    Value,
+}
+
+/// The length of `\uXXXX`.
+const UNICODE_ESCAPE: usize = 6;
 
 impl<'a> Reader<'a> {
     fn document(&mut self) -> Outcome {
@@ -45,7 +62,7 @@ impl<'a> Reader<'a> {
             return Err(self.fault("the file is empty", "write a value in it, or delete it"));
         }
         self.value(Label::Root)?;
-        while let Some(&(container, count)) = self.open.last() {
+        while let Some(&Open { container, count }) = self.open.last() {
             let is_object = self.read.items[container as usize].kind == Kind::Object;
             if self.closes(if is_object { b'}' } else { b']' }, count)? {
                 self.open.pop();
@@ -93,7 +110,8 @@ impl<'a> Reader<'a> {
         let key = match self.skip()? {
             Some(quote @ (b'"' | b'\'')) => self.string(quote)?,
             _ => {
-                let word = self.word(false, "a key", "write a name in double quotes, or close the object")?;
+                let word =
+                    self.word(Role::Key, "a key", "write a name in double quotes, or close the object")?;
                 self.note(Oddity::Unquoted, word);
                 Text::Verbatim(word)
             }
@@ -124,13 +142,13 @@ impl<'a> Reader<'a> {
             _ => self.literal()?,
         };
         let index = self.read.items.len() as u32;
-        let parent = self.open.last_mut().map_or(0, |(parent, count)| {
-            *count += 1;
-            *parent
+        let parent = self.open.last_mut().map_or(0, |open| {
+            open.count += 1;
+            open.container
         });
         self.read.items.push(Item { kind, span: Span::new(start, self.at), label, parent, next: index + 1 });
         if matches!(kind, Kind::Object | Kind::Array) {
-            self.open.push((index, 0));
+            self.open.push(Open { container: index, count: 0 });
         }
         Ok(())
     }
@@ -147,7 +165,7 @@ impl<'a> Reader<'a> {
     }
 
     fn literal(&mut self) -> Outcome<Kind> {
-        let span = self.word(true, "a value", "write a number, a string, a list or an object")?;
+        let span = self.word(Role::Value, "a value", "write a number, a string, a list or an object")?;
         let word = span.of(self.text);
         if word.bytes().all(|c| matches!(c, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'))
             && word.parse::<f64>().is_ok()
@@ -170,13 +188,13 @@ impl<'a> Reader<'a> {
         Ok(keyword.map_or(Kind::String(Text::Verbatim(span)), |(_, kind)| kind))
     }
 
-    /// Text without quotes, which as a value may be an id.
-    fn word(&mut self, is_value: bool, expected: &str, help: &str) -> Outcome<Span> {
+    /// Text without quotes.
+    fn word(&mut self, role: Role, expected: &str, help: &str) -> Outcome<Span> {
         let rest = self.rest();
         let ends = |&(offset, c): &(usize, char)| match c {
             '_' | '-' | '+' | '.' | '$' => false,
-            ':' => !is_value || offset == 0,
-            '/' => !is_value || offset == 0 || rest[offset + 1..].starts_with(['/', '*']),
+            ':' => role == Role::Key || offset == 0,
+            '/' => role == Role::Key || offset == 0 || rest[offset + 1..].starts_with(['/', '*']),
             _ => !c.is_alphanumeric(),
         };
         let length = rest.char_indices().find(ends).map_or(rest.len(), |(offset, _)| offset);
@@ -193,7 +211,9 @@ impl<'a> Reader<'a> {
             self.note(Oddity::SingleQuotes, self.character());
         }
         self.at += 1;
-        let (copied_from, mut run) = (self.read.unescaped.len(), self.at);
+        let copied_from = self.read.unescaped.len();
+        // Where the text since the last escape starts.
+        let mut run = self.at;
         loop {
             let Some(length) = self.rest().bytes().position(|c| c == quote || c == b'\\' || c < b' ') else {
                 self.at = opening;
@@ -229,10 +249,10 @@ impl<'a> Reader<'a> {
             u16::from_str_radix(digits, 16).ok()
         };
         if let Some(first) = unit(self.rest()) {
-            let units = [Some(first), unit(&self.rest()[6..])].into_iter().flatten();
+            let units = [Some(first), unit(&self.rest()[UNICODE_ESCAPE..])].into_iter().flatten();
             let c =
                 char::decode_utf16(units).next().and_then(Result::ok).unwrap_or(char::REPLACEMENT_CHARACTER);
-            self.at += 6 * c.len_utf16();
+            self.at += UNICODE_ESCAPE * c.len_utf16();
             return c;
         }
         let c = match self.rest().as_bytes().get(1) {
@@ -276,7 +296,7 @@ impl<'a> Reader<'a> {
         } else if let Some(body) = rest.strip_prefix("/*") {
             let end =
                 body.find("*/").ok_or_else(|| self.fault("this comment is never closed", "add `*/`"))?;
-            (comment, end + 4)
+            (comment, end + "/**/".len())
         } else if rest
             .starts_with(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\x1a'))
         {
@@ -298,7 +318,7 @@ impl<'a> Reader<'a> {
     }
 
     fn inside(&self) -> Option<u32> {
-        self.open.last().map(|&(container, _)| container)
+        self.open.last().map(|open| open.container)
     }
 
     fn note(&mut self, oddity: Oddity, span: Span) {

@@ -5,6 +5,7 @@ use super::tree::join;
 use super::{Pack, Packs, meta};
 use crate::version::GameVersion;
 
+/// Noises that only the game's own data has.
 const VANILLA_ONLY: [&str; 3] = ["clay_bands_offset", "iceberg_pillar", "soul_sand_layer"];
 
 impl Packs {
@@ -23,6 +24,13 @@ impl Packs {
         let is_vanilla = |pack: &&Pack| VANILLA_ONLY.iter().all(|id| has(pack, Registry::Noise, id));
         split(id).0 == "minecraft"
             && self.packs.iter().find(is_vanilla).is_none_or(|pack| has(pack, registry, id))
+    }
+
+    /// The ids of a registry's files that are surely not the game's own, sorted.
+    pub fn added_ids(&self, registry: Registry) -> Vec<String> {
+        let mut ids = self.ids(registry);
+        ids.retain(|id| !self.may_be_vanilla(registry, id));
+        ids
     }
 
     /// What to do about `id` having no file, if the packs show a cause: a filter, an overlay that is off, or

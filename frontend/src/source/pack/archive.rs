@@ -15,6 +15,8 @@ use crate::limits::Limits;
 /// The size of a directory record with a long name. The zip reader takes in a whole directory before it says
 /// how many entries there are, so `entry_count` is first applied as this many bytes an entry.
 const RECORD_SIZE: u64 = 256;
+/// Room for the search for the directory's end, which a comment may follow.
+const DIRECTORY_SLACK: u64 = 1 << 20;
 
 pub(super) trait Source: Read + Seek + Send + 'static {}
 
@@ -37,7 +39,7 @@ struct State {
 impl Archive {
     /// Opens the zip in `source`, of which `limits.inflated_size` bytes may be inflated.
     pub fn open(source: impl Source, limits: &Limits) -> Result<Self, Fault> {
-        let directory_size = limits.entry_count.saturating_mul(RECORD_SIZE).saturating_add(1 << 20);
+        let directory_size = limits.entry_count.saturating_mul(RECORD_SIZE).saturating_add(DIRECTORY_SLACK);
         let meter = Arc::new(Meter { read: 0.into(), limit: directory_size.into() });
         let source = BufReader::new(Box::new(source) as Box<dyn Source>);
         let zip = match ZipArchive::new(Metered { source, position: 0, meter: meter.clone() }) {

@@ -23,19 +23,13 @@ impl Choice {
         overlays: &[String],
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Self, Diagnostic> {
-        let told = |game, pack: &Pack| Self { game, told_by: Some(pack.name().to_owned()) };
-        let choice = if let Some(game) = asked {
-            let game =
-                game.supported().map_err(|why| Diagnostic::error("unsupported-game", why.to_string()))?;
-            Self { game, told_by: None }
-        } else if let Some((game, pack)) = packs.iter().find_map(|pack| Some((pack.meta.jar?, pack))) {
-            let refused = |why| pack.container.error("unsupported-game", VERSION_JSON, format!("{why}"));
-            told(game.supported().map_err(refused)?, pack)
-        } else {
-            let mut telling = packs.iter().filter_map(|pack| {
-                version_of(pack, overlays, warnings).map(|game| game.map(|game| told(game, pack))).transpose()
-            });
-            telling.next().unwrap_or(Ok(Self { game: GameVersion::V26_3, told_by: None }))?
+        let choice = match asked {
+            Some(game) => {
+                let game =
+                    game.supported().map_err(|why| Diagnostic::error("unsupported-game", why.to_string()))?;
+                Self { game, told_by: None }
+            }
+            None => Self::told_by_packs(packs, overlays, warnings)?,
         };
         if choice.game.major > GameVersion::V26_3.major {
             let format = choice.game.major;
@@ -43,6 +37,26 @@ impl Choice {
             warnings.push(Diagnostic::warning("newer-game", message));
         }
         Ok(choice)
+    }
+
+    fn told_by_packs(
+        packs: &[Pack],
+        overlays: &[String],
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        let told = |game, pack: &Pack| Self { game, told_by: Some(pack.name().to_owned()) };
+        for pack in packs {
+            if let Some(game) = pack.meta.jar {
+                let refused = |why| pack.container.error("unsupported-game", VERSION_JSON, format!("{why}"));
+                return Ok(told(game.supported().map_err(refused)?, pack));
+            }
+        }
+        for pack in packs {
+            if let Some(game) = version_of(pack, overlays, warnings)? {
+                return Ok(told(game, pack));
+            }
+        }
+        Ok(Self { game: GameVersion::V26_3, told_by: None })
     }
 
     /// Refuses a pack that was made for the other era. If the pack claims this era, its files are mistakes

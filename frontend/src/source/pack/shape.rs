@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::json::Value;
 use crate::version::GameVersion;
 
+/// The sample ends once this much has been read.
 const MOST_BYTES: usize = 16 << 20;
 
 /// When the reading stops.
@@ -44,10 +45,15 @@ pub(super) struct Clue(Diagnostic);
 impl Clue {
     /// A diagnostic that points there.
     pub fn diagnostic(&self, severity: Severity, code: &'static str, message: String) -> Diagnostic {
-        let mut diagnostic = self.0.clone();
-        (diagnostic.severity, diagnostic.code, diagnostic.message) = (severity, code, message);
-        diagnostic
+        Diagnostic { severity, code, message, ..self.0.clone() }
     }
+}
+
+/// A file's first object of each era.
+#[derive(Default)]
+struct Signs<'a> {
+    old: Option<Value<'a>>,
+    modern: Option<Value<'a>>,
 }
 
 impl Shape {
@@ -55,7 +61,8 @@ impl Shape {
     pub fn of(pack: &Pack, files: &Files, effort: Effort) -> Self {
         let mut shape =
             Self { era: None, oldest: GameVersion::V1_18_2.major, newest: GameVersion::V26_2.major };
-        let (mut old, mut modern) = (Vec::new(), Vec::new());
+        let mut old = Vec::new();
+        let mut modern = Vec::new();
         let mut bytes_read = 0;
         for (registry, id, overlay) in sample(files).take(effort.files) {
             if old.len() + modern.len() >= effort.telling || bytes_read > MOST_BYTES {
@@ -67,8 +74,8 @@ impl Shape {
             let Ok(document) = pack.container.parse(&path, &bytes) else { continue };
             let clue = |value: Value<'_>| Clue(value.warning("", ""));
             match shape.read(registry, document.root()) {
-                [Some(value), None] => old.push(clue(value)),
-                [None, Some(value)] => modern.push(clue(value)),
+                Signs { old: Some(value), modern: None } => old.push(clue(value)),
+                Signs { old: None, modern: Some(value) } => modern.push(clue(value)),
                 _ => {}
             }
         }
@@ -83,9 +90,9 @@ impl Shape {
         shape
     }
 
-    /// Notes the versions that a file fits, and gives its first object of the old era and of the modern.
-    fn read<'a>(&mut self, registry: Registry, root: Value<'a>) -> [Option<Value<'a>>; 2] {
-        let mut first = [None, None];
+    /// Notes the versions that a file fits, and gives the signs of its era.
+    fn read<'a>(&mut self, registry: Registry, root: Value<'a>) -> Signs<'a> {
+        let mut signs = Signs::default();
         let mut values = vec![root];
         while let Some(value) = values.pop() {
             values.extend(value.items());
@@ -98,7 +105,10 @@ impl Shape {
             let known = Type::find(node_type);
             let of_keys = value.members().filter_map(|(key, _)| era_of_key(registry, node_type, known, key));
             for era in of_keys.chain(known.and_then(Type::only_era)) {
-                first[usize::from(era == Era::Modern)].get_or_insert(value);
+                match era {
+                    Era::Old => signs.old.get_or_insert(value),
+                    Era::Modern => signs.modern.get_or_insert(value),
+                };
             }
             if let Some(known) = known.filter(|known| known.name.is_in(Era::Old)) {
                 self.narrow(known.name.formats.start, known.name.formats.end - 1);
@@ -113,7 +123,7 @@ impl Shape {
                 self.oldest = self.oldest.max(GameVersion::V1_19.major);
             }
         }
-        first
+        signs
     }
 
     fn narrow_by_key(&mut self, node_type: &str, key: &str) {

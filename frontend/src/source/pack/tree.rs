@@ -8,6 +8,9 @@ use std::ops::Bound;
 use super::archive::Archive;
 use super::folder::Folder;
 
+/// The most memory that is set aside on the word of a file's claimed size.
+const MOST_RESERVED: u64 = 64 << 20;
+
 /// Files in folders.
 pub(super) enum Tree {
     Folder(Folder),
@@ -76,7 +79,7 @@ pub(super) fn read_up_to(reader: impl Read, size: u64, limit: u64) -> Result<Vec
     if size > limit {
         return Err(Fault::TooLarge);
     }
-    let mut bytes = Vec::with_capacity(size.min(64 << 20) as usize);
+    let mut bytes = Vec::with_capacity(size.min(MOST_RESERVED) as usize);
     reader.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit { Err(Fault::TooLarge) } else { Ok(bytes) }
 }
