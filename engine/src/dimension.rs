@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use orogen_frontend::dimension::{self, Choice, Extent, OVERWORLD};
+use orogen_frontend::dimension::{self, Choice, Extent, OVERWORLD, SettingsSource};
 use orogen_frontend::load::Request;
 use orogen_frontend::source::pack::Registry;
 
@@ -101,6 +101,11 @@ impl Dimension {
     /// Its noise settings. Those that are written out in the dimension have the dimension's id.
     pub fn settings(&self) -> &Settings {
         &self.0.settings
+    }
+
+    /// Whether its noise settings are written out in it, and so cannot be loaded by their id.
+    pub fn has_inline_settings(&self) -> bool {
+        matches!(self.resolved().settings, SettingsSource::Inline { .. })
     }
 
     /// The pack files that define it and its settings, by their paths.

@@ -32,14 +32,14 @@ pub use orogen_generators::builtin::{
     catalogue, world_seed,
 };
 
-use crate::{Error, Limits, Options, Terrain};
+use crate::{Dimension, Error, Limits, Options, Step, Terrain};
 
 /// Every generator, by id. Its graphs are compiled once, when first needed, for all worlds. Cheap to clone.
 #[derive(Clone)]
 pub struct Registry(builtin::Registry);
 
 impl Registry {
-    /// The built-in generators, evaluated as `options` say. Its `settings` play no part.
+    /// The built-in generators, evaluated as `options` say. The world that they name plays no part.
     ///
     /// # Errors
     /// If the CPU lacks the instructions asked for.
@@ -63,10 +63,19 @@ impl Registry {
         Self(self.0.with_minecraft(terrain.inner().clone()))
     }
 
+    /// Makes the finished terrain of `dimension` the generator [`GeneratorId::MinecraftV2`]. Each of its chunks has
+    /// a palette of its own biomes alone, as when it is stored.
+    ///
+    /// # Errors
+    /// If the dimension's terrain does not load.
+    pub fn with_minecraft_v2(self, dimension: &Dimension) -> Result<Self, Error> {
+        Ok(Self(self.0.with_minecraft_v2(dimension.terrain(Step::Terrain)?.inner().clone())))
+    }
+
     /// The generator `id` for the world with this seed, which is usually the [`world_seed`] of its id.
     ///
     /// # Errors
-    /// If `id` is [`GeneratorId::Minecraft`], and the registry was given no terrain.
+    /// If `id` [needs packs](GeneratorId::needs_packs), and the registry was given no terrain for it.
     pub fn open(&self, id: GeneratorId, seed: i64) -> Result<Generator, Error> {
         Ok(Generator(self.0.open(id, seed)?))
     }

@@ -2,12 +2,9 @@
 
 #![no_main]
 
-// The module is compiled here so that SQLite is not. It finds these names in its own crate's root.
-#[path = "../../engine/src/world/codec.rs"]
+// The module is compiled here so that SQLite is not.
+#[path = "../../engine/src/world/codec/mod.rs"]
 mod codec;
-
-use orogen_generators::chunk::{BlockState, Chunk, Section};
-use orogen_generators::builtin as generators;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Few changes to compressed bytes survive, so the form under the compression is fuzzed as well.

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use orogen::{Biomes, Dimension, Function, Limits, Options, Packs, PacksBuilder, Settings, Terrain};
+use orogen::{Biomes, Dimension, Function, Limits, Options, Packs, PacksBuilder, Settings, Step, Terrain};
 
 use crate::args::{Threads, WrongUsage};
 use crate::eval::EvalArgs;
@@ -108,7 +108,8 @@ impl GraphArgs {
         Ok(self.dimension_in(&self.open()?)?)
     }
 
-    fn dimension_in(&self, packs: &Packs) -> Result<Dimension, orogen::Error> {
+    /// As [`dimension`](Self::dimension), in packs that are open already.
+    pub fn dimension_in(&self, packs: &Packs) -> Result<Dimension, orogen::Error> {
         let options = self.options();
         let dimension = packs.dimension(&options);
         show_other_worlds(packs, &options, dimension.as_ref().ok());
@@ -144,15 +145,31 @@ impl GraphArgs {
         self.function == FINAL_DENSITY
     }
 
-    /// Loads all that the settings' blocks need, and shows the warnings.
-    pub fn terrain(&self) -> Result<Terrain> {
+    /// Fails if `--function` was given to a command that makes blocks.
+    pub fn refuse_function(&self) -> Result<()> {
         ensure!(
             self.is_terrain(),
             WrongUsage("blocks come from the noise settings, so --function does not apply")
         );
-        let terrain = self.open()?.terrain(&self.options())?;
-        show_warnings(terrain.warnings());
-        Ok(terrain)
+        Ok(())
+    }
+
+    /// Loads the dimension's noise step, with no biomes, and shows the warnings.
+    pub fn terrain(&self) -> Result<Terrain> {
+        self.refuse_function()?;
+        self.bare_terrain_of(&self.dimension()?)
+    }
+
+    /// As [`terrain`](Self::terrain), for a dimension that is resolved already.
+    pub fn bare_terrain_of(&self, dimension: &Dimension) -> Result<Terrain> {
+        self.refuse_function()?;
+        Ok(dimension.bare_terrain().inspect(|terrain| show_warnings(terrain.warnings()))?)
+    }
+
+    /// Loads all that the chunks of `dimension` need up to `step`, and shows the warnings.
+    pub fn terrain_of(&self, dimension: &Dimension, step: Step) -> Result<Terrain> {
+        self.refuse_function()?;
+        Ok(dimension.terrain(step).inspect(|terrain| show_warnings(terrain.warnings()))?)
     }
 
     /// Loads the biomes of `dimension`, and shows the warnings.

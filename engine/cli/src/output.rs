@@ -20,6 +20,15 @@ pub fn print(line: impl Display) -> Result<()> {
     write_stdout(|out| writeln!(out, "{line}"))
 }
 
+/// Prints what the array that went to `path` means: on standard output, unless the array is there.
+pub fn print_legend(legend: impl Display, path: &Path) -> Result<()> {
+    if is_standard_stream(path) {
+        note(legend);
+        return Ok(());
+    }
+    print(legend)
+}
+
 /// The exit status of a check whose report was `printed`. A closed pipe must not turn a failure into a success.
 pub fn verdict(passed: bool, printed: Result<()>) -> Result<ExitCode> {
     if passed { printed.map(|()| ExitCode::SUCCESS) } else { Ok(ExitCode::FAILURE) }

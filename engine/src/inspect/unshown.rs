@@ -35,10 +35,10 @@ pub fn unshown(packs: &Packs, options: &Options, shown: Option<&Dimension>) -> U
     }
     let has_other_choices = !unshown.dimensions.is_empty() || !unshown.presets.is_empty();
     if !has_other_choices && !options.names_a_world() {
-        unshown.settings = packs.settings_ids();
+        unshown.settings = packs.0.added_ids(Registry::NoiseSettings);
         unshown.settings.retain(|id| {
             let is_in_use = shown.is_some_and(|shown| shown.settings().id == *id);
-            !is_in_use && !id.starts_with("minecraft:") && !is_embedded(Registry::NoiseSettings, id)
+            !is_in_use && !is_embedded(Registry::NoiseSettings, id)
         });
     }
     unshown

@@ -10,9 +10,14 @@ use crate::{BlockState, Section};
 
 /// Holds chunks up to a total size, and drops the least recently used first.
 pub(super) struct Cache {
-    chunks: LinkedHashMap<[i32; 2], (Arc<GeneratedChunk>, usize), FxBuildHasher>,
+    chunks: LinkedHashMap<[i32; 2], Cached, FxBuildHasher>,
     bytes: usize,
     limit: usize,
+}
+
+struct Cached {
+    chunk: Arc<GeneratedChunk>,
+    bytes: usize,
 }
 
 impl Cache {
@@ -25,19 +30,19 @@ impl Cache {
     }
 
     pub fn get(&mut self, position: [i32; 2]) -> Option<Arc<GeneratedChunk>> {
-        self.chunks.to_back(&position).map(|(chunk, _)| Arc::clone(chunk))
+        self.chunks.to_back(&position).map(|cached| Arc::clone(&cached.chunk))
     }
 
     pub fn insert(&mut self, chunk: Arc<GeneratedChunk>) {
         let bytes = footprint(&chunk);
         self.bytes += bytes;
-        if let Some((_, replaced)) = self.chunks.insert(chunk.blocks().position(), (chunk, bytes)) {
-            self.bytes -= replaced;
+        if let Some(replaced) = self.chunks.insert(chunk.blocks().position(), Cached { chunk, bytes }) {
+            self.bytes -= replaced.bytes;
         }
         while self.bytes > self.limit
-            && let Some((_, (_, evicted))) = self.chunks.pop_front()
+            && let Some((_, evicted)) = self.chunks.pop_front()
         {
-            self.bytes -= evicted;
+            self.bytes -= evicted.bytes;
         }
     }
 }
@@ -50,5 +55,8 @@ fn footprint(chunk: &GeneratedChunk) -> usize {
         section.palette().iter().map(state).sum::<usize>() + section.indices().map_or(0, size_of_val)
     };
     let blocks: usize = chunk.blocks().sections().iter().map(section).sum();
-    HEIGHTMAPS_AND_ENTRY + blocks + chunk.surface().map_or(0, size_of_val) + size_of_val(chunk.markers())
+    let biome_ids: usize = chunk.blocks().biome_ids().iter().map(|id| size_of::<String>() + id.len()).sum();
+    let biomes = biome_ids + chunk.blocks().biomes().map_or(0, size_of_val);
+    let details = chunk.surface().map_or(0, size_of_val) + size_of_val(chunk.markers());
+    HEIGHTMAPS_AND_ENTRY + blocks + biomes + details
 }

@@ -1,4 +1,4 @@
-//! The tables of a world's file, and all the SQL.
+//! A world's file, and its table of chunks.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -8,6 +8,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, params};
 
 use super::identity::StoredPack;
+use super::identity_table::IdentityTables;
 use super::{FORMAT, WorldError, WorldInfo, codec};
 use crate::generators::GeneratedChunk;
 
@@ -15,13 +16,7 @@ pub(super) const FILE: &str = "world.sqlite";
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"OROG");
 
 /// Chunks are in a rowid table so that their blobs are appended, whatever order they are made in.
-const SCHEMA: &str = "
-    CREATE TABLE world (
-        id TEXT NOT NULL, generator TEXT NOT NULL, seed INTEGER NOT NULL, settings TEXT NOT NULL,
-        min_y INTEGER NOT NULL, height INTEGER NOT NULL, game TEXT, noise_settings TEXT,
-        checksum INTEGER NOT NULL
-    );
-    CREATE TABLE pack_files (path TEXT PRIMARY KEY, data BLOB NOT NULL);
+const CHUNKS_TABLE: &str = "
     CREATE TABLE chunks (
         x INTEGER NOT NULL, z INTEGER NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL,
         UNIQUE (x, z)
@@ -37,7 +32,8 @@ pub(super) struct Record {
 
 impl Record {
     pub fn new(chunk: &GeneratedChunk) -> Self {
-        let (position, data) = (chunk.blocks().position(), codec::encode(chunk));
+        let position = chunk.blocks().position();
+        let data = codec::encode(chunk);
         Self { position, checksum: Some(chunk_checksum(position, &data)), data }
     }
 
@@ -69,27 +65,6 @@ fn chunk_checksum(position: [i32; 2], data: &[u8]) -> i64 {
     crc.finalize().into()
 }
 
-fn identity_checksum(info: &WorldInfo, settings: &str, pack: Option<&StoredPack>) -> i64 {
-    let mut crc = crc32fast::Hasher::new();
-    let mut field = |bytes: &[u8]| {
-        crc.update(&(bytes.len() as u64).to_le_bytes());
-        crc.update(bytes);
-    };
-    let [seed, min_y, height] = [info.seed, info.min_y.into(), info.height.into()].map(|n| n.to_string());
-    for text in [&info.id, info.generator.as_str(), &seed, settings, &min_y, &height] {
-        field(text.as_bytes());
-    }
-    if let Some(pack) = pack {
-        field(pack.game.as_bytes());
-        field(pack.settings.as_bytes());
-        for (path, data) in &pack.files {
-            field(path.as_bytes());
-            field(data);
-        }
-    }
-    crc.finalize().into()
-}
-
 /// One connection to a world's file.
 pub(super) struct Database {
     pub connection: Connection,
@@ -105,8 +80,7 @@ impl Database {
             return Err(WorldError::Exists(folder.into()));
         }
         let file = File::create(&draft).map_err(|error| WorldError::io(&draft, error))?;
-        let written =
-            Self::connect(&draft).and_then(|draft| draft.run(|sql| write_identity(sql, info, pack)));
+        let written = Self::connect(&draft).and_then(|draft| draft.run(|sql| write_tables(sql, info, pack)));
         let placed = written.and_then(|()| {
             let renamed = file.sync_all().and_then(|()| fs::rename(&draft, &path));
             renamed.map_err(|error| WorldError::io(&path, error))
@@ -126,14 +100,23 @@ impl Database {
             return Err(WorldError::Missing(folder.into()));
         }
         let database = Self::connect(&path)?.or_immutable()?;
-        let pragma =
-            |name| database.run(|sql| sql.pragma_query_value(None, name, |row| row.get::<_, i64>(0)));
         database.run(|sql| sql.pragma_update(None, "query_only", true))?;
-        match (pragma("application_id")? == i64::from(APPLICATION_ID), pragma("user_version")?) {
-            (true, format) if format > i64::from(FORMAT) => Err(WorldError::NewerFormat { path, format }),
-            (true, 1..) => Ok(database),
-            _ => Err(WorldError::damaged(&path, "it does not have the header of an Orogen world")),
+        database.format()?;
+        Ok(database)
+    }
+
+    /// The version of the stored format, which must be one that this release reads.
+    fn format(&self) -> Result<u32, WorldError> {
+        let pragma = |name| self.run(|sql| sql.pragma_query_value(None, name, |row| row.get::<_, i64>(0)));
+        let is_a_world = pragma("application_id")? == i64::from(APPLICATION_ID);
+        let format = pragma("user_version")?;
+        if !is_a_world || format < 1 {
+            return Err(WorldError::damaged(&self.path, "it does not have the header of an Orogen world"));
         }
+        if format > i64::from(FORMAT) {
+            return Err(WorldError::NewerFormat { path: self.path.clone(), format });
+        }
+        Ok(format as u32)
     }
 
     /// Lets this connection write. The caller holds the folder's lock.
@@ -181,30 +164,9 @@ impl Database {
     }
 
     pub fn identity(&self) -> Result<(WorldInfo, Option<StoredPack>), WorldError> {
-        let query =
-            "SELECT id, generator, seed, settings, min_y, height, game, noise_settings, checksum FROM world";
-        type Columns = (String, String, i64, String, i32, u32, Option<String>, Option<String>, i64);
-        let (id, generator, seed, rules, min_y, height, game, noise_settings, checksum): Columns =
-            self.run(|sql| sql.query_row(query, [], |row| row.try_into()))?;
-        let files = self.run(|sql| {
-            sql.prepare("SELECT path, data FROM pack_files")?.query_map([], |row| row.try_into())?.collect()
-        })?;
-        let pack = game.zip(noise_settings).map(|(game, settings)| StoredPack { game, settings, files });
-
-        // A later release may add generators and rules without changing the format.
-        let unknown = |error: &dyn std::fmt::Display| {
-            WorldError::damaged(&self.path, format!("unless a later Orogen made it, {error}"))
-        };
-        let generator = generator.parse().map_err(|error| unknown(&error))?;
-        let settings = serde_json::from_str(&rules).map_err(|error| unknown(&error))?;
-        let info = WorldInfo { id, generator, seed, settings, min_y, height, format: FORMAT };
-        if checksum != identity_checksum(&info, &rules, pack.as_ref()) {
-            return Err(WorldError::damaged(
-                &self.path,
-                "its id, settings or pack files fail their checksum",
-            ));
-        }
-        Ok((info, pack))
+        let format = self.format()?;
+        let tables = self.run(|sql| IdentityTables::read(sql, format))?;
+        tables.understand().map_err(|reason| WorldError::damaged(&self.path, reason))
     }
 
     pub fn get(&self, position: [i32; 2]) -> Result<Option<Record>, WorldError> {
@@ -284,22 +246,14 @@ impl Database {
     }
 }
 
-fn write_identity(sql: &Connection, info: &WorldInfo, pack: Option<&StoredPack>) -> rusqlite::Result<()> {
+fn write_tables(sql: &Connection, info: &WorldInfo, pack: Option<&StoredPack>) -> rusqlite::Result<()> {
+    let format = info.format;
     // A draft that is left half written is never used, so it needs no journal.
     sql.execute_batch(&format!(
         "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;
-        PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; {SCHEMA}"
+        PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {format};"
     ))?;
-    let settings = serde_json::json!(info.settings).to_string();
-    let checksum = identity_checksum(info, &settings, pack);
-    let (game, noise_settings) = pack.map(|pack| (&pack.game, &pack.settings)).unzip();
-    let WorldInfo { id, generator, seed, min_y, height, .. } = info;
-    sql.execute(
-        "INSERT INTO world VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        params![id, generator.as_str(), seed, settings, min_y, height, game, noise_settings, checksum],
-    )?;
-    for (path, data) in pack.iter().flat_map(|pack| &pack.files) {
-        sql.execute("INSERT INTO pack_files VALUES (?, ?)", params![path, data])?;
-    }
+    IdentityTables::new(info, pack).write(sql)?;
+    sql.execute_batch(CHUNKS_TABLE)?;
     sql.execute_batch("COMMIT")
 }

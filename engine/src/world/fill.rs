@@ -50,7 +50,8 @@ impl World {
         // With `self` borrowed and nothing queued, the file alone says what is missing.
         self.flush()?;
 
-        let total = (-radius..=radius).map(|dx| 2 * (radius * radius - dx * dx).isqrt() as u64 + 1).sum();
+        let chunks_in_row = |dx: i32| 2 * (radius * radius - dx * dx).isqrt() as u64 + 1;
+        let total = (-radius..=radius).map(chunks_in_row).sum();
         let mut progress = Progress { total, ..Progress::default() };
         let mut disc =
             (0..=radius).flat_map(shell::<2>).map(|(_, [dx, dz])| [x + i32::from(dx), z + i32::from(dz)]);

@@ -2,11 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use orogen_frontend::source::pack::full_id;
+
 use super::{WorldError, WorldOptions};
 use crate::generators::{Generator, GeneratorId, Registry, TestWorld, WorldSettings, world_seed};
-use crate::{Error, Options, Terrain};
+use crate::{Dimension, Error, Options, Step, Terrain};
 
 const LONGEST_ID: usize = 256;
+
+/// The first format, which every release reads.
+const FIRST_FORMAT: u32 = 1;
+/// The format that added dimensions, and biomes in three dimensions.
+pub(super) const FORMAT_WITH_DIMENSIONS: u32 = 2;
 
 /// A world that is yet to be created.
 #[derive(Clone, Debug)]
@@ -22,8 +29,10 @@ pub struct NewWorld {
 #[derive(Clone, Debug)]
 pub(super) struct StoredPack {
     pub game: String,
-    /// The id of the noise settings.
-    pub settings: String,
+    /// These three are as in [`Options`]. The generator `minecraft` has only the settings.
+    pub dimension: Option<String>,
+    pub preset: Option<String>,
+    pub settings: Option<String>,
     pub files: BTreeMap<String, Vec<u8>>,
 }
 
@@ -39,6 +48,8 @@ pub struct WorldInfo {
     pub seed: i64,
     /// The rules of play that came with its generator, if any did.
     pub settings: Option<WorldSettings>,
+    /// The id of the dimension that it shows, if its generator is `minecraft_v2`.
+    pub dimension: Option<String>,
     /// The y of the lowest block.
     pub min_y: i32,
     /// The height in blocks.
@@ -59,7 +70,7 @@ impl NewWorld {
     /// A world for players, whose noise is seeded by `id`.
     ///
     /// # Errors
-    /// If `generator` is a test generator or `minecraft`, which have constructors of their own, or if `id`
+    /// If `generator` is a test generator or needs packs, which have constructors of their own, or if `id`
     /// is blank, has control characters or is over 256 bytes.
     pub fn new(id: &str, generator: GeneratorId) -> Result<Self, WorldError> {
         if generator.test_world().is_some() {
@@ -67,8 +78,10 @@ impl NewWorld {
                 "{generator} is for test worlds, not for players' worlds"
             )));
         }
-        if generator == GeneratorId::Minecraft {
-            return Err(WorldError::request("a minecraft world needs the terrain of some data packs".into()));
+        if generator.needs_packs() {
+            return Err(WorldError::request(format!(
+                "a {generator} world needs the terrain of some data packs"
+            )));
         }
         Self::checked(id, generator)
     }
@@ -81,14 +94,52 @@ impl NewWorld {
         Ok(Self { settings: Some(original.settings), ..Self::checked(id, original.generator)? })
     }
 
-    /// A world of a pack's terrain. It keeps the files that the terrain uses, so the packs may go away.
+    /// A world of a pack's bare terrain, as after the noise step. It keeps the files that the terrain uses, so the
+    /// packs may go away.
     ///
     /// # Errors
     /// If `id` is not one that [`new`](Self::new) accepts.
     pub fn minecraft(id: &str, terrain: &Terrain, seed: i64) -> Result<Self, WorldError> {
-        let (game, settings) = (terrain.game(), terrain.settings().id.clone());
-        let pack = StoredPack { game, settings, files: terrain.files().clone() };
+        let pack = StoredPack {
+            game: terrain.game(),
+            dimension: None,
+            preset: None,
+            settings: Some(terrain.settings().id.clone()),
+            files: terrain.files().clone(),
+        };
         Ok(Self { seed, pack: Some(pack), ..Self::checked(id, GeneratorId::Minecraft)? })
+    }
+
+    /// A world of a dimension's finished terrain, with its biomes, surface and carvers. It keeps the files that
+    /// those use, so the packs may go away.
+    ///
+    /// # Errors
+    /// If `id` is not one that [`new`](Self::new) accepts, or the dimension's terrain does not load.
+    pub fn minecraft_v2(id: &str, dimension: &Dimension, seed: i64) -> Result<Self, WorldError> {
+        let terrain = dimension.terrain(Step::Terrain)?;
+        let pack = StoredPack {
+            game: terrain.game(),
+            dimension: dimension.id().map(str::to_owned),
+            preset: dimension.options().preset.as_deref().map(full_id),
+            settings: dimension.options().settings.as_deref().map(full_id),
+            files: terrain.files().clone(),
+        };
+        Ok(Self { seed, pack: Some(pack), ..Self::checked(id, GeneratorId::MinecraftV2)? })
+    }
+
+    /// The facts about the world that `generator` will make.
+    pub(super) fn info(&self, generator: &Generator) -> WorldInfo {
+        let dimension = self.pack.as_ref().and_then(|pack| pack.dimension.clone());
+        WorldInfo {
+            id: self.id.clone(),
+            generator: self.generator,
+            seed: self.seed,
+            settings: self.settings,
+            format: if dimension.is_some() { FORMAT_WITH_DIMENSIONS } else { FIRST_FORMAT },
+            dimension,
+            min_y: generator.min_y(),
+            height: generator.height(),
+        }
     }
 
     /// The id that the world will have.
@@ -106,23 +157,26 @@ impl NewWorld {
     }
 }
 
-/// The generator of a world. `pack` is given for `minecraft` alone.
+/// The generator of a world. `pack` is given for those that need packs.
 pub(super) fn open_generator(
     id: GeneratorId,
     seed: i64,
     pack: Option<&StoredPack>,
     options: &WorldOptions,
 ) -> Result<Generator, Error> {
-    let mut registry = Registry::new(&options.engine)?;
-    if let Some(StoredPack { game, settings, files }) = pack {
-        let packs = options.packs.clone().without_packs().memory("world", files.clone()).game(game).open()?;
-        let engine = Options {
-            dimension: None,
-            preset: None,
-            settings: Some(settings.clone()),
-            ..options.engine.clone()
-        };
-        registry = registry.with_minecraft(&packs.terrain(&engine)?);
-    }
+    let registry = Registry::new(&options.engine)?;
+    let Some(pack) = pack else { return registry.open(id, seed) };
+    let stored_files = options.packs.clone().without_packs().memory("world", pack.files.clone());
+    let packs = stored_files.game(&pack.game).open()?;
+    let engine = Options {
+        dimension: pack.dimension.clone(),
+        preset: pack.preset.clone(),
+        settings: pack.settings.clone(),
+        ..options.engine.clone()
+    };
+    let registry = match id {
+        GeneratorId::MinecraftV2 => registry.with_minecraft_v2(&packs.dimension(&engine)?)?,
+        _ => registry.with_minecraft(&packs.terrain(&engine)?),
+    };
     registry.open(id, seed)
 }

@@ -13,7 +13,7 @@ use super::cache::Cache;
 use super::database::{Database, FILE, Record};
 use super::identity::open_generator;
 use super::store::{FolderLock, Store};
-use super::{FORMAT, NewWorld, WorldError, WorldInfo, lock};
+use super::{NewWorld, WorldError, WorldInfo, lock};
 use crate::generators::{GeneratedChunk, Generator, Worker};
 use crate::{BlockState, Options, PacksBuilder};
 
@@ -25,9 +25,9 @@ const CHUNK_LOCKS: usize = 1024;
 pub struct WorldOptions {
     /// The most memory for chunks that were used lately. 64 MiB by default.
     pub cache_bytes: usize,
-    /// The back end. Its `settings` are ignored, because a world keeps its own.
+    /// The back end. Its `dimension`, `preset` and `settings` are ignored, because a world keeps its own.
     pub engine: Options,
-    /// The limits and the host's node types with which a `minecraft` world's stored files are loaded. Its
+    /// The limits and the host's node types with which a world's stored pack files are loaded. Its
     /// packs, overlays and game version are ignored.
     pub packs: PacksBuilder,
 }
@@ -72,10 +72,7 @@ impl World {
     ) -> Result<Self, WorldError> {
         let folder = folder.as_ref();
         let generator = open_generator(new.generator, new.seed, new.pack.as_ref(), options)?;
-        let (min_y, height) = (generator.min_y(), generator.height());
-        let NewWorld { generator: id, seed, settings, .. } = *new;
-        let info =
-            WorldInfo { id: new.id.clone(), generator: id, seed, settings, min_y, height, format: FORMAT };
+        let info = new.info(&generator);
 
         fs::create_dir_all(folder).map_err(|error| WorldError::io(folder, error))?;
         let lock = FolderLock::take(folder)?;
@@ -168,7 +165,8 @@ impl World {
                 Entry::Vacant(entry) => entry.insert(self.chunk([x >> 4, z >> 4])?),
             };
             if !Arc::make_mut(chunk).blocks_mut().set([x & 15, y, z & 15], state) {
-                let (bottom, top) = (self.info.min_y, self.info.min_y + (self.info.height as i32 - 1));
+                let bottom = self.info.min_y;
+                let top = bottom + (self.info.height as i32 - 1);
                 return Err(WorldError::request(format!(
                     "the block {x},{y},{z} lies outside the world, where y runs from {bottom} to {top}"
                 )));

@@ -21,6 +21,7 @@ mod database;
 mod error;
 mod fill;
 mod identity;
+mod identity_table;
 mod live;
 mod reader;
 mod store;
@@ -35,8 +36,8 @@ pub use reader::{View, WorldReader};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// The newest version of the stored format that this release reads, and the one that it writes.
-pub const FORMAT: u32 = 1;
+/// The newest version of the stored format that this release reads. A new world has the oldest that can hold it.
+pub const FORMAT: u32 = 2;
 
 /// No lock here guards anything that a panic could leave half changed, so poisoning is ignored.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

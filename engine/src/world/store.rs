@@ -44,9 +44,15 @@ impl Drop for FolderLock {
 pub(super) struct Store {
     pub shared: Arc<Shared>,
     reader: Mutex<Database>,
-    committer: Option<(SyncSender<()>, JoinHandle<()>)>,
+    committer: Option<Committer>,
     /// Last, so that it outlives both connections.
     _lock: FolderLock,
+}
+
+/// The thread that commits new chunks. It ends when `wake` is dropped.
+struct Committer {
+    wake: SyncSender<()>,
+    thread: JoinHandle<()>,
 }
 
 pub(super) struct Shared {
@@ -77,7 +83,7 @@ impl Store {
             }
         });
         let thread = thread.map_err(|error| WorldError::io(folder, error))?;
-        Ok(Self { shared, reader, committer: Some((wake, thread)), _lock: lock })
+        Ok(Self { shared, reader, committer: Some(Committer { wake, thread }), _lock: lock })
     }
 
     pub fn get(&self, position: [i32; 2]) -> Result<Option<Record>, WorldError> {
@@ -104,9 +110,9 @@ impl Store {
         unsaved.bytes += record.data.len();
         unsaved.records.insert(record.position, Arc::new(record));
         if unsaved.bytes >= BATCH_BYTES
-            && let Some((wake, _)) = &self.committer
+            && let Some(committer) = &self.committer
         {
-            _ = wake.try_send(());
+            _ = committer.wake.try_send(());
         }
         Ok(())
     }
@@ -136,7 +142,7 @@ impl Shared {
 
 impl Drop for Store {
     fn drop(&mut self) {
-        if let Some((wake, thread)) = self.committer.take() {
+        if let Some(Committer { wake, thread }) = self.committer.take() {
             drop(wake);
             _ = thread.join();
         }

@@ -52,6 +52,9 @@ impl CatalogueEntry {
             GeneratorId::TestParkourV1 => "Grass with an obstacle course east of the spawn.",
             GeneratorId::TestFarmV1 => "Grass with wheat and bee hives at every stage.",
             GeneratorId::Minecraft => "The terrain of a stack of data packs.",
+            GeneratorId::MinecraftV2 => {
+                "A dimension of a stack of data packs, with biomes, a surface and caves."
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! What a generator makes of one chunk.
 
 use super::Biome;
-use crate::chunk::{Chunk, InvalidChunk};
+use crate::chunk::Chunk;
 
 /// A chunk's blocks, with the ground, biomes and markers that were generated with them.
 #[derive(Clone, Debug, PartialEq)]
@@ -94,8 +94,6 @@ impl From<Chunk> for GeneratedChunk {
     }
 }
 
-const MARKER_BYTES: usize = 13;
-
 impl GeneratedChunk {
     /// The blocks.
     pub fn blocks(&self) -> &Chunk {
@@ -112,7 +110,8 @@ impl GeneratedChunk {
         self.blocks
     }
 
-    /// The corner heights and biomes. The terrain of a Minecraft pack has none.
+    /// The corner heights and biomes. The terrain of a Minecraft pack has none; for its biomes, see
+    /// [`Chunk::biomes`].
     pub fn surface(&self) -> Option<&Surface> {
         self.surface.as_deref()
     }
@@ -121,56 +120,24 @@ impl GeneratedChunk {
     pub fn markers(&self) -> &[Marker] {
         &self.markers
     }
-
-    /// Appends everything but the blocks, in a form that never changes: a byte that is 1 if there is a
-    /// surface; if so, 289 `f32` corner heights and 256 bytes of biomes; then, to the end, a byte of kind and
-    /// three `i32` for each marker. Numbers are little-endian.
-    #[doc(hidden)]
-    pub fn write_details(&self, out: &mut Vec<u8>) {
-        out.push(self.surface.is_some().into());
-        if let Some(surface) = &self.surface {
-            out.extend(surface.corners.iter().flat_map(|height| height.to_le_bytes()));
-            out.extend(surface.biomes.map(|biome| biome as u8));
-        }
-        for marker in &self.markers {
-            out.push(marker.kind as u8);
-            out.extend(marker.position.iter().flat_map(|coordinate| coordinate.to_le_bytes()));
-        }
-    }
-
-    /// Rebuilds a chunk from its blocks and exactly the bytes that `write_details` gave.
-    #[doc(hidden)]
-    pub fn from_details(blocks: Chunk, details: &[u8]) -> Result<Self, InvalidChunk> {
-        let (surface, rest) = match details {
-            [0, rest @ ..] => (None, rest),
-            [1, rest @ ..] => read_surface(rest).map(|(surface, rest)| (Some(surface), rest))?,
-            _ => return Err(damaged("surface is")),
-        };
-        let (records, []) = rest.as_chunks::<MARKER_BYTES>() else { return Err(damaged("markers are")) };
-        let markers = records.iter().map(read_marker).collect::<Option<_>>();
-        Ok(Self { blocks, surface, markers: markers.ok_or_else(|| damaged("markers are"))? })
-    }
 }
 
-fn read_surface(bytes: &[u8]) -> Result<(Box<Surface>, &[u8]), InvalidChunk> {
-    let (heights, bytes) = bytes.split_at_checked(17 * 17 * 4).ok_or_else(|| damaged("heights are"))?;
-    let (numbers, rest) = bytes.split_at_checked(256).ok_or_else(|| damaged("biomes are"))?;
-    let corners = std::array::from_fn(|corner| f32::from_le_bytes(heights.as_chunks().0[corner]));
-    if !corners.iter().all(|height| height.is_finite()) {
-        return Err(damaged("heights are"));
-    }
-    let mut biomes = [Biome::Ocean; 256];
-    for (biome, &number) in biomes.iter_mut().zip(numbers) {
-        *biome = *Biome::ALL.get(usize::from(number)).ok_or_else(|| damaged("biomes are"))?;
-    }
-    Ok((Box::new(Surface { corners, biomes }), rest))
-}
+/// Puts stored chunks together again. As methods, these would be part of the public interface.
+pub mod assemble {
+    use super::{Biome, Chunk, GeneratedChunk, Marker, MarkerKind, Surface};
 
-fn read_marker([kind, position @ ..]: &[u8; MARKER_BYTES]) -> Option<Marker> {
-    let position = std::array::from_fn(|axis| i32::from_le_bytes(position.as_chunks().0[axis]));
-    Some(Marker { kind: *MarkerKind::ALL.get(usize::from(*kind))?, position })
-}
+    /// A chunk from its parts.
+    pub fn chunk(blocks: Chunk, surface: Option<Box<Surface>>, markers: Vec<Marker>) -> GeneratedChunk {
+        GeneratedChunk { blocks, surface, markers }
+    }
 
-fn damaged(part: &str) -> InvalidChunk {
-    orogen_frontend::block::invalid_chunk(format!("the chunk's {part} damaged"))
+    /// A surface from what [`Surface::corner_heights`] and [`Surface::biomes`] gave.
+    pub fn surface(corners: [f32; 17 * 17], biomes: [Biome; 256]) -> Box<Surface> {
+        Box::new(Surface { corners, biomes })
+    }
+
+    /// A marker from its fields.
+    pub fn marker(kind: MarkerKind, position: [i32; 3]) -> Marker {
+        Marker { kind, position }
+    }
 }

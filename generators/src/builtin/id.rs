@@ -26,8 +26,10 @@ pub enum GeneratorId {
     TestParkourV1,
     /// `test_farm_v1`: wheat and bee hives.
     TestFarmV1,
-    /// `minecraft`: the terrain of a stack of data packs.
+    /// `minecraft`: the bare terrain of a stack of data packs, as after the game's noise step.
     Minecraft,
+    /// `minecraft_v2`: a dimension of a stack of data packs, with its biomes, surface and carvers.
+    MinecraftV2,
 }
 
 impl GeneratorId {
@@ -59,6 +61,11 @@ impl GeneratorId {
         TestWorld::ALL.iter().find(|world| world.generator == self)
     }
 
+    /// Whether its terrain comes from data packs.
+    pub fn needs_packs(self) -> bool {
+        matches!(self, Self::Minecraft | Self::MinecraftV2)
+    }
+
     /// How players drown, where the generator has water deep enough.
     pub fn drowning(self) -> Option<Drowning> {
         (self == Self::BiomeV2).then_some(Drowning::IN_DEEP_WATER)
@@ -75,11 +82,12 @@ impl GeneratorId {
             Self::TestParkourV1 => ("test_parkour_v1", "Parkour Test World"),
             Self::TestFarmV1 => ("test_farm_v1", "Farm Test World"),
             Self::Minecraft => ("minecraft", "Minecraft"),
+            Self::MinecraftV2 => ("minecraft_v2", "Minecraft with Biomes"),
         }
     }
 
     fn all() -> impl Iterator<Item = Self> {
-        Self::BUILT_IN.iter().copied().chain([Self::Minecraft])
+        Self::BUILT_IN.iter().copied().chain([Self::Minecraft, Self::MinecraftV2])
     }
 }
 

@@ -1,39 +1,62 @@
-//! The terrain of a Minecraft pack as a world's generator.
+//! The terrain of Minecraft packs as a world's generator: bare for `minecraft`, and finished for `minecraft_v2`.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use orogen_frontend::dimension::Extent;
+use orogen_frontend::terrain::Step;
 use orogen_runtime::Error;
 
 use super::canvas::square;
 use super::{GeneratedChunk, Generator, GeneratorId, Worker};
-use crate::chunk::Chunk;
+use crate::chunk::{Chunk, with_biomes};
 use crate::minecraft::{Filler, Terrain};
 
 /// The search for a spawn looks at every so many chunks, in this many rings around the origin.
 const SPAWN_STRIDE: i32 = 8;
 const SPAWN_RINGS: i32 = 8;
 
+/// The x and z, within a chunk, of the column that the search tries.
+const MIDDLE: i32 = 8;
+const MIDDLE_COLUMN: usize = (MIDDLE + 16 * MIDDLE) as usize;
+
 pub(super) struct Minecraft {
-    extent: (i32, u32),
+    id: GeneratorId,
+    level: Extent,
     /// Workers are clones of this, so that they share its noise tables.
-    original: Mutex<Filler>,
+    original: Mutex<MinecraftWorker>,
+}
+
+#[derive(Clone)]
+struct MinecraftWorker {
+    filler: Filler,
+    step: Step,
+    /// One above the highest block that the noise can make. Ground that reaches it is a roof.
+    terrain_end: i32,
 }
 
 impl Minecraft {
-    pub fn new(terrain: &Terrain, seed: i64) -> Self {
-        let settings = terrain.settings();
-        Self { extent: (settings.min_y, settings.height as u32), original: Mutex::new(terrain.filler(seed)) }
+    pub fn new(id: GeneratorId, terrain: &Terrain, seed: i64) -> Self {
+        let level = terrain.graph().level;
+        let mut filler = terrain.filler(seed);
+        // A stored world's fluids never flow.
+        filler.set_fluid_ticks(false);
+        let worker = MinecraftWorker {
+            filler,
+            step: if id == GeneratorId::Minecraft { Step::Noise } else { Step::Terrain },
+            terrain_end: terrain.settings().extent().overlap(level).end(),
+        };
+        Self { id, level, original: Mutex::new(worker) }
     }
 }
 
 impl Generator for Minecraft {
     fn id(&self) -> GeneratorId {
-        GeneratorId::Minecraft
+        self.id
     }
 
     fn extent(&self) -> (i32, u32) {
-        self.extent
+        (self.level.min_y, self.level.height.unsigned_abs())
     }
 
     fn worker(&self) -> Box<dyn Worker> {
@@ -41,35 +64,62 @@ impl Generator for Minecraft {
     }
 }
 
-impl Worker for Filler {
-    fn generate(&mut self, chunk: [i32; 2]) -> Result<GeneratedChunk, Error> {
-        self.blocks(chunk, None).map(GeneratedChunk::from)
+impl Worker for MinecraftWorker {
+    /// A filler's chunks share the whole terrain's palettes. These are stored and sent, so they get their own.
+    fn generate(&mut self, position: [i32; 2]) -> Result<GeneratedChunk, Error> {
+        let mut chunk = self.chunk(position)?;
+        chunk.compact();
+        with_own_biome_palette(chunk).map(GeneratedChunk::from)
     }
 
     /// The nearest dry footing that a coarse search finds, or else the surface at the origin.
     fn spawn(&mut self) -> Result<[i32; 3], Error> {
-        let mut chunks: Vec<_> = square(SPAWN_RINGS).collect();
-        chunks.sort_by_key(|[x, z]| x * x + z * z);
-        for chunk in chunks.into_iter().map(|chunk| chunk.map(|chunk| chunk * SPAWN_STRIDE)) {
-            if let Some(y) = footing(&self.blocks(chunk, None)?) {
-                return Ok([16 * chunk[0] + 8, y, 16 * chunk[1] + 8]);
+        let mut steps: Vec<_> = square(SPAWN_RINGS).collect();
+        steps.sort_by_key(|[x, z]| x * x + z * z);
+        for step in steps {
+            let [x, z] = step.map(|step| step * SPAWN_STRIDE);
+            if let Some(y) = footing(&self.chunk([x, z])?, self.terrain_end) {
+                return Ok([16 * x + MIDDLE, y, 16 * z + MIDDLE]);
             }
         }
-        Ok([8, self.blocks([0, 0], None)?.world_surface()[MIDDLE], 8])
+        Ok([MIDDLE, self.chunk([0, 0])?.world_surface()[MIDDLE_COLUMN], MIDDLE])
     }
 
     fn set_cancel_flag(&mut self, flag: Option<Arc<AtomicBool>>) {
-        Filler::set_cancel_flag(self, flag);
+        self.filler.set_cancel_flag(flag);
     }
 }
 
-const MIDDLE: usize = 8 + 16 * 8;
+impl MinecraftWorker {
+    fn chunk(&mut self, position: [i32; 2]) -> Result<Chunk, Error> {
+        match self.step {
+            Step::Noise => self.filler.blocks(position, None),
+            step => self.filler.chunk(position, step),
+        }
+    }
+}
+
+/// Keeps only the biomes that `chunk` has, in the order of their first quart.
+fn with_own_biome_palette(chunk: Chunk) -> Result<Chunk, Error> {
+    let Some(quarts) = chunk.biomes() else { return Ok(chunk) };
+    let mut ids = Vec::new();
+    let mut renumbered = vec![None; chunk.biome_ids().len()];
+    let renumber = |&old: &u16| {
+        *renumbered[usize::from(old)].get_or_insert_with(|| {
+            ids.push(chunk.biome_ids()[usize::from(old)].clone());
+            (ids.len() - 1) as u16
+        })
+    };
+    let quarts = quarts.iter().map(renumber).collect();
+    with_biomes(chunk, ids.into(), quarts).map_err(|error| Error::Request(error.to_string()))
+}
 
 /// The y at which a player can stand in the middle of a chunk: on top, or in a cavern if the world has a roof.
-fn footing(chunk: &Chunk) -> Option<i32> {
-    let is_air = |y| chunk.get([8, y, 8]).is_some_and(|block| block.is_air());
-    let stands =
-        |&y: &i32| is_air(y) && is_air(y + 1) && chunk.get([8, y - 1, 8]).is_some_and(|b| b.is_solid());
-    let top = chunk.world_surface()[MIDDLE];
-    if is_air(top + 1) { Some(top).filter(stands) } else { (chunk.min_y()..top).rfind(stands) }
+fn footing(chunk: &Chunk, terrain_end: i32) -> Option<i32> {
+    let block = |y| chunk.get([MIDDLE, y, MIDDLE]);
+    let is_air = |y| block(y).is_some_and(|state| state.is_air());
+    let stands = |&y: &i32| is_air(y) && is_air(y + 1) && block(y - 1).is_some_and(|state| state.is_solid());
+    let top = chunk.world_surface()[MIDDLE_COLUMN];
+    let is_roofed = top + 1 >= terrain_end;
+    if is_roofed { (chunk.min_y()..top).rfind(stands) } else { Some(top).filter(stands) }
 }

@@ -27,7 +27,7 @@ pub use self::biome::Biome;
 pub use self::block::Block;
 pub use self::catalogue::{CatalogueEntry, catalogue};
 pub use self::decor::tree_specimens;
-pub use self::generated::{GeneratedChunk, Marker, MarkerKind, Surface};
+pub use self::generated::{GeneratedChunk, Marker, MarkerKind, Surface, assemble};
 pub use self::id::{GeneratorId, UnknownGenerator};
 pub use self::pack::{PACK_NAME, embedded_pack};
 pub use self::registry::{Generator, Registry, Worker, world_seed};

@@ -53,12 +53,13 @@ pub struct Registry {
     options: Options,
     graphs: Arc<OnceLock<Result<Graphs, Error>>>,
     minecraft: Option<Terrain>,
+    minecraft_v2: Option<Terrain>,
 }
 
 impl Registry {
     /// The built-in generators, on the back end that `options` names.
     pub fn new(options: Options) -> Self {
-        Self { options, graphs: Arc::default(), minecraft: None }
+        Self { options, graphs: Arc::default(), minecraft: None, minecraft_v2: None }
     }
 
     /// Makes `terrain` the generator `minecraft`.
@@ -67,15 +68,22 @@ impl Registry {
         Self { minecraft: Some(terrain), ..self }
     }
 
+    /// Makes `terrain`, which must have every step, the generator `minecraft_v2`.
+    #[must_use]
+    pub fn with_minecraft_v2(self, terrain: Terrain) -> Self {
+        Self { minecraft_v2: Some(terrain), ..self }
+    }
+
     /// The generator `id` for the world with this seed, which is usually its [`world_seed`].
     ///
     /// # Errors
-    /// If `id` is `minecraft` and no pack was registered, or the options' limits are too low.
+    /// If `id` needs packs and none were registered, or the options' limits are too low.
     pub fn open(&self, id: GeneratorId, seed: i64) -> Result<Arc<dyn Generator>, Error> {
-        if id == GeneratorId::Minecraft {
+        if id.needs_packs() {
+            let terrain = if id == GeneratorId::Minecraft { &self.minecraft } else { &self.minecraft_v2 };
             let no_pack =
-                || Error::Request("the generator minecraft needs the terrain of some data packs".into());
-            return Ok(Arc::new(Minecraft::new(self.minecraft.as_ref().ok_or_else(no_pack)?, seed)));
+                || Error::Request(format!("the generator {id} needs the terrain of some data packs"));
+            return Ok(Arc::new(Minecraft::new(id, terrain.as_ref().ok_or_else(no_pack)?, seed)));
         }
         let graphs = if id.test_world().is_some() { None } else { Some(self.graphs()?.seed(seed)) };
         Ok(Arc::new(BuiltIn { id, seed, graphs }))

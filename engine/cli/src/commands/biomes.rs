@@ -91,9 +91,5 @@ fn write_chunk(args: &Args, biomes: &Biomes, position: [i32; 2], path: &Path) ->
 
 fn write(path: &Path, indices: &[u16], shape: &[usize], legend: Value) -> Result<()> {
     array::write_file(path, indices, shape)?;
-    if output::is_standard_stream(path) {
-        output::note(legend);
-        return Ok(());
-    }
-    output::print(legend)
+    output::print_legend(legend, path)
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 const HEIGHT: &str = "heights --min 0,0 --size 1,1 --pack base --pack p";
-const KINDS: [&str; 1] = ["density"];
+const KINDS: [&str; 3] = ["density", "ocean-floor", "world-surface"];
 
 /// Ground up to `top`, in settings that reach from `min_y` to 512.
 fn settings(folder: &Folder, min_y: i32, top: i32) -> Value {
@@ -123,4 +123,46 @@ fn the_contents_of_the_packs_are_listed() {
     assert_eq!(all["dimensions"][1], moon);
     assert_eq!(all["functions"], json!(["t:density"]));
     assert_mentions(&folder.fails(1, "list --pack base --preset flta"), &["minecraft:flat"]);
+}
+
+#[test]
+fn blocks_cover_what_the_settings_and_the_dimension_share() {
+    let folder = stack();
+    add(
+        &folder,
+        "t/dimension/low",
+        dimension(json!({"min_y": -32, "height": 64}), settings(&folder, 0, 400)),
+    );
+    let (legend, ids) = blocks(&folder, "--chunk 0,0 --pack base --pack p --dimension t:low");
+    assert_eq!([&legend["min_y"], &legend["height"]], [0, 32]);
+    assert_eq!(ids, ["stone"; 256 * 32]);
+}
+
+#[test]
+fn a_diff_sees_a_change_of_dimension() {
+    let folder = stack();
+    add(&folder, "t/worldgen/noise_settings/high", settings(&folder, 0, 90));
+    add(&folder, "minecraft/dimension/overworld", dimension(json!({"min_y": 0, "height": 48}), "t:high"));
+    let ran = folder.run("diff --pack base --against p --radius 0 --json").status(1);
+    let report: Value = serde_json::from_str(&ran.stdout()).unwrap();
+    assert_eq!([&report["blocks_changed"], &report["greatest_rise"]], [256 * 28, 28]);
+    assert_eq!(
+        report["dimension"][0],
+        json!({"field": "settings", "before": "minecraft:overworld", "after": "t:high"})
+    );
+    assert_eq!(report["files"][0], "data/minecraft/dimension/overworld.json");
+}
+
+#[cfg(feature = "world")]
+#[test]
+fn a_bare_world_follows_the_dimension_to_its_settings() {
+    let folder = stack();
+    add(&folder, "t/worldgen/noise_settings/high", settings(&folder, 0, 90));
+    add(&folder, "minecraft/dimension/overworld", dimension("overworld", "t:high"));
+    add(&folder, "t/dimension/moon", dimension("the_end", settings(&folder, 0, 70)));
+    folder.ok("world create w --generator minecraft --pack base --pack p");
+    let info = folder.json("world info w --json");
+    assert_eq!([&info["min_y"], &info["height"], &info["format"]], [0, 512, 1]);
+    let inline = "world create moon --generator minecraft --pack base --pack p --dimension t:moon";
+    assert_mentions(&folder.fails(1, inline), &["--generator minecraft_v2"]);
 }

@@ -1,7 +1,9 @@
+use orogen_generators::builtin::assemble;
+use orogen_generators::chunk::with_biomes;
 use proptest::prelude::*;
 
 use super::state;
-use crate::generators::GeneratedChunk;
+use crate::generators::{Biome, GeneratedChunk, MarkerKind};
 use crate::world::codec::{decode, encode, from_plain, to_plain};
 use crate::{Chunk, Section};
 
@@ -18,6 +20,46 @@ fn chunk(palettes: &[u16]) -> GeneratedChunk {
 fn palettes_of_every_width_come_back() {
     let chunk = chunk(&[1, 2, 255, 256, 257, 4096]);
     assert_eq!(decode([2, -3], &encode(&chunk)), Ok(chunk));
+}
+
+/// A chunk of five sections, whose quarts go through this many biomes in turn.
+fn chunk_with_biomes(count: u16) -> GeneratedChunk {
+    let ids = (0..count).map(|number| format!("t:biome_{number}")).collect();
+    let quarts = (0..5 * 64).map(|place| place % count).collect();
+    with_biomes(chunk(&[1; 5]).into_blocks(), ids, quarts).unwrap().into()
+}
+
+#[test]
+fn biomes_come_back_and_damage_to_them_is_refused() {
+    for count in [1, 2, 256, 257] {
+        let chunk = chunk_with_biomes(count);
+        assert_eq!(decode([2, -3], &encode(&chunk)), Ok(chunk));
+    }
+    let mut plain = to_plain(&chunk_with_biomes(2));
+    assert!(from_plain([2, -3], &plain[..plain.len() - 1]).is_err());
+    *plain.last_mut().unwrap() = 2;
+    assert_eq!(from_plain([2, -3], &plain), Err("the index 2 lies outside 2 biomes".into()));
+}
+
+#[test]
+fn a_surface_and_markers_come_back_and_damage_to_them_is_refused() {
+    let surface = assemble::surface([2.5; 17 * 17], [Biome::Taiga; 256]);
+    let marker = assemble::marker(MarkerKind::Turkey, [33, -4, -40]);
+    let whole = assemble::chunk(chunk(&[1]).into_blocks(), Some(surface), vec![marker]);
+    let plain = to_plain(&whole);
+    assert_eq!(from_plain([2, -3], &plain), Ok(whole));
+
+    let kind = to_plain(&chunk(&[1])).len() - 1;
+    let first_biome = kind + 1 + 4 * 17 * 17;
+    let marker_kind = first_biome + 256;
+    for place in [kind, first_biome, marker_kind] {
+        let mut damaged = plain.clone();
+        damaged[place] = 99;
+        assert!(from_plain([2, -3], &damaged).unwrap_err().contains("99"), "{place}");
+    }
+    for length in [kind, kind + 1, first_biome + 1, plain.len() - 1] {
+        assert!(from_plain([2, -3], &plain[..length]).is_err(), "{length}");
+    }
 }
 
 #[test]

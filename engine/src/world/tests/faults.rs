@@ -75,7 +75,7 @@ fn no_changed_byte_passes_for_another_world() {
 fn a_file_that_cannot_be_trusted_is_refused_and_left_alone() {
     type Spoil = fn(&Path);
     let cases: [(Spoil, &str); 6] = [
-        (|folder| tamper(folder, "PRAGMA user_version = 2"), "has format 2, which is newer"),
+        (|folder| tamper(folder, "PRAGMA user_version = 3"), "has format 3, which is newer"),
         (|folder| tamper(folder, "UPDATE world SET seed = seed + 1"), "fail their checksum"),
         (|folder| tamper(folder, "UPDATE world SET generator = 'biome_v9'"), "a later Orogen"),
         (|folder| fs::write(folder.join(FILE), "").unwrap(), "the header of an Orogen world"),

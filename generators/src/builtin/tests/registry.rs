@@ -1,4 +1,4 @@
-//! The registry, the catalogue and the stored details.
+//! The registry and the catalogue.
 
 use serde_json::json;
 
@@ -38,23 +38,6 @@ fn the_world_ends_with_an_error() {
         for at in [[100_000_000; 2], [-100_000_000; 2]] {
             assert_eq!(worker.generate(at).unwrap().blocks().position(), at);
         }
-    }
-}
-
-#[test]
-fn details_read_back_and_damage_is_refused() {
-    let chunk = survey(GeneratorId::BiomeV2).iter().find(|chunk| !chunk.markers().is_empty()).unwrap();
-    let mut bytes = Vec::new();
-    chunk.write_details(&mut bytes);
-    let read = |bytes: &[u8]| GeneratedChunk::from_details(chunk.blocks().clone(), bytes);
-    assert_eq!(read(&bytes).as_ref(), Ok(chunk));
-    for length in [0, 1, 1200, bytes.len() - 1] {
-        assert!(read(&bytes[..length]).is_err(), "{length}");
-    }
-    for place in [0, 1 + 4 * 289, 1 + 4 * 289 + 256] {
-        let mut bytes = bytes.clone();
-        bytes[place] = 99;
-        assert!(read(&bytes).is_err(), "{place}");
     }
 }
 

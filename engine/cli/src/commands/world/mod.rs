@@ -26,6 +26,7 @@ enum Command {
     Generate(generate::Args),
     Info(read::InfoArgs),
     Blocks(read::BlocksArgs),
+    Biomes(read::BiomesArgs),
     Verify(read::VerifyArgs),
     Render(read::RenderArgs),
 }
@@ -36,6 +37,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         Command::Generate(args) => return generate::run(args),
         Command::Info(args) => read::info(args)?,
         Command::Blocks(args) => read::blocks(args)?,
+        Command::Biomes(args) => read::biomes(args)?,
         Command::Verify(args) => read::verify(args)?,
         Command::Render(args) => read::render(args)?,
     }

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use orogen::Chunk;
 use orogen::world::{self, WorldReader};
 use serde_json::{Value, json};
 
 use crate::args::Coords;
 use crate::commands::blocks;
 use crate::eval::EvalArgs;
-use crate::{output, progress};
+use crate::{array, output, progress};
 
 /// Show a world's generator, id, format, number of chunks and digest
 ///
@@ -37,6 +38,7 @@ pub fn info(args: &InfoArgs) -> Result<()> {
         ("min_y", json!(info.min_y)),
         ("height", json!(info.height)),
         ("settings", json!(info.settings)),
+        ("dimension", json!(info.dimension)),
         ("format", json!(info.format)),
         ("chunks", json!(reader.count()?)),
         ("digest", json!(progress::spin("reading the chunks", || reader.digest())?)),
@@ -59,6 +61,22 @@ pub fn info(args: &InfoArgs) -> Result<()> {
 Examples:
   orogen world blocks valley --chunk -3,4 --out chunk.npy")]
 pub struct BlocksArgs {
+    #[command(flatten)]
+    chunk: ChunkArgs,
+}
+
+/// Write the biomes of a minecraft_v2 world's chunk, as `orogen biomes --chunk` does
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  orogen world biomes nether --chunk -3,4 --out biomes.npy")]
+pub struct BiomesArgs {
+    #[command(flatten)]
+    chunk: ChunkArgs,
+}
+
+#[derive(clap::Args)]
+struct ChunkArgs {
     /// The world's folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -72,17 +90,30 @@ pub struct BlocksArgs {
     eval: EvalArgs,
 }
 
-pub fn blocks(args: &BlocksArgs) -> Result<()> {
-    let (reader, [x, z]) = (WorldReader::open(&args.folder)?, args.chunk.0);
-    let chunk = match reader.chunk([x, z])? {
-        Some(stored) => stored,
-        None => {
-            let generated = reader.generator(&args.eval.world_options())?.worker().generate([x, z])?;
-            output::note(format_args!("chunk {x},{z} is not stored yet; this is how it will be generated"));
-            generated
+impl ChunkArgs {
+    fn read(&self) -> Result<Chunk> {
+        let reader = WorldReader::open(&self.folder)?;
+        let [x, z] = self.chunk.0;
+        if let Some(stored) = reader.chunk([x, z])? {
+            return Ok(stored.into_blocks());
         }
-    };
-    blocks::write(chunk.blocks(), &args.out)
+        let generated = reader.generator(&self.eval.world_options())?.worker().generate([x, z])?;
+        output::note(format_args!("chunk {x},{z} is not stored yet; this is how it will be generated"));
+        Ok(generated.into_blocks())
+    }
+}
+
+pub fn blocks(BlocksArgs { chunk: args }: &BlocksArgs) -> Result<()> {
+    blocks::write(&args.read()?, &args.out)
+}
+
+pub fn biomes(BiomesArgs { chunk: args }: &BiomesArgs) -> Result<()> {
+    let chunk = args.read()?;
+    let quarts =
+        chunk.biomes().context("only the worlds of the generator minecraft_v2 have biomes by quart")?;
+    array::write_file(&args.out, quarts, &[4, 4, chunk.height() as usize / 4])?;
+    let legend = json!({"min_y": chunk.min_y(), "height": chunk.height(), "palette": chunk.biome_ids()});
+    output::print_legend(legend, &args.out)
 }
 
 /// Check a world's file and every chunk in it

@@ -1,0 +1,191 @@
+//! `orogen diff`.
+
+mod summary;
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use orogen::{ChunkFiller, Dimension, Step, Terrain};
+use rayon::prelude::*;
+
+use self::summary::Summary;
+use crate::args::{Coords, WrongUsage};
+use crate::changes::{Changes, Pair};
+use crate::graph::{GraphArgs, report_fallback};
+use crate::{draw, output, progress};
+
+/// Chunks further out than this have blocks outside the 32-bit coordinates.
+const FURTHEST_CHUNK: u32 = (1 << 27) - 1;
+
+/// Show how terrain changes when other packs go on top
+///
+/// It compares every block within a disc of chunks, and names the deepest functions whose values differ. The exit
+/// status is 1 if any block or biome does.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  orogen diff --pack 26.3.jar --against my-pack --out changes.png
+  orogen diff --pack 26.3.jar --pack my-pack --against tweak.zip --center -30,12 --stage terrain --json
+  orogen diff --pack 26.2.jar --against-base 26.3.jar")]
+pub struct Args {
+    /// The packs that go on top
+    #[arg(long, value_name = "PATH", num_args = 1.., required_unless_present_any = ["against_base", "against_game"])]
+    against: Vec<PathBuf>,
+    /// Packs that take the place of --pack in the second terrain, such as another version's jar
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    against_base: Vec<PathBuf>,
+    /// Whose rules apply to the second terrain [default: --game, or what --against-base says]
+    #[arg(long, value_name = "VERSION")]
+    against_game: Option<String>,
+    /// The step after which chunks are compared. All but noise compare their biomes too
+    #[arg(long, value_enum, default_value = "noise")]
+    stage: Stage,
+    /// The chunk in the middle
+    #[arg(long, value_name = "X,Z", default_value = "0,0")]
+    center: Coords<2>,
+    /// In chunks
+    #[arg(long, value_name = "R", default_value = "8", value_parser = clap::value_parser!(u32).range(..=256))]
+    radius: u32,
+    /// Draw a PNG map: red where the ground rose, blue where it sank, yellow where only other blocks changed
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    graph: GraphArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Stage {
+    /// Biomes alone
+    Biomes,
+    /// Ground, seas and aquifers
+    Noise,
+    /// With surface or material rules
+    Surface,
+    /// With carvers too
+    Terrain,
+}
+
+impl Stage {
+    fn step(self) -> Step {
+        match self {
+            Self::Biomes => Step::Biomes,
+            Self::Noise => Step::Noise,
+            Self::Surface => Step::Surface,
+            Self::Terrain => Step::Terrain,
+        }
+    }
+}
+
+/// One of the two worlds.
+struct Side {
+    dimension: Dimension,
+    terrain: Terrain,
+    /// The heights at which its chunks can hold anything to compare.
+    range: Range<i32>,
+}
+
+impl Side {
+    fn load(graph: &GraphArgs, stage: Stage) -> Result<Self> {
+        let dimension = graph.dimension()?;
+        if stage == Stage::Noise {
+            return Ok(Self {
+                terrain: graph.bare_terrain_of(&dimension)?,
+                range: dimension.terrain_range(),
+                dimension,
+            });
+        }
+        let range = dimension.min_y()..dimension.min_y() + dimension.height().cast_signed();
+        Ok(Self { terrain: graph.terrain_of(&dimension, stage.step())?, range, dimension })
+    }
+}
+
+impl Args {
+    fn second_graph(&self) -> GraphArgs {
+        let mut graph = self.graph.clone();
+        if !self.against_base.is_empty() {
+            graph.packs.clone_from(&self.against_base);
+            graph.game = None;
+        }
+        graph.on_top.clone_from(&self.against);
+        graph.game = self.against_game.clone().or(graph.game);
+        graph
+    }
+
+    fn chunks(&self) -> Result<Vec<[i32; 2]>> {
+        let [x, z] = self.center.0;
+        let radius = self.radius as i32;
+        let inside = |at: i32| at.unsigned_abs() + self.radius <= FURTHEST_CHUNK;
+        ensure!(
+            inside(x) && inside(z),
+            "the region reaches past the 32-bit coordinates; --center is in chunks"
+        );
+        let square = (-radius..=radius).flat_map(|dz| (-radius..=radius).map(move |dx| [dx, dz]));
+        let disc = square.filter(|[dx, dz]| dx * dx + dz * dz <= radius * radius);
+        Ok(disc.map(|[dx, dz]| [x + dx, z + dz]).collect())
+    }
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    if let Some(path) = &args.out {
+        ensure!(
+            !output::is_standard_stream(path),
+            WrongUsage("standard output has the report, so --out needs a file")
+        );
+        output::check_writable(path)?;
+    }
+    args.graph.threads.start()?;
+    let positions = args.chunks()?;
+    let seed = args.graph.seed();
+    let before = Side::load(&args.graph, args.stage)?;
+    let after = Side::load(&args.second_graph(), args.stage)?;
+    let span = before.range.start.min(after.range.start)..before.range.end.max(after.range.end);
+    let sides = Pair { before: &before, after: &after };
+
+    let changes = compare(fillers(sides, args.stage, seed), args.stage.step(), span.start, &positions)?;
+    report_fallback(before.terrain.fallback());
+    if let Some(path) = &args.out {
+        let picture = draw::changes::draw(&changes, args.center.0, args.radius);
+        output::write_file(path, |out| out.write_all(&picture.to_png()))?;
+    }
+    let summary = Summary::new(sides, span, seed, &changes)?;
+    let printed = if args.json {
+        output::print(format_args!("{:#}", summary.to_json()))
+    } else {
+        output::write_stdout(|out| summary.write_text(out))
+    };
+    output::verdict(summary.is_unchanged(), printed)
+}
+
+fn fillers(sides: Pair<&Side>, stage: Stage, seed: i64) -> Pair<ChunkFiller> {
+    let is_across_eras = sides.map(|side| side.terrain.precision()).differs();
+    sides.map(|side| {
+        let mut filler = side.terrain.filler(seed);
+        filler.set_fluid_ticks(false);
+        if is_across_eras && stage == Stage::Noise {
+            // Only the old era has them at this step, which is no change in the finished world.
+            filler.set_ore_veins(false);
+        }
+        filler
+    })
+}
+
+fn compare(
+    fillers: Pair<ChunkFiller>,
+    step: Step,
+    bottom: i32,
+    positions: &[[i32; 2]],
+) -> Result<Vec<Changes>, orogen::Error> {
+    let bar = progress::bar(positions.len() as u64, "chunks");
+    let compare_one = |fillers: &mut Pair<ChunkFiller>, &position: &[i32; 2]| {
+        let before = fillers.before.chunk(position, step)?;
+        let after = fillers.after.chunk(position, step)?;
+        bar.inc(1);
+        Ok(Changes::find(Pair { before: &before, after: &after }, bottom))
+    };
+    positions.par_iter().map_with(fillers, compare_one).collect()
+}
