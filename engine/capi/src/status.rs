@@ -1,5 +1,8 @@
 //! Failures, and the guard that keeps panics on this side of the boundary.
 
+#[cfg(test)]
+mod tests;
+
 use std::any::Any;
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
@@ -36,7 +39,7 @@ impl OrogenError {
     fn of_panic(payload: &(dyn Any + Send)) -> Self {
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let cause = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no cause was given");
-        Self { status: OROGEN_ERROR_INTERNAL, message: c_string(&format!("a bug in Orogen: {cause}")) }
+        Error::Internal(cause.to_owned()).into()
     }
 }
 

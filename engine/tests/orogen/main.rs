@@ -3,3 +3,4 @@
 mod generators;
 mod hosting;
 mod overworld;
+mod panics;

@@ -39,11 +39,13 @@ impl Islands {
 
     /// The density at a block, computed in the plainest way.
     pub fn reference<T: Real>(&self, x: i32, z: i32) -> T {
-        let (p, q) = (x / 8, z / 8);
+        let p = x / 8;
+        let q = z / 8;
         let mut height = starting_height::<T>(p, q);
         for a in -REACH..=REACH {
             for b in -REACH..=REACH {
-                let (cx, cz) = (p / 2 + a, q / 2 + b);
+                let cx = p / 2 + a;
+                let cz = q / 2 + b;
                 if self.has_island::<T>(cx, cz) {
                     let island = island_height(steepness(cx, cz), p % 2 - 2 * a, q % 2 - 2 * b);
                     height = if island > height { island } else { height };
@@ -103,7 +105,8 @@ pub(super) fn steepness(cx: i32, cz: i32) -> f32 {
 /// The height of an island `u` and `v` half chunks from its centre.
 #[inline(always)]
 pub(super) fn island_height(steepness: f32, u: i32, v: i32) -> f32 {
-    let (u, v) = (u as f32, v as f32);
+    let u = u as f32;
+    let v = v as f32;
     (100.0 - (u * u + v * v).sqrt() * steepness).clamp(-100.0, 80.0)
 }
 
@@ -115,11 +118,14 @@ pub(super) fn density<T: Real>(height: f32) -> T {
 /// Simplex noise in two dimensions, over the permutation of `table`.
 pub fn simplex(table: &Octave, x: f64, y: f64) -> f64 {
     let skew = (x + y) * SKEW;
-    let (i, j) = (floor_to_int(x + skew), floor_to_int(y + skew));
+    let i = floor_to_int(x + skew);
+    let j = floor_to_int(y + skew);
     let unskew = f64::from(i.wrapping_add(j)) * UNSKEW;
-    let (x, y) = (x - (f64::from(i) - unskew), y - (f64::from(j) - unskew));
+    let x = x - (f64::from(i) - unskew);
+    let y = y - (f64::from(j) - unskew);
     let term = |a: i32, b: i32, shift: f64| {
-        let (u, v) = (x - f64::from(a) + shift, y - f64::from(b) + shift);
+        let u = x - f64::from(a) + shift;
+        let v = y - f64::from(b) + shift;
         let e = 0.5 - u * u - v * v;
         if e < 0.0 {
             return 0.0;

@@ -69,12 +69,16 @@ impl Octave {
             let cell = floor_to_int(shifted);
             (cell, shifted - f64::from(cell))
         };
-        let ((ix, dx), (iy, dy), (iz, dz)) = (split(0), split(1), split(2));
+        let (ix, dx) = split(0);
+        let (iy, dy) = split(1);
+        let (iz, dz) = split(2);
         let drop = smear.map_or(0.0, |step| {
             let height = if 0.0 <= position[1] && position[1] < dy { position[1] } else { dy };
             f64::from(floor_to_int(height / step + SMEAR_SLACK)) * step
         });
-        let (u, v, w) = (T::from_f64(dx), T::from_f64(dy - drop), T::from_f64(dz));
+        let u = T::from_f64(dx);
+        let v = T::from_f64(dy - drop);
+        let w = T::from_f64(dz);
 
         let corner = |a: i32, b: i32, c: i32| {
             let hash = self.permute(ix, a);
@@ -86,7 +90,9 @@ impl Octave {
             };
             term(gx, u, a) + term(gy, v, b) + term(gz, w, c)
         };
-        let (tx, ty, tz) = (fade(u), fade(T::from_f64(dy)), fade(w));
+        let tx = fade(u);
+        let ty = fade(T::from_f64(dy));
+        let tz = fade(w);
         let edge = |b, c| lerp(tx, corner(0, b, c), corner(1, b, c));
         lerp(tz, lerp(ty, edge(0, 0), edge(1, 0)), lerp(ty, edge(0, 1), edge(1, 1)))
     }

@@ -136,7 +136,8 @@ impl<'a> Stack<'a> {
                 count += 1;
             }
         }
-        let ([x, y, z], mut values) = (&packed, ArrayVec::<Lanes<T>, MAX_VECTORS>::new());
+        let [x, y, z] = &packed;
+        let mut values = ArrayVec::<Lanes<T>, MAX_VECTORS>::new();
         let mut full = [u16::MAX; MAX_VECTORS];
         full[x.len() - 1] >>= x.len() * LANES - count;
         values.extend(x.iter().map(|_| [T::default(); LANES]));

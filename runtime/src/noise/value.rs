@@ -23,20 +23,24 @@ impl ValueNoise {
     /// at least 2⁵¹ in magnitude counts as 0.
     #[inline(always)]
     pub fn sample(&self, x: f64, z: f64) -> f32 {
-        let ((ix, tx), (iz, tz)) = (split(x), split(z));
+        let (ix, tx) = split(x);
+        let (iz, tz) = split(z);
         blend(tx, tz, self.heights(ix, iz))
     }
 
     /// The heights at the corners of a cell, along x first, in units of 2⁻²⁴.
     #[inline(always)]
     fn heights(&self, ix: u32, iz: u32) -> [u32; 4] {
-        let (ix, iz) = (ix.wrapping_add(self.keys[0]), iz.wrapping_add(self.keys[1]));
+        let ix = ix.wrapping_add(self.keys[0]);
+        let iz = iz.wrapping_add(self.keys[1]);
         // The keys enter twice so that two noises are not translations of one lattice.
         let column = |ix: u32| scramble(ix) ^ self.keys[1];
         let row = |iz: u32| iz.wrapping_mul(0x9E37_79B1) ^ self.keys[0];
         let height = |column: u32, row: u32| scramble(column.wrapping_add(row)) >> 8;
-        let (west, east) = (column(ix), column(ix.wrapping_add(1)));
-        let (north, south) = (row(iz), row(iz.wrapping_add(1)));
+        let west = column(ix);
+        let east = column(ix.wrapping_add(1));
+        let north = row(iz);
+        let south = row(iz.wrapping_add(1));
         [height(west, north), height(east, north), height(west, south), height(east, south)]
     }
 
@@ -72,7 +76,8 @@ impl Job for Samples<'_> {
             if lanes == 0 {
                 continue;
             }
-            let (mut cells, mut weights) = ([[0; LANES]; 2], [[0.0; LANES]; 2]);
+            let mut cells = [[0; LANES]; 2];
+            let mut weights = [[0.0; LANES]; 2];
             for (axis, values) in [&self.x[vector], &self.z[vector]].into_iter().enumerate() {
                 for (lane, &value) in values.iter().enumerate() {
                     (cells[axis][lane], weights[axis][lane]) = split(value);

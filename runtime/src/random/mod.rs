@@ -67,7 +67,8 @@ impl Lcg {
 
     /// Discards `steps` steps, in logarithmic time.
     pub fn skip(&mut self, mut steps: u64) {
-        let (mut multiplier, mut increment) = (Self::MULTIPLIER, Self::INCREMENT);
+        let mut multiplier = Self::MULTIPLIER;
+        let mut increment = Self::INCREMENT;
         while steps != 0 {
             if steps & 1 == 1 {
                 self.0 = self.0.wrapping_mul(multiplier).wrapping_add(increment) & Self::MASK;

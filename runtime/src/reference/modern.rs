@@ -40,7 +40,8 @@ impl Walk<'_> {
     }
 
     fn min(&mut self, this: &Visit, left: NodeId, right: NodeId) -> Step<f32> {
-        let ([left_lo, left_hi], [right_lo, right_hi]) = (self.range(left), self.range(right));
+        let [left_lo, left_hi] = self.range(left);
+        let [right_lo, right_hi] = self.range(right);
         if left_hi < right_lo {
             return self.single(this, left);
         }
@@ -61,7 +62,8 @@ impl Walk<'_> {
     }
 
     fn max(&mut self, this: &Visit, left: NodeId, right: NodeId) -> Step<f32> {
-        let ([left_lo, left_hi], [right_lo, right_hi]) = (self.range(left), self.range(right));
+        let [left_lo, left_hi] = self.range(left);
+        let [right_lo, right_hi] = self.range(right);
         if left_lo > right_hi {
             return self.single(this, left);
         }

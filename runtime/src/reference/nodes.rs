@@ -12,7 +12,8 @@ use crate::Field;
 
 impl Walk<'_> {
     pub(super) fn value(&mut self, this: &Visit) -> Step<f64> {
-        let (graph, hooks) = (self.graph, self.env.hooks);
+        let graph = self.graph;
+        let hooks = self.env.hooks;
         let modern = graph.era == Era::Modern;
         let block = this.at.wrapped();
         let [x, y, z] = block;

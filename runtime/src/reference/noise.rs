@@ -30,7 +30,8 @@ impl Walk<'_> {
                 *coordinate += shift.map_or(Ok(0.0), |shift| self.child(this, shift))?;
             }
         } else if let Path::Volume(_) = this.at.path {
-            let (layers, octaves) = (&self.reference.stacks[noise][0], self.env.tables.noise(noise));
+            let layers = &self.reference.stacks[noise][0];
+            let octaves = self.env.tables.noise(noise);
             let position = |layer: &Layer| {
                 let scale = at_frequency(scale, layer);
                 from_fn(|axis| block[axis] * scale[axis])
@@ -51,7 +52,8 @@ impl Walk<'_> {
     }
 
     pub(super) fn noise_at(&self, noise: NoiseId, position: [f64; 3]) -> f64 {
-        let (stacks, octaves) = (&self.reference.stacks[noise], self.env.tables.noise(noise));
+        let stacks = &self.reference.stacks[noise];
+        let octaves = self.env.tables.noise(noise);
         match self.graph.era {
             Era::Modern => modern_stack(&stacks[0], octaves, |layer| at_frequency(position, layer)).into(),
             Era::Old => {
@@ -65,7 +67,8 @@ impl Walk<'_> {
     pub(super) fn blended_noise(&self, node: NodeId, fields: &BlendedNoise, block: [i32; 3]) -> f64 {
         let BlendedStacks { low, high, selector, xz, y } = &self.reference.blended[&node];
         let octaves = self.env.tables.blended();
-        let (scale, factor) = ([*xz, *y, *xz], [fields.xz_factor, fields.y_factor, fields.xz_factor]);
+        let scale = [*xz, *y, *xz];
+        let factor = [fields.xz_factor, fields.y_factor, fields.xz_factor];
         let [width, height] = fields.cell.unwrap_or([1, 1]);
         let index: [f64; 3] = from_fn(|axis| fdiv(block[axis], [width, height, width][axis]).into());
         let position = from_fn(|axis| index[axis] * scale[axis]);

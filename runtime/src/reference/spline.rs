@@ -20,8 +20,10 @@ impl Walk<'_> {
             let v = value(end)?;
             return Ok(if end.derivative == 0.0 { v } else { v + end.derivative * (c - end.location) });
         }
-        let (low, high) = (&points[above - 1], &points[above]);
-        let (v0, v1) = (value(low)?, value(high)?);
+        let low = &points[above - 1];
+        let high = &points[above];
+        let v0 = value(low)?;
+        let v1 = value(high)?;
         let w = high.location - low.location;
         let t = (c - low.location) / w;
         let r = v1 - v0;
@@ -33,7 +35,8 @@ impl Walk<'_> {
 
 /// The game's search for the first location above `c`. Its exact steps matter when they do not ascend.
 fn bisect(points: &[SplinePoint], c: f32) -> usize {
-    let (mut first, mut len) = (0, points.len());
+    let mut first = 0;
+    let mut len = points.len();
     while len > 0 {
         let half = len / 2;
         if c < points[first + half].location {

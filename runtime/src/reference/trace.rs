@@ -40,7 +40,8 @@ impl Trace {
         let reference = Reference::new(Arc::clone(graph));
         let limits = &limits.into();
         reference.check_nesting(root, limits)?;
-        let (tables, hooks) = (Tables::new(graph, seed), Hooks::default());
+        let tables = Tables::new(graph, seed);
+        let hooks = Hooks::default();
         let env = Env { tables: &tables, hooks: &hooks, limits, cancel: None };
         let mut walk = Walk::new(&reference, &env);
         walk.trace = Some(Box::default());

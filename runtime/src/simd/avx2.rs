@@ -74,7 +74,8 @@ impl Words {
                 _mm256_add_epi32(_mm256_set1_epi32(4 * part), _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3));
             let both =
                 _mm256_srlv_epi32(_mm256_permutevar8x32_epi32(self.0, lanes), _mm256_set1_epi64x(4 << 32));
-            let (codes, zero) = (Self(_mm256_and_si256(both, _mm256_set1_epi8(15))), _mm256_setzero_si256());
+            let codes = Self(_mm256_and_si256(both, _mm256_set1_epi8(15)));
+            let zero = _mm256_setzero_si256();
             let [x, y, z] = &TOP_BYTES;
             [
                 Line([zero, codes.shuffle(x).0]),
@@ -168,7 +169,8 @@ impl Isa for Avx2 {
         // SAFETY: proven, and the masks are two registers of plain integers.
         unsafe {
             let [low, high]: [__m256i; 2] = std::mem::transmute(*masks);
-            let (lanes, zero) = (_mm256_set1_epi16(lanes as i16), _mm256_setzero_si256());
+            let lanes = _mm256_set1_epi16(lanes as i16);
+            let zero = _mm256_setzero_si256();
             let low = _mm256_cmpeq_epi16(_mm256_and_si256(low, lanes), zero);
             let high = _mm256_cmpeq_epi16(_mm256_and_si256(high, lanes), zero);
             !_mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high)))

@@ -74,7 +74,8 @@ impl<const VBMI: bool> Isa for Avx512<VBMI> {
         let Many([low, high]) = whole + Floats::splat(self, ROUNDER);
         // SAFETY: proven, and the array is a register of plain integers.
         unsafe {
-            let (low, high) = (_mm512_castpd_si512(low.0), _mm512_castpd_si512(high.0));
+            let low = _mm512_castpd_si512(low.0);
+            let high = _mm512_castpd_si512(high.0);
             let even: __m512i =
                 std::mem::transmute([0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30u32]);
             let first_bytes = _mm512_set4_epi32(0x0C0C_0C0C, 0x0808_0808, 0x0404_0404, 0);
@@ -94,16 +95,16 @@ impl<const VBMI: bool> Isa for Avx512<VBMI> {
         unsafe {
             let [a, b, c, d]: [__m512i; 4] = std::mem::transmute(table.0);
             if VBMI {
-                let (low, high) =
-                    (_mm512_permutex2var_epi8(a, bytes, b), _mm512_permutex2var_epi8(c, bytes, d));
+                let low = _mm512_permutex2var_epi8(a, bytes, b);
+                let high = _mm512_permutex2var_epi8(c, bytes, d);
                 return Words(_mm512_mask_blend_epi8(_mm512_movepi8_mask(bytes), low, high));
             }
             // Fetches the 16-bit entries that hold the even bytes' answers, and then the odd bytes'.
             let mut found = [bytes, _mm512_srli_epi16::<8>(bytes)];
             for index in &mut found {
                 let entry = _mm512_srli_epi16::<1>(*index);
-                let (low, high) =
-                    (_mm512_permutex2var_epi16(a, entry, b), _mm512_permutex2var_epi16(c, entry, d));
+                let low = _mm512_permutex2var_epi16(a, entry, b);
+                let high = _mm512_permutex2var_epi16(c, entry, d);
                 let pair = _mm512_mask_blend_epi16(
                     _mm512_test_epi16_mask(*index, _mm512_set1_epi16(128)),
                     low,
@@ -244,7 +245,8 @@ impl<const VBMI: bool> Vector for F64<VBMI> {
     fn gradients(Words(codes): Words) -> [Words; 2] {
         // SAFETY: proven.
         unsafe {
-            let (low, high) = (_mm512_castsi512_si256(codes), _mm512_extracti64x4_epi64::<1>(codes));
+            let low = _mm512_castsi512_si256(codes);
+            let high = _mm512_extracti64x4_epi64::<1>(codes);
             [Words(_mm512_cvtepu32_epi64(low)), Words(_mm512_cvtepu32_epi64(high))]
         }
     }

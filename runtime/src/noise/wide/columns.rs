@@ -120,7 +120,8 @@ impl<T: Sample> Lines<T> {
         wraps: bool,
     ) {
         const NUMBERS: [f64; LINES] = {
-            let (mut numbers, mut line) = ([0.0; LINES], 0);
+            let mut numbers = [0.0; LINES];
+            let mut line = 0;
             while line < LINES {
                 numbers[line] = line as f64;
                 line += 1;
@@ -219,11 +220,13 @@ impl<V: Vector> Slab<'_, V> {
             gradients.push(self.gradients(edges[file], row));
         }
         for part in 0..V::PARTS {
-            let (v, mut begun) = (self.y.distances(isa, part), ArrayVec::<_, MAX_VECTORS>::new());
+            let v = self.y.distances(isa, part);
+            let mut begun = ArrayVec::<_, MAX_VECTORS>::new();
             for (column, gradients) in set_bits(self.any).zip(&gradients) {
                 if V::PARTS == 1 || self.wanted[part] >> column & 1 != 0 {
                     let [file, row] = grid.lines_of(column);
-                    let (u, w) = (lines.distances(isa, file), lines.distances(isa, row));
+                    let u = lines.distances(isa, file);
+                    let w = lines.distances(isa, row);
                     let values = corners!(|corner, a, b, c| V::column_dot(
                         gradients,
                         part,
@@ -283,8 +286,8 @@ impl<V: Vector> Slab<'_, V> {
         let along_z = corners!(|corner, _, _, _| V::component(gradients, part, corner, 2));
         let y_terms = corners!(|corner, _, b, _| V::component(gradients, part, corner, 1) * v[b]);
         for file in files {
-            let (u, weight) =
-                (lines.distances(isa, file % LINES), V::splat(isa, lines.weights[file % LINES]));
+            let u = lines.distances(isa, file % LINES);
+            let weight = V::splat(isa, lines.weights[file % LINES]);
             let terms = corners!(|corner, a, _, _| along_x[corner].exact_mul_add(u[a], y_terms[corner]));
             for column in set_bits(columns & grid.in_files(file..file + 1)) {
                 let [_, row] = grid.lines_of(column);

@@ -7,6 +7,9 @@ use crate::noise::{MAX_VECTORS, set_bits};
 /// The most lines that a grid has.
 pub(super) const LINES: usize = 2 * MAX_VECTORS;
 
+/// The binary places of [`Grid::per_row`]. They make the quotient exact for two numbers up to 32.
+const PER_ROW_BITS: u32 = 10;
+
 /// Some columns, each at the crossing of two *lines*: a *file* of one x, and a *row* of one z. The files are
 /// numbered first. Sets of columns are the bits of a word.
 ///
@@ -18,8 +21,9 @@ pub(super) struct Grid {
     pub lines: usize,
     /// The columns in each row, if they are a rectangle, or else 0.
     pub width: usize,
-    /// 2¹⁰ over the columns in each row, rounded up.
+    /// The reciprocal of the columns in each row, rounded up, which spares a division.
     per_row: usize,
+    /// The columns of the first file.
     first_file: u32,
 }
 
@@ -32,8 +36,11 @@ impl Grid {
     pub(super) fn find(&mut self, x: &[f64], z: &[f64], wanted: u32) {
         let count = x.len();
         let width = z.iter().position(|other| other.to_bits() != z[0].to_bits()).unwrap_or(count);
-        let (mut misfit, mut start) = (0, 0);
-        (self.files, self.lines, self.width) = (width, width, width);
+        let mut misfit = 0;
+        let mut start = 0;
+        self.files = width;
+        self.lines = width;
+        self.width = width;
         while start < count {
             let row = z[start];
             for ((x, z), file) in x[start..].iter().zip(&z[start..]).zip(&x[..width]) {
@@ -46,19 +53,21 @@ impl Grid {
         }
         if misfit == 0 {
             self.coordinates[..width].copy_from_slice(&x[..width]);
-            self.per_row = 1024u32.div_ceil(width as u32) as usize;
+            self.per_row = (1u32 << PER_ROW_BITS).div_ceil(width as u32) as usize;
             return;
         }
-        *self = Self { files: count, lines: 2 * count, per_row: 1024, first_file: 1, ..Self::EMPTY };
+        *self =
+            Self { files: count, lines: 2 * count, per_row: 1 << PER_ROW_BITS, first_file: 1, ..Self::EMPTY };
         for column in set_bits(wanted) {
-            (self.coordinates[column], self.coordinates[count + column]) = (x[column], z[column]);
+            self.coordinates[column] = x[column];
+            self.coordinates[count + column] = z[column];
         }
     }
 
     /// The file and the row of a column.
     #[inline(always)]
     pub(super) fn lines_of(&self, column: usize) -> [usize; 2] {
-        let row = (column * self.per_row) >> 10;
+        let row = (column * self.per_row) >> PER_ROW_BITS;
         [(column - row * self.width) % MAX_VECTORS, (self.files + row) % LINES]
     }
 

@@ -94,7 +94,8 @@ impl Group {
                     *rest &= !(1 << lane);
                     group.vectors |= 1 << vector;
                     for ((low, high), chunk) in group.chunks.iter_mut().zip(chunk) {
-                        (*low, *high) = (chunk.min(*low), chunk.max(*high));
+                        *low = chunk.min(*low);
+                        *high = chunk.max(*high);
                     }
                 }
             }
@@ -123,9 +124,11 @@ fn candidates<I: Isa>(isa: I, islands: &Islands, cx: i32, cz: i32) -> u16 {
         + Floats::splat(isa, cx.into());
     let y = Coordinates::<I>::splat(isa, cz.into());
     let skew = (x + y) * Floats::splat(isa, SKEW);
-    let (i, j) = ((x + skew).floor(), (y + skew).floor());
+    let i = (x + skew).floor();
+    let j = (y + skew).floor();
     let unskew = (i + j) * Floats::splat(isa, UNSKEW);
-    let (x, y) = (x - (i - unskew), y - (j - unskew));
+    let x = x - (i - unskew);
+    let y = y - (j - unskew);
     let rows =
         isa.look_up(&islands.table.permutation, isa.add_bytes(isa.low_bytes(j), isa.splat_word(Y_STEPS)));
     let columns = isa.add_bytes(isa.low_bytes(i), isa.splat_word(X_STEPS));
@@ -139,18 +142,18 @@ fn candidates<I: Isa>(isa: I, islands: &Islands, cx: i32, cz: i32) -> u16 {
         let zero = I::F64::splat(isa, 0.0);
         let mut sum = zero;
         for corner in 0..4 {
-            let (a, b) = ((corner & 1) as f64, (corner >> 1) as f64);
+            let a = (corner & 1) as f64;
+            let b = (corner >> 1) as f64;
             let u = x[part] + Floats::splat(isa, (a + b) * UNSKEW - a);
             let v = y[part] + Floats::splat(isa, (a + b) * UNSKEW - b);
             let e = I::F64::splat(isa, 0.5) - u * u - v * v;
             let e = e.if_less(zero, zero, e);
-            let (along_x, along_y) = (
-                I::F64::component(gradients, part, 2 * corner, 0),
-                I::F64::component(gradients, part, 2 * corner, 1),
-            );
+            let along_x = I::F64::component(gradients, part, 2 * corner, 0);
+            let along_y = I::F64::component(gradients, part, 2 * corner, 1);
             sum = sum + (e * e) * (e * e) * along_x.exact_mul_add(u, along_y * v);
         }
         let sum = sum * stretch(isa);
+        // The simplex noise is 70 times the sum.
         found |= sum.less(Floats::splat(isa, CANDIDATE / 70.0)) << (part * I::F64::WIDTH);
     }
     found

@@ -25,7 +25,9 @@ macro_rules! corners {
     (@each [$($n:literal)*] $nibble:ident, $a:pat_param, $b:pat_param, $c:pat_param, $value:expr) => {
         [$({
             let $nibble: usize = $n;
-            let ($a, $b, $c) = ($nibble >> 1 & 1, $nibble >> 2, $nibble & 1);
+            let $a = $nibble >> 1 & 1;
+            let $b = $nibble >> 2;
+            let $c = $nibble & 1;
             $value
         }),*]
     };
@@ -56,6 +58,8 @@ pub(super) struct Reach {
 impl Reach {
     /// Up to here nothing saturates, and [`Doubles::floor`] can count the periods.
     const FAR: f64 = (1u128 << 70) as f64;
+    /// With a smaller step of smearing, the number of steps in a cell could pass 2³¹ and saturate.
+    const LEAST_SMEAR: f64 = 1e-9;
     /// Up to here wrapping changes nothing.
     const NEAR: f64 = PERIOD / 4.0;
 
@@ -66,8 +70,7 @@ impl Reach {
         for layer in layers {
             greatest =
                 greatest.max(layer.xz_frequency.abs().to_bits()).max(layer.y_frequency.abs().to_bits());
-            // With a smaller step, the number of steps in a cell could saturate.
-            if layer.smear.is_some_and(|step| !(1e-9..Self::FAR).contains(&step)) {
+            if layer.smear.is_some_and(|step| !(Self::LEAST_SMEAR..Self::FAR).contains(&step)) {
                 return Err(Unfit::OutOfRange);
             }
         }
@@ -222,7 +225,9 @@ pub(super) fn begin_sample<V: Vector>(
     [x, y, z]: [&Axis<V>; 3],
     part: usize,
 ) -> [V; 4] {
-    let (u, v, w) = (x.distances(isa, part), y.distances(isa, part), z.distances(isa, part));
+    let u = x.distances(isa, part);
+    let v = y.distances(isa, part);
+    let w = z.distances(isa, part);
     blend_x(x.weight[part], corners!(|corner, a, b, c| V::dot(gradients, part, corner, [u[a], v[b], w[c]])))
 }
 

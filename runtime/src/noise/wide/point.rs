@@ -35,12 +35,15 @@ fn sum<I: Isa, V: Vector<Isa = I>>(
     let mut sum = V::Scalar::default();
     for layers in stack.layers.chunks(I::BLOCK) {
         let [mut xz_frequency, mut y_frequency, mut x_offset, mut y_offset, mut z_offset] = [[0.0; LANES]; 5];
-        let (mut steps, mut smears) = ([NO_SMEAR; LANES], false);
+        let mut steps = [NO_SMEAR; LANES];
+        let mut smears = false;
         for (lane, layer) in layers.iter().enumerate() {
-            (xz_frequency[lane], y_frequency[lane]) = (layer.xz_frequency, layer.y_frequency);
+            xz_frequency[lane] = layer.xz_frequency;
+            y_frequency[lane] = layer.y_frequency;
             [x_offset[lane], y_offset[lane], z_offset[lane]] = stack.octave(layer).offset;
             if let Some(step) = smear_step(layer) {
-                (steps[lane], smears) = (step, true);
+                steps[lane] = step;
+                smears = true;
             }
         }
         let frequency = Coordinates::<I>::load(isa, &xz_frequency);

@@ -50,7 +50,8 @@ impl<T: Sample> Job for Points<'_, T> {
 #[inline(always)]
 fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Result<(), Unfit> {
     let Points { stack, x, y, z, mask, out } = job;
-    let (mut blocks, mut lanes) = (ArrayVec::<_, { MAX_VECTORS * LANES / 4 }>::new(), 0);
+    let mut blocks = ArrayVec::<_, { MAX_VECTORS * LANES / 4 }>::new();
+    let mut lanes = 0;
     for (vector, &mask) in mask.iter().enumerate() {
         lanes += mask.count_ones() as usize;
         for index in 0..LANES / I::BLOCK {
@@ -87,7 +88,8 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
     let zero = Floats::constant(isa, 0.0);
     let mut placed = [[Axis::<V> { cell: isa.splat_word(0), distance: zero, weight: zero }; 3]; GROUP];
     for layer in stack.layers {
-        let (octave, wraps) = (stack.octave(layer), reach.wraps);
+        let octave = stack.octave(layer);
+        let wraps = reach.wraps;
         let frequency = Coordinates::<I>::splat(isa, layer.xz_frequency);
         if let Heights::Level(y) = y {
             let heights = Axis::heights(isa, Floats::splat(isa, y), layer, octave, wraps);
@@ -97,7 +99,8 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
         }
         for group in blocks.chunks(GROUP) {
             for (block, placed) in group.iter().zip(&mut placed) {
-                let (x, z) = (frequency * block.load(isa, x), frequency * block.load(isa, z));
+                let x = frequency * block.load(isa, x);
+                let z = frequency * block.load(isa, z);
                 placed[0] = Axis::new(isa, x, Floats::splat(isa, octave.offset[0]), wraps);
                 placed[2] = Axis::new(isa, z, Floats::splat(isa, octave.offset[2]), wraps);
                 if let Heights::Each(y) = y {
