@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use orogen_generators::minecraft::{self, HeightKind, Substance};
 use rayon::prelude::*;
 
-use crate::{Chunk, Error, Hooks, Step, Volume};
+use crate::{Chunk, Error, Explanation, Hooks, Step, Volume};
 
 /// One worker's maker of chunks, for a [`Terrain`](crate::Terrain) under one seed.
 ///
@@ -42,8 +42,8 @@ impl ChunkFiller {
     /// ```
     /// use orogen::{Options, Packs, Step};
     ///
-    /// let terrain = Packs::embedded().dimension(&Options::default())?.terrain(Step::Noise)?;
-    /// let chunk = terrain.filler(42).chunk([3, -7], Step::Noise)?;
+    /// let terrain = Packs::embedded().dimension(&Options::default())?.terrain(Step::Terrain)?;
+    /// let chunk = terrain.filler(42).chunk([3, -7], Step::Terrain)?;
     /// assert_eq!((chunk.min_y(), chunk.height()), (terrain.min_y(), terrain.height()));
     /// # Ok::<(), orogen::Error>(())
     /// ```
@@ -64,6 +64,25 @@ impl ChunkFiller {
         positions
             .par_iter()
             .try_for_each_with(self.clone(), |filler, &at| filler.chunk(at, step).map(&receive))
+    }
+
+    /// Says what the block at `[x, y, z]` in the world is after `step`, and which density, aquifer, rule or carver
+    /// made it so. It takes as long as several chunks.
+    ///
+    /// ```
+    /// use orogen::{Options, Packs, Step};
+    ///
+    /// let terrain = Packs::embedded().dimension(&Options::default())?.terrain(Step::Terrain)?;
+    /// for cause in terrain.filler(42).explain([0, -64, 0], Step::Terrain)?.causes {
+    ///     println!("{}: {}, because {}", cause.step, cause.state, cause.reason);
+    /// }
+    /// # Ok::<(), orogen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Also if the block is above or below the terrain's chunks.
+    pub fn explain(&mut self, block: [i32; 3], step: Step) -> Result<Explanation, Error> {
+        Ok(self.filler.explain(block, step)?)
     }
 
     /// The blocks of the chunk at `[x, z]` after the noise step, with its heightmaps. It has no biomes and no ticks.

@@ -65,7 +65,9 @@ pub use orogen_frontend::limits::{LimitExceeded, Limits};
 pub use orogen_frontend::seed::parse_seed;
 pub use orogen_frontend::terrain::{Precision, Step};
 pub use orogen_generators::chunk::{BlockState, Chunk, Heightmap, InvalidChunk, Section};
-pub use orogen_generators::minecraft::{Adaptation, BlockOrder, HeightKind, Piece, Substance};
+pub use orogen_generators::minecraft::{
+    Adaptation, BlockOrder, Cause, Explanation, HeightKind, Piece, Substance,
+};
 pub use orogen_runtime::{BlendDensity, Field, Hooks, Real};
 pub use packs::{Packs, PacksBuilder};
 pub use sampler::{Query, Sampler};

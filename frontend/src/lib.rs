@@ -8,6 +8,7 @@
 
 pub mod biome;
 pub mod block;
+pub mod carver;
 pub mod density;
 pub mod diagnostic;
 pub mod dimension;

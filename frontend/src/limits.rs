@@ -34,6 +34,8 @@ pub struct Limits {
     pub work_per_read: u64,
     /// Work in one `find_top_surface` at one position, with any inside it, counted as its steps are taken.
     pub work_per_sample: u64,
+    /// Work in the carvers of one chunk, counted in steps of their walks and in blocks that they test.
+    pub carver_work: u64,
 }
 
 impl Default for Limits {
@@ -53,6 +55,7 @@ impl Default for Limits {
             volume_size: 1 << 27,
             work_per_read: 1 << 34,
             work_per_sample: 1 << 24,
+            carver_work: 1 << 27,
         }
     }
 }
@@ -77,6 +80,7 @@ const FIELDS: &[(&str, Field)] = fields![
     region_nesting,
     volume_size,
     work_per_read,
+    carver_work,
     work_per_sample
 ];
 

@@ -1,7 +1,5 @@
 //! Block states and anchors, which noise settings, rules and carvers all have.
 
-#![allow(dead_code, reason = "rules and carvers are not loaded yet")]
-
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 

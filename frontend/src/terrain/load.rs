@@ -65,11 +65,13 @@ impl Loader<'_> {
         let veins = self.veins(&mut file, &settings);
         let last_step = match scope {
             Scope::Fill => Step::Noise,
-            Scope::UpTo(step) => step.clamp(Step::Noise, Step::Surface),
+            Scope::UpTo(step) => step.max(Step::Noise),
         };
         let known_biomes = biomes.iter().flatten().flat_map(|biomes| &biomes.palette);
-        let biome_ids: Vec<&str> = known_biomes.map(|biome| biome.id.as_str()).collect();
+        let biome_ids: Vec<&str> = known_biomes.clone().map(|biome| biome.id.as_str()).collect();
         let material = load_if(last_step >= Step::Surface, || self.material(&file, &frame, &biome_ids));
+        let biome_files: Vec<_> = known_biomes.map(|biome| biome.file.clone()).collect();
+        let carvers = load_if(last_step >= Step::Terrain, || self.carvers(&biome_files, frame));
 
         let era = self.graph.era;
         Some(TerrainGraph {
@@ -88,6 +90,7 @@ impl Loader<'_> {
             veins: veins?,
             veins_in_fill: era == Era::Old,
             material: material?,
+            carvers: carvers?,
             palette: mem::take(&mut self.palette),
             graph: Arc::new(mem::replace(&mut self.graph, Graph::new(era, false))),
         })

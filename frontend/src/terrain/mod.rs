@@ -20,6 +20,7 @@ pub use self::surface_level::{GroundEstimate, NearLevels, Scan, SurfaceLevel};
 pub use self::veins::{Vein, VeinBlocks, VeinTest};
 use crate::biome::BiomeGraph;
 use crate::block::{BlockId, Palette};
+use crate::carver::Carvers;
 use crate::density::graph::{Era, Graph, Mode, NodeId};
 use crate::diagnostic::Diagnostic;
 use crate::dimension::Extent;
@@ -170,6 +171,8 @@ pub struct TerrainGraph {
     pub veins_in_fill: bool,
     /// The surface step, if it was loaded.
     pub material: Option<Material>,
+    /// The carvers, if they were loaded.
+    pub carvers: Option<Carvers>,
 }
 
 impl TerrainGraph {

@@ -10,6 +10,7 @@ use orogen_runtime::random::Factory;
 use orogen_runtime::{Error, Hooks, Seeded, Volume};
 
 use super::biomes::{BiomeFinder, Reads, Surroundings};
+use super::carvers::{Borrowed, CarverWorker, Reach};
 use super::noise::{Extras, NoiseWorker};
 use super::proto::ProtoChunk;
 use super::surface::{SurfaceCause, SurfaceWorker};
@@ -28,10 +29,11 @@ struct StepEntry {
 }
 
 /// The steps of a chunk, in order.
-const STEPS: [StepEntry; 3] = [
+const STEPS: [StepEntry; 4] = [
     StepEntry { step: Step::Biomes, prepare: Filler::prepare_biomes, run: Filler::run_biomes },
     StepEntry { step: Step::Noise, prepare: Filler::prepare_noise, run: Filler::run_noise },
     StepEntry { step: Step::Surface, prepare: Filler::prepare_surface, run: Filler::run_surface },
+    StepEntry { step: Step::Terrain, prepare: Filler::prepare_carvers, run: Filler::run_carvers },
 ];
 
 /// One worker's means of making the chunks of one world.
@@ -46,12 +48,14 @@ pub struct Filler {
     fluid_ticks: bool,
     pub(super) workspace: Workspace,
     /// Absent if the terrain has no biomes.
-    biomes: Option<BiomeFinder>,
+    pub(super) biomes: Option<BiomeFinder>,
     /// The biomes in and around the chunk, where the fast form of the surface follows.
     surroundings: Surroundings,
     pub(super) noise: NoiseWorker,
     /// Absent if the rules were not loaded.
     surface: Option<SurfaceWorker>,
+    /// Likewise.
+    carvers: Option<CarverWorker>,
 }
 
 impl Filler {
@@ -65,6 +69,7 @@ impl Filler {
             surroundings: Surroundings::default(),
             noise: NoiseWorker::new(&terrain, root),
             surface: terrain.0.surface.as_ref().map(|step| SurfaceWorker::new(step, &seeded)),
+            carvers: CarverWorker::new(&terrain, world_seed),
             terrain,
             seeded,
             world_seed,
@@ -127,10 +132,7 @@ impl Filler {
     /// If the terrain was not loaded as far as `last`, the chunk is at the end of the 32-bit coordinates, a limit is
     /// passed, or the work is cancelled.
     pub fn chunk(&mut self, position: [i32; 2], last: Step) -> Result<Chunk, Error> {
-        let mut chunk = self.empty_chunk(position, self.terrain.graph().level)?;
-        for entry in self.steps(last)? {
-            (entry.run)(self, &mut chunk, last)?;
-        }
+        let mut chunk = self.run_steps(position, last, last)?;
         let fluid_ticks = if self.fluid_ticks { chunk.take_fluid_ticks() } else { Vec::new() };
         let quarts = std::mem::take(&mut chunk.biomes);
         let mut finished = self.finish(chunk);
@@ -144,12 +146,21 @@ impl Filler {
     /// # Errors
     /// As for [`chunk`](Self::chunk).
     pub fn surface_causes(&mut self, block: [i32; 3]) -> Result<Vec<SurfaceCause>, Error> {
-        let mut chunk = self.empty_chunk([block[0] >> 4, block[2] >> 4], self.terrain.graph().level)?;
-        for entry in self.steps(Step::Surface)?.filter(|entry| entry.step < Step::Surface) {
-            (entry.run)(self, &mut chunk, Step::Surface)?;
-        }
+        let mut chunk = self.run_steps([block[0] >> 4, block[2] >> 4], Step::Noise, Step::Surface)?;
         match self.surface.as_mut().zip(self.biomes.as_mut()) {
             Some((surface, biomes)) => surface.explain(&mut chunk, block, biomes, &mut self.workspace),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// Every block of a chunk that its carvers reach, whether or not they change it, in the order of reaching.
+    ///
+    /// # Errors
+    /// As for [`chunk`](Self::chunk).
+    pub fn reached_blocks(&mut self, position: [i32; 2]) -> Result<Vec<Reach>, Error> {
+        check_position(position)?;
+        match self.carvers.as_ref().zip(self.biomes.as_mut()) {
+            Some((carvers, biomes)) => carvers.reach(position, biomes, &self.workspace),
             None => Ok(Vec::new()),
         }
     }
@@ -179,6 +190,20 @@ impl Filler {
     pub fn ground_estimates(&mut self, position: [i32; 2]) -> Result<[i32; 256], Error> {
         check_position(position)?;
         self.workspace.ground_estimates(position)
+    }
+
+    /// A chunk as it is after the step `reached`, on its way to the step `last`.
+    pub(super) fn run_steps(
+        &mut self,
+        position: [i32; 2],
+        reached: Step,
+        last: Step,
+    ) -> Result<ProtoChunk, Error> {
+        let mut chunk = self.empty_chunk(position, self.terrain.graph().level)?;
+        for entry in self.steps(last)?.take_while(|entry| entry.step <= reached) {
+            (entry.run)(self, &mut chunk, last)?;
+        }
+        Ok(chunk)
     }
 
     fn steps(&self, last: Step) -> Result<impl Iterator<Item = &'static StepEntry> + use<>, Error> {
@@ -228,6 +253,26 @@ impl Filler {
             }
             None => Ok(()),
         }
+    }
+
+    fn prepare_carvers(&mut self, _: Step) -> Result<(), Error> {
+        let Some((carvers, biomes)) = self.carvers.as_ref().zip(self.biomes.as_mut()) else { return Ok(()) };
+        carvers.prepare(biomes, &self.noise, &mut self.workspace)
+    }
+
+    fn run_carvers(&mut self, chunk: &mut ProtoChunk, _: Step) -> Result<(), Error> {
+        let Self {
+            carvers: Some(carvers),
+            biomes: Some(biomes),
+            surface: Some(surface),
+            noise,
+            workspace,
+            ..
+        } = self
+        else {
+            return Ok(());
+        };
+        carvers.run(chunk, &mut Borrowed { biomes, noise, surface, workspace, finds_ticks: self.fluid_ticks })
     }
 
     fn noise_extras(&self, last: Step) -> Extras {

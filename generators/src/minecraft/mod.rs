@@ -2,11 +2,12 @@
 //!
 //! A chunk is a list of steps over one working chunk, which a [`Filler`] runs. Each step has two [`Form`]s.
 
-#[allow(dead_code, reason = "carvers use the rest")]
 mod aquifer;
 mod beardifier;
 pub mod biomes;
+mod carvers;
 mod columns;
+mod explain;
 mod filler;
 mod fluids;
 mod indices;
@@ -14,12 +15,10 @@ mod math;
 mod noise;
 mod planes;
 mod probe;
-#[allow(dead_code, reason = "the later steps use the rest")]
 mod proto;
 mod surface;
 mod surface_level;
 mod words;
-#[allow(dead_code, reason = "the later steps use the rest")]
 mod workspace;
 
 use std::ops::Range;
@@ -33,7 +32,9 @@ use orogen_runtime::{Backend, Error, Listing, Options, Program, Simd};
 
 pub use self::beardifier::{Adaptation, Beardifier, Piece};
 use self::biomes::BiomeSource;
+pub use self::carvers::Reach;
 pub use self::columns::{HeightKind, Substance};
+pub use self::explain::{Cause, Explanation};
 pub use self::filler::Filler;
 use self::fluids::Sea;
 pub use self::indices::BlockOrder;

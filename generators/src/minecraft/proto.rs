@@ -197,6 +197,15 @@ impl ProtoChunk {
         words
     }
 
+    /// The numbers of the blocks in one column of `layer`, lowest first.
+    #[inline(always)]
+    pub fn column(&self, layer: usize, column: usize) -> [u16; 16] {
+        match &self.layers[layer].blocks {
+            Blocks::Uniform(id) => [id.0; 16],
+            Blocks::Mixed(numbers) => numbers.as_chunks().0[column],
+        }
+    }
+
     /// The block at height `y`, which is air outside the chunk.
     #[inline]
     pub fn get(&self, column: usize, y: i32) -> BlockId {

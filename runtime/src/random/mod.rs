@@ -44,6 +44,22 @@ impl Lcg {
         self.bits(24) as f32 * FLOAT_UNIT
     }
 
+    /// The next `N` values of [`float`](Self::float). Each is found from the present state, so none waits for the last.
+    #[inline(always)]
+    pub fn floats<const N: usize>(&mut self) -> [f32; N] {
+        let start = self.0;
+        let mut multiplier = 1_u64;
+        let mut increment = 0_u64;
+        let mut floats = [0.0; N];
+        for float in &mut floats {
+            multiplier = multiplier.wrapping_mul(Self::MULTIPLIER);
+            increment = increment.wrapping_mul(Self::MULTIPLIER).wrapping_add(Self::INCREMENT);
+            self.0 = start.wrapping_mul(multiplier).wrapping_add(increment) & Self::MASK;
+            *float = (self.0 >> 24) as i32 as f32 * FLOAT_UNIT;
+        }
+        floats
+    }
+
     /// A number in [0, 1), from two steps.
     #[inline]
     pub fn double(&mut self) -> f64 {

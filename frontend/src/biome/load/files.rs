@@ -12,9 +12,9 @@ const MODIFIERS: [(&str, bool); 2] = [("none", false), ("frozen", true)];
 impl Loader<'_> {
     /// Reads every biome and parameter list of the packs, for their errors.
     pub(crate) fn check_biomes(&mut self) {
-        for id in self.packs.ids(Registry::Biome) {
-            self.biome_file(&id, None);
-        }
+        let ids = self.packs.ids(Registry::Biome);
+        let files: Vec<_> = ids.iter().filter_map(|id| Some(self.biome_file(id, None)?.file)).collect();
+        self.check_carvers(&files);
         if self.report.game >= GameVersion::V1_19_4 {
             for id in self.packs.ids(Registry::ParameterList) {
                 self.parameter_list_file(&id, None);

@@ -56,7 +56,7 @@ impl Pack {
         self
     }
 
-    fn with(self, registry: Registry, id: &str, json: impl ToString) -> Self {
+    pub fn with(self, registry: Registry, id: &str, json: impl ToString) -> Self {
         self.bytes(registry, id, json.to_string())
     }
 

@@ -16,7 +16,7 @@ use orogen_frontend::terrain::{Precision, TerrainGraph};
 use orogen_runtime::random::Factory;
 use orogen_runtime::{Context, Error, Program, Query, Sampler};
 
-pub(super) use self::plain::PlainAquifer;
+pub(super) use self::plain::{Content, PlainAquifer};
 pub(super) use self::tiles::Aquifer;
 use super::probe::{Probe, sampler};
 

@@ -41,8 +41,9 @@ impl Content {
         }
     }
 
-    pub fn needs_tick(self) -> bool {
-        matches!(self, Self::Pool { needs_tick: true, .. })
+    /// Whether it holds a fluid at its height `y` that needs a tick.
+    pub fn needs_tick(self, y: i32) -> bool {
+        matches!(self, Self::Pool { needs_tick: true, pool, .. } if pool.at(y) != Fluid::Air)
     }
 }
 

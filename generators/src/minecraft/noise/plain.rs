@@ -51,7 +51,7 @@ impl NoiseWorker {
                 }
             }
             chunk.set(column, y, id.unwrap_or(self.blocks.ground));
-            if extras.fluid_ticks && content.needs_tick() {
+            if extras.fluid_ticks && content.needs_tick(y) {
                 chunk.mark_fluid_tick(column, y);
             }
         }

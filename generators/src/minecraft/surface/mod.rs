@@ -225,7 +225,6 @@ impl SurfaceWorker {
         Plain::new(&self.world, biomes, workspace, &mut self.budget).run(chunk, Some(block))
     }
 
-    #[expect(dead_code, reason = "there are no carvers yet")]
     /// What the rules make of `block`, which is dirt that a carver has just laid bare under air or under a fluid.
     pub fn repair(
         &mut self,

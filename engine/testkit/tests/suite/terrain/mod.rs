@@ -1,6 +1,7 @@
 //! From densities to blocks.
 
 mod beardifier;
+mod carvers;
 mod fill;
 mod game;
 mod history;

@@ -1,11 +1,13 @@
 //! Noise settings to fill chunks from.
 
+use std::ops::Range;
 use std::path::Path;
 
 use orogen_frontend::density::graph::Era;
+use orogen_frontend::dimension::Choice;
 use orogen_frontend::settings::Settings;
-use orogen_frontend::source::pack::{PackOptions, PackSource, Packs};
-use orogen_frontend::terrain::TerrainGraph;
+use orogen_frontend::source::pack::{PackOptions, PackSource, Packs, Registry};
+use orogen_frontend::terrain::{Scope, Step, TerrainGraph};
 use orogen_frontend::version::GameVersion;
 use orogen_generators::chunk::{BlockState, Chunk};
 use orogen_generators::minecraft::{Form, Substance, Terrain};
@@ -31,15 +33,7 @@ impl World {
 
     /// Settings from y = -80 to 79 without aquifers or veins, as `edit` changes them.
     pub fn new(game: GameVersion, density: Value, edit: impl FnOnce(&mut Value)) -> Self {
-        let mut pack = TestPack::new(game, [density]);
-        (pack.shape["min_y"], pack.shape["height"]) = ((-80).into(), 160.into());
-        let mut files = pack.files();
-        let (_, file) = files.iter_mut().find(|(path, _)| path.contains("noise_settings")).unwrap();
-        let mut settings = serde_json::from_slice(file).unwrap();
-        edit(&mut settings);
-        *file = settings.to_string().into_bytes();
-        let loaded = Packs::open(vec![in_memory(files)], pack.options()).unwrap().terrain(SETTINGS);
-        Self(loaded.unwrap_or_else(|error| panic!("{error}")).terrain)
+        Draft::new(game, density, edit).fill()
     }
 
     /// Spongy ground in which aquifers and veins do everything that they can, far more often than vanilla's.
@@ -50,6 +44,45 @@ impl World {
 
     /// The same, as `edit` changes it.
     pub fn wild_but(game: GameVersion, sea_level: i32, fluid: &str, edit: impl FnOnce(&mut Value)) -> Self {
+        Draft::wild(game, sea_level, fluid, edit).fill()
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
+    pub fn terrain(&self, setup: Setup) -> Terrain {
+        Terrain::new(self.0.clone(), setup.program(&self.0.graph).options().clone()).unwrap()
+    }
+
+    /// The plain steps, which over a compiled back end are quick enough for many chunks.
+    pub fn plain_terrain(&self, setup: Setup) -> Terrain {
+        Terrain::in_form(self.0.clone(), setup.program(&self.0.graph).options().clone(), Form::Plain).unwrap()
+    }
+}
+
+/// The files of a [`World`], before they are loaded.
+pub struct Draft {
+    files: Vec<(String, Vec<u8>)>,
+    options: PackOptions,
+}
+
+impl Draft {
+    /// As [`World::new`].
+    pub fn new(game: GameVersion, density: Value, edit: impl FnOnce(&mut Value)) -> Self {
+        let mut pack = TestPack::new(game, [density]);
+        pack.shape["min_y"] = (-80).into();
+        pack.shape["height"] = 160.into();
+        let mut files = pack.files();
+        let (_, file) = files.iter_mut().find(|(path, _)| path.contains("noise_settings")).unwrap();
+        let mut settings = serde_json::from_slice(file).unwrap();
+        edit(&mut settings);
+        *file = settings.to_string().into_bytes();
+        Self { files, options: pack.options() }
+    }
+
+    /// As [`World::wild_but`].
+    pub fn wild(game: GameVersion, sea_level: i32, fluid: &str, edit: impl FnOnce(&mut Value)) -> Self {
         let words = Words(game.era());
         let ground = words.op("add", words.ramp([-80, 80], [0.5, -0.45]), words.noise(1.0, 1.3, 1.0));
         let beardifier = if game.era() == Era::Modern { json!({"type": "beardifier"}) } else { json!(0) };
@@ -71,17 +104,36 @@ impl World {
         })
     }
 
-    pub fn settings(&self) -> &Settings {
-        &self.0.settings
+    pub fn with(mut self, registry: Registry, id: &str, file: Value) -> Self {
+        self.files.push((registry.path(id), file.to_string().into_bytes()));
+        self
     }
 
-    pub fn terrain(&self, setup: Setup) -> Terrain {
-        Terrain::new(self.0.clone(), setup.program(&self.0.graph).options().clone()).unwrap()
+    /// Loads the noise step alone.
+    pub fn fill(self) -> World {
+        let loaded = Packs::open(vec![in_memory(self.files)], self.options).unwrap().terrain(SETTINGS);
+        World(loaded.unwrap_or_else(|error| panic!("{error}")).terrain)
     }
 
-    /// The plain steps, which over a compiled back end are quick enough for many chunks.
-    pub fn plain_terrain(&self, setup: Setup) -> Terrain {
-        Terrain::in_form(self.0.clone(), setup.program(&self.0.graph).options().clone(), Form::Plain).unwrap()
+    /// Loads every step, in a dimension with these `heights` and this biome source. The noises that the surface step
+    /// has built in are all `t:n`.
+    pub fn whole(mut self, heights: Range<i32>, biome_source: Value) -> World {
+        let noise =
+            self.files.iter().find(|(path, _)| *path == Registry::Noise.path("t:n")).unwrap().1.clone();
+        let names = "surface surface_secondary clay_bands_offset badlands_surface badlands_pillar \
+                     badlands_pillar_roof iceberg_surface iceberg_pillar iceberg_pillar_roof";
+        self.files.extend(names.split_whitespace().map(|name| (Registry::Noise.path(name), noise.clone())));
+        let dimension = json!({
+            "type": {"min_y": heights.start, "height": heights.len()},
+            "generator": {"type": "noise", "settings": SETTINGS, "biome_source": biome_source},
+        });
+        let Self { files, options } = self.with(Registry::Dimension, "t:d", dimension);
+        let loaded = Packs::open(vec![in_memory(files)], options).and_then(|packs| {
+            let dimension =
+                packs.dimension(&Choice { dimension: Some("t:d".into()), ..Choice::default() })?;
+            packs.dimension_terrain(&dimension, Scope::UpTo(Step::Terrain))
+        });
+        World(loaded.unwrap_or_else(|error| panic!("{error}")).terrain)
     }
 }
 

@@ -66,8 +66,7 @@ fn first_fault(
     compared: &mut BTreeMap<Step, usize>,
 ) -> Option<String> {
     let kind = ["md5", "fnv", "sha256"].into_iter().find(|kind| case.0.get(kind).is_some()).unwrap();
-    let last_step = filler.terrain().graph().last_step;
-    for (step, name) in STEPS.into_iter().filter(|(step, _)| *step <= last_step) {
+    for (step, name) in STEPS {
         let Some(right) = case.0[kind].get(name) else { continue };
         let chunk = filler.chunk(case.position(), step).unwrap_or_else(|error| panic!("{case}: {error}"));
         *compared.entry(step).or_default() += 1;
@@ -75,7 +74,8 @@ fn first_fault(
             return Some(format!("{case}: {name}"));
         }
     }
-    None
+    let reached = case.0.get("mask")?;
+    (filler.reached_blocks(case.position()).unwrap().len() != *reached).then(|| format!("{case}: mask"))
 }
 
 fn assert_on_the_jit(file: usize) {
@@ -129,9 +129,6 @@ fn twenty_chunks_block_for_block() {
             let palette: Vec<_> = case.0["palette"].as_array().unwrap().iter().map(Value::as_str).collect();
             let dumps = read(&data, case.text("file"));
             for ((step, name), dump) in STEPS.into_iter().zip(dumps.chunks_exact(dumps.len() / 3)) {
-                if step > terrain.graph().last_step {
-                    break;
-                }
                 let chunk = filler.chunk(case.position(), step).unwrap();
                 let got: Vec<_> = states(&chunk).map(BlockState::id).collect();
                 let right: Vec<_> = dump.iter().map(|&index| palette[usize::from(index)].unwrap()).collect();
