@@ -34,7 +34,7 @@ impl Report {
         let row = |row: &Row| {
             json!({
                 "id": row.name, "depth": row.depth, "pack": row.pack, "file": row.file,
-                "value": row.value.map(number), "range": row.range.map(|range| range.map(number)),
+                "value": row.value.map(number), "range": row.range.map(|range| [range.lo, range.hi].map(number)),
                 "cost": row.cost, "own_cost": row.own_cost, "read": row.read, "repeat": row.repeat,
                 "branches": row.branches.iter().map(branch).collect::<Value>(),
                 "first_nan": self.made_nan(row),
@@ -109,7 +109,7 @@ impl Report {
         [
             format!("{:indent$}{}{remark}", "", row.name),
             row.value.map_or("?".into(), |value| decimal(value, self.precision)),
-            row.range.map_or("none".into(), |[lo, hi]| format!("{} to {}", brief(lo), brief(hi))),
+            row.range.map_or("none".into(), |range| format!("{} to {}", brief(range.lo), brief(range.hi))),
             share(row.cost),
             share(row.own_cost),
             file,

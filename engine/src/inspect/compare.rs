@@ -11,6 +11,8 @@ use crate::{Error, Terrain};
 
 /// Between the two eras all values differ in their last digits, so only more than this share counts.
 const ROUNDING: f64 = 1e-3;
+/// Masks a coordinate down to a multiple of 16.
+const SECTION_CORNER: i32 = !15;
 
 /// A named function whose values differ, although those of the functions that it refers to do not.
 #[derive(Clone, Debug)]
@@ -37,13 +39,15 @@ pub fn origins(terrains: [&Terrain; 2], seed: i64, blocks: &[[i32; 3]]) -> Resul
     };
 
     let before: HashMap<_, _> = before.iter().map(|part| (&part.name, part)).collect();
-    let (mut origins, mut affected) = (Vec::new(), Vec::with_capacity(after.len()));
+    let mut origins = Vec::new();
+    // For each part so far, whether it differs or refers to one that does.
+    let mut affected = Vec::with_capacity(after.len());
     for part in &after {
-        let inherits = part.references.iter().any(|&(_, target)| affected[target]);
+        let inherits = part.references.iter().any(|link| affected[link.target]);
         let found = origins.len();
         if let Some(old) = before.get(&part.name).filter(|_| !inherits) {
             for &block in blocks {
-                let block = if same_era { block } else { block.map(|at| at & !15) };
+                let block = if same_era { block } else { block.map(|at| at & SECTION_CORNER) };
                 let values = [readers[0].value(old, block)?, readers[1].value(part, block)?];
                 if !agree(values) {
                     origins.push(Origin { name: part.name.clone(), block, values });
@@ -81,7 +85,8 @@ impl Reader {
     }
 
     fn value(&mut self, part: &Part, block: [i32; 3]) -> Result<f64, Error> {
-        let (volume, mut value) = (Volume::new(block, [1; 3], [1; 3])?, [0.0]);
+        let volume = Volume::new(block, [1; 3], [1; 3])?;
+        let mut value = [0.0];
         self.program.sampler(part.root, Mode::Cell).fill(&mut self.context, &volume, &mut value)?;
         Ok(value[0])
     }

@@ -4,15 +4,13 @@ use std::collections::HashMap;
 
 use orogen_frontend::density::graph::{BinaryKind, Graph, Mode, Node, NodeId};
 use orogen_frontend::density::host::HookSet;
-use orogen_frontend::density::noise::BlendedStacks;
+use orogen_frontend::density::lower::own_costs;
+use orogen_frontend::density::range::Range;
 use orogen_runtime::Trace;
 
-use super::outline::{Part, outline};
+use super::outline::{Link, Part, outline};
 use super::reference_program;
 use crate::{Error, Function, Volume};
-
-/// The cost of an octave of noise, where any other node costs 1.
-const OCTAVE: f64 = 20.0;
 
 /// The named functions under a function, at one block.
 #[derive(Clone, Debug)]
@@ -39,7 +37,7 @@ pub struct Row {
     /// Its value at the block itself, unless reading that goes past a limit.
     pub value: Option<f64>,
     /// The range that the game declares for it, if any.
-    pub range: Option<[f64; 2]>,
+    pub range: Option<Range>,
     /// Whether the function above needed it.
     pub read: bool,
     /// Whether its cost, branches and children are in another row.
@@ -76,7 +74,8 @@ pub struct FirstNan {
 
 /// Follows a point read of `function`, which was loaded as `name`.
 pub fn explain(function: &Function, name: &str, seed: i64, block: [i32; 3]) -> Result<Explanation, Error> {
-    let (graph, root) = (function.0.program.graph(), function.0.root);
+    let graph = function.0.program.graph();
+    let root = function.0.root;
     let options = function.0.program.options();
     let trace = Trace::record(graph, root, seed, block, &options.limits)?;
     let parts = outline(graph, &function.0.named, [(name.to_owned(), root)]);
@@ -86,22 +85,24 @@ pub fn explain(function: &Function, name: &str, seed: i64, block: [i32; 3]) -> R
     let mut value = |part: &Part| program.sampler(part.root, Mode::Bare).sample(&mut context, block).ok();
     let values: Vec<_> = parts.iter().map(&mut value).collect();
     let ranges = graph.ranges(HookSet::default());
+    let costs = own_costs(graph);
 
     let row = |Use { part: index, depth, read, repeat }| {
-        let (part, range) = (&parts[index], ranges[parts[index].root]);
+        let part = &parts[index];
+        let range = ranges[part.root];
         let own = if repeat { &[] } else { &part.nodes[..] };
         let own_cost =
-            own.iter().fold(0.0, |sum, &node| sum + trace.computed[node] as f64 * cost(graph, node));
-        let (pack, file) = super::file_of(graph, part.root);
+            own.iter().fold(0.0, |sum, &node| sum + trace.computed[node] as f64 * costs[node] as f64);
+        let location = graph.location(part.root);
         Row {
             name: part.name.clone(),
             value: values[index],
-            range: (!range.lo.is_nan()).then_some([range.lo, range.hi]),
+            range: (!range.is_none()).then_some(range),
             branches: own.iter().filter_map(|&node| branch(graph, &trace, node)).collect(),
             cost: own_cost,
             own_cost,
-            pack,
-            file,
+            pack: location.as_ref().and_then(|at| at.pack.clone()),
+            file: location.map(|at| at.file),
             depth,
             read,
             repeat,
@@ -124,7 +125,7 @@ pub fn explain(function: &Function, name: &str, seed: i64, block: [i32; 3]) -> R
 fn top(graph: &Graph, parts: &[Part]) -> usize {
     let last = &parts[parts.len() - 1];
     let same = |part: &Part| match &graph.nodes[last.root] {
-        Node::Reference { id, .. } if **id == part.name => super::file_of(graph, last.root).1.is_none(),
+        Node::Reference { id, .. } if **id == part.name => graph.origin(last.root).is_none(),
         _ => part.root == last.root,
     };
     parts.iter().position(same).unwrap_or(parts.len() - 1)
@@ -134,7 +135,9 @@ fn top(graph: &Graph, parts: &[Part]) -> usize {
 struct Use {
     part: usize,
     depth: usize,
+    /// Whether the part above needed it.
     read: bool,
+    /// Whether it is unfolded in another place.
     repeat: bool,
 }
 
@@ -145,36 +148,40 @@ fn tree(parts: &[Part], top: usize, trace: &Trace) -> Vec<Use> {
     let mut ever_read = vec![false; parts.len()];
     ever_read[top] = true;
     for (index, part) in parts.iter().enumerate().rev() {
-        for &(node, target) in &part.references {
+        for &Link { node, target } in &part.references {
             ever_read[target] |= ever_read[index] && follows(part, node);
         }
     }
 
-    let (mut uses, mut unfolded) = (Vec::new(), vec![false; parts.len()]);
-    let mut stack = vec![(top, 0, true)];
-    while let Some((index, depth, read)) = stack.pop() {
+    let mut uses = Vec::new();
+    let mut unfolded = vec![false; parts.len()];
+    let mut stack = vec![Use { part: top, depth: 0, read: true, repeat: false }];
+    while let Some(Use { part: index, depth, read, .. }) = stack.pop() {
         let repeat = unfolded[index] || read != ever_read[index];
         uses.push(Use { part: index, depth, read, repeat });
         if repeat {
             continue;
         }
         unfolded[index] = true;
-        let (part, first) = (&parts[index], stack.len());
+        let part = &parts[index];
+        let first_child = stack.len();
+        // A part that is named several times gets one place, and counts as read if any of them was.
         let mut places = HashMap::new();
-        for &(node, target) in &part.references {
+        for &Link { node, target } in &part.references {
             let place = *places.entry(target).or_insert_with(|| {
-                stack.push((target, depth + 1, false));
+                stack.push(Use { part: target, depth: depth + 1, read: false, repeat: false });
                 stack.len() - 1
             });
-            stack[place].2 |= read && follows(part, node);
+            stack[place].read |= read && follows(part, node);
         }
-        stack[first..].reverse();
+        stack[first_child..].reverse();
     }
     uses
 }
 
 /// Adds each row's cost to the row above it, and makes all of them shares of the whole.
 fn share_costs(rows: &mut [Row]) {
+    // At each depth, the cost of the rows whose parent is still to come.
     let mut below = vec![0.0; rows.len() + 1];
     for row in rows.iter_mut().rev() {
         row.cost += std::mem::take(&mut below[row.depth + 1]);
@@ -186,36 +193,19 @@ fn share_costs(rows: &mut [Row]) {
     }
 }
 
-fn cost(graph: &Graph, node: NodeId) -> f64 {
-    let octaves = match graph.nodes[node] {
-        Node::Noise { noise, .. } | Node::Shift(_, noise) | Node::WeirdScaledSampler { noise, .. } => {
-            graph.noises[noise].stacks().iter().map(Vec::len).sum()
-        }
-        Node::BlendedNoise(_) => BlendedStacks::OCTAVES,
-        // Each of 25 × 25 places may hold an island.
-        Node::EndIslands | Node::EndOuterIslands => 625,
-        Node::ValueNoise { .. } => 1,
-        _ => 0,
-    };
-    1.0 + OCTAVE * octaves as f64
-}
-
 fn branch(graph: &Graph, trace: &Trace, node: NodeId) -> Option<Branch> {
-    let (kind, mut taken): (_, Vec<(String, u64)>) = match graph.nodes[node] {
-        Node::RangeChoice { when_in_range, when_out_of_range, .. } => {
-            ("range_choice", counts(graph, &[when_in_range, when_out_of_range], |child| trace.asked[child]))
+    let mut taken = match graph.nodes[node] {
+        // These may read both sides, so what counts is which gave the result.
+        Node::Binary(BinaryKind::Min | BinaryKind::Max, left, right) => {
+            counts(graph, &[left, right], |side| trace.won[side])
         }
-        Node::IntervalSelect { ref functions, .. } => {
-            ("interval_select", counts(graph, functions, |child| trace.asked[child]))
-        }
-        Node::Binary(kind @ (BinaryKind::Min | BinaryKind::Max), left, right) => {
-            let kind = if kind == BinaryKind::Min { "min" } else { "max" };
-            (kind, counts(graph, &[left, right], |child| trace.won[child]))
-        }
-        _ => return None,
+        _ => counts(graph, &graph.branches(node), |child| trace.asked[child]),
     };
     taken.retain(|&(_, count)| count > 0);
-    (!taken.is_empty()).then(|| Branch { kind, path: super::path_of(graph, node), taken })
+    if taken.is_empty() {
+        return None;
+    }
+    Some(Branch { kind: graph.type_id(node)?, path: super::path_of(graph, node), taken })
 }
 
 /// Each child's field, as its file spells it, with its count.

@@ -22,7 +22,8 @@ pub enum Stage {
 
 /// The text of `function` at `stage`. From [`Stage::Ssa`] on, it is that of the kernel for `query`.
 pub fn listing(function: &Function, stage: Stage, query: Query) -> Result<String, Error> {
-    let (graph, root) = (function.0.program.graph(), function.0.root);
+    let graph = function.0.program.graph();
+    let root = function.0.root;
     let listing = match stage {
         Stage::Graph => return Ok(graph.to_json(root)),
         Stage::Rewritten => {

@@ -41,11 +41,6 @@ fn reference_program(graph: Arc<Graph>, limits: &Limits) -> Result<Program, Erro
     Ok(Program::new(graph, options.for_runtime(limits)?)?)
 }
 
-/// The pack and the file that `node` is written in.
-fn file_of(graph: &Graph, node: NodeId) -> (Option<String>, Option<String>) {
-    graph.location(node).map_or((None, None), |at| (at.pack, Some(at.file)))
-}
-
 /// The JSON path of `node` in its file.
 fn path_of(graph: &Graph, node: NodeId) -> String {
     graph.location(node).map_or_else(|| "$".into(), |at| at.json_path)

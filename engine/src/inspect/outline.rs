@@ -11,8 +11,14 @@ pub(super) struct Part {
     pub root: NodeId,
     /// The nodes that are written in it, in the order of the text.
     pub nodes: Vec<NodeId>,
-    /// Each of its references, with the index of the part that it names.
-    pub references: Vec<(NodeId, usize)>,
+    pub references: Vec<Link>,
+}
+
+/// A reference from one part to another.
+pub(super) struct Link {
+    pub node: NodeId,
+    /// The index of the part that it names.
+    pub target: usize,
 }
 
 /// A part for each file and then for each entry, so that every part follows those that it refers to.
@@ -24,7 +30,8 @@ pub(super) fn outline(
     let indices: HashMap<&str, usize> = files.iter().map(|file| file.id.as_str()).zip(0..).collect();
     let part = |(name, root)| {
         let mut part = Part { name, root, nodes: Vec::new(), references: Vec::new() };
-        let (mut stack, mut seen) = (vec![root], HashSet::new());
+        let mut stack = vec![root];
+        let mut seen = HashSet::new();
         while let Some(node) = stack.pop() {
             if !seen.insert(node) {
                 continue;
@@ -32,7 +39,7 @@ pub(super) fn outline(
             part.nodes.push(node);
             match &graph.nodes[node] {
                 Node::Reference { id, .. } => {
-                    part.references.extend(indices.get(&**id).map(|&at| (node, at)))
+                    part.references.extend(indices.get(&**id).map(|&target| Link { node, target }))
                 }
                 _ => stack.extend(graph.children(node).into_iter().rev()),
             }

@@ -82,6 +82,25 @@ impl HookSet {
         }
     }
 
+    /// The hooks that are in either set.
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self::of(|hook| self.has(hook) || other.has(hook))
+    }
+
+    /// The hooks that are in both sets.
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        Self::of(|hook| self.has(hook) && other.has(hook))
+    }
+
+    fn of(is_present: impl Fn(Hook) -> bool) -> Self {
+        Self {
+            blend_alpha: is_present(Hook::BlendAlpha),
+            blend_offset: is_present(Hook::BlendOffset),
+            blend_density: is_present(Hook::BlendDensity),
+            beardifier: is_present(Hook::Beardifier),
+        }
+    }
+
     /// The same set in the IR's terms.
     pub fn mask(self) -> HookMask {
         Hook::ALL.into_iter().filter(|&hook| self.has(hook)).map(Hook::id).collect()

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::{Era, Graph, Node, NodeId, Spline, SplineId};
 use crate::axes::{Axes, Axis};
 use crate::density::schema::OwnAxes;
+use crate::density::schema::contents::Content;
 
 impl Graph {
     /// The nodes that `node` reads, in the order of its fields. A spline lists each coordinate once.
@@ -25,6 +26,25 @@ impl Graph {
         let mut children = SmallVec::new();
         self.nodes[node].for_each_child(|child| children.push(child));
         children
+    }
+
+    /// The value of a node that is literally a constant, which is what the game's special cases look for.
+    pub(crate) fn literal(&self, node: NodeId) -> Option<f64> {
+        if let Node::Constant(value) = self.nodes[node] { Some(value) } else { None }
+    }
+
+    /// The id of the type that `node` is written as, less any `minecraft:`, if it has a row of its own.
+    pub fn type_id(&self, node: NodeId) -> Option<&'static str> {
+        self.nodes[node].type_in(self.era).map(|known| known.name.id)
+    }
+
+    /// The children of which `node` reads only the one that it chooses.
+    pub fn branches(&self, node: NodeId) -> Vec<NodeId> {
+        let contents = self.nodes[node].contents();
+        let branches = contents.entries.iter().filter(|entry| entry.field.is_branch);
+        branches
+            .filter_map(|entry| if let Content::Child(child) = entry.content { Some(child) } else { None })
+            .collect()
     }
 
     /// `root` and the splines inside it, each once and after its values.

@@ -1,10 +1,10 @@
 //! A graph that is ready to be lowered, and the kernels that can be asked of it.
 
 use cranelift_entity::SecondaryMap;
-use orogen_ir::{Dag, Function, Kernel, Options, Query, TooLarge, Type};
+use orogen_ir::{Dag, Function, Kernel, Options, Query, TooLarge};
 
-use super::facts::{Facts, combine, facts};
-use super::{Lowering, Memo};
+use super::Lowering;
+use super::facts::{Facts, facts};
 use crate::density::graph::{Era, Graph, Mode, NodeId};
 use crate::density::host::HookSet;
 use crate::density::rewrite::{Rewritten, rewrite};
@@ -51,7 +51,7 @@ impl Source {
 
     /// Those of the hooks in `present` that a node of the parsed graph reads.
     pub fn hooks_read(&self, parsed: NodeId, present: HookSet) -> HookSet {
-        combine(self.facts[self.rewritten.root(parsed)].hooks, present, |a, b| a & b)
+        self.facts[self.rewritten.root(parsed)].hooks.intersection(present)
     }
 
     /// Lowers one or more nodes of the parsed graph, as the results of one function that shares their work.
@@ -71,18 +71,10 @@ impl Source {
         {
             return Err(LimitExceeded::new("region_nesting", limits.region_nesting, graph.describe(root)));
         }
-        let float = if graph.era == Era::Modern { Type::F32 } else { Type::F64 };
         let mut dag = Dag::default();
         let ranges = &graph.ranges(request.hooks);
-        let mut lowering = Lowering {
-            graph,
-            facts: &self.facts,
-            ranges,
-            request,
-            dag: &mut dag,
-            float,
-            memo: Memo::default(),
-        };
+        let mut lowering = Lowering::new(graph, &self.facts, ranges, request, &mut dag);
+        let float = lowering.float;
         let results = roots.iter().map(|&root| lowering.lower(root, limits)).collect::<Result<_, _>>()?;
         let columns_independent =
             graph.era == Era::Old || !roots.iter().any(|&root| self.facts[root].reinterpolates);

@@ -6,7 +6,7 @@ use cranelift_entity::PrimaryMap;
 use orogen_ir::{Curve, Expr, Knot, KnotValue, SplineTree, TreeId, Type};
 use rustc_hash::FxHashMap;
 
-use super::{Env, Lowering};
+use super::{Env, Lowering, Pending};
 use crate::density::graph::{NodeId, Spline, SplineId, SplinePoint};
 
 /// Past this many curves, what is left of a spline becomes other instructions.
@@ -29,26 +29,29 @@ pub(super) struct Flattened {
 struct Flattener {
     tree: SplineTree,
     operands: Vec<Operand>,
+    /// The index of each of those.
     numbers: FxHashMap<Operand, u32>,
+    /// The curves so far, with those that are not finished yet.
     started: usize,
 }
 
 impl Lowering<'_> {
-    pub(super) fn spline(&mut self, root: SplineId, env: Env) -> Expr {
+    /// The value of a spline, whose coordinates have been lowered in `env`.
+    pub fn spline(&mut self, root: SplineId, env: Env) -> Expr {
         if let Spline::Constant(value) = self.graph.splines[root] {
             return self.number(value.into());
         }
         let mut values = FxHashMap::<SplineId, Expr>::default();
-        let mut work = vec![(root, false)];
-        while let Some((spline, operands_ready)) = work.pop() {
+        let mut work = vec![(root, Pending::Inputs)];
+        while let Some((spline, pending)) = work.pop() {
             if values.contains_key(&spline) {
                 continue;
             }
             let Flattened { tree, operands } = self.flatten(spline);
-            if !operands_ready {
-                work.push((spline, true));
+            if let Pending::Inputs = pending {
+                work.push((spline, Pending::Value));
                 work.extend(operands.iter().filter_map(|operand| match *operand {
-                    Operand::Spline(inner) => Some((inner, false)),
+                    Operand::Spline(inner) => Some((inner, Pending::Inputs)),
                     Operand::Coordinate(_) => None,
                 }));
                 continue;
@@ -64,7 +67,8 @@ impl Lowering<'_> {
     }
 
     fn flatten(&mut self, spline: SplineId) -> Flattened {
-        let (splines, trees) = (&self.graph.splines, &mut self.dag.pool.splines);
+        let splines = &self.graph.splines;
+        let trees = &mut self.dag.pool.splines;
         let flatten = || {
             let mut flattener = Flattener::default();
             flattener.value(splines, spline, 0);

@@ -2,9 +2,13 @@
 //!
 //! Before 26.3, the game puts a constant in place of a hook that is absent, and so declares a narrower range.
 
+use orogen_ir::{Axes, CallTarget, Callee, Expr};
+
 use super::Rules;
 use crate::density::advice::bounds::{Bounds, BoundsTable};
-use crate::density::graph::Era;
+use crate::density::graph::{Era, Graph};
+use crate::density::host::{Hook, HookSet};
+use crate::density::lower::{Env, Facts, Lowering};
 use crate::density::range::{Range, RangeTable};
 use crate::density::schema::rows::row;
 
@@ -17,6 +21,14 @@ impl Rules for row::BlendAlpha {
     fn bounds(&self, _: &mut BoundsTable<'_>) -> Bounds {
         Bounds::around([0.0, 1.0])
     }
+
+    fn facts(&self, _: &Graph, inherited: Facts) -> Facts {
+        Facts { hooks: HookSet { blend_alpha: true, ..inherited.hooks }, ..inherited }
+    }
+
+    fn lower(&self, lowering: &mut Lowering<'_>, env: Env) -> Expr {
+        lowering.hook(Hook::BlendAlpha, Axes::XZ, env, &[]).unwrap_or_else(|| lowering.number(1.0))
+    }
 }
 
 impl Rules for row::BlendOffset {
@@ -28,6 +40,14 @@ impl Rules for row::BlendOffset {
     fn bounds(&self, _: &mut BoundsTable<'_>) -> Bounds {
         Bounds::NUMBER
     }
+
+    fn facts(&self, _: &Graph, inherited: Facts) -> Facts {
+        Facts { hooks: HookSet { blend_offset: true, ..inherited.hooks }, ..inherited }
+    }
+
+    fn lower(&self, lowering: &mut Lowering<'_>, env: Env) -> Expr {
+        lowering.hook(Hook::BlendOffset, Axes::XZ, env, &[]).unwrap_or_else(|| lowering.number(0.0))
+    }
 }
 
 impl Rules for row::Beardifier {
@@ -38,6 +58,14 @@ impl Rules for row::Beardifier {
 
     fn bounds(&self, _: &mut BoundsTable<'_>) -> Bounds {
         Bounds::NUMBER
+    }
+
+    fn facts(&self, _: &Graph, inherited: Facts) -> Facts {
+        Facts { hooks: HookSet { beardifier: true, ..inherited.hooks }, ..inherited }
+    }
+
+    fn lower(&self, lowering: &mut Lowering<'_>, env: Env) -> Expr {
+        lowering.hook(Hook::Beardifier, Axes::XYZ, env, &[]).unwrap_or_else(|| lowering.number(0.0))
     }
 }
 
@@ -52,6 +80,16 @@ impl Rules for row::BlendDensity {
     fn bounds(&self, _: &mut BoundsTable<'_>) -> Bounds {
         Bounds::NUMBER
     }
+
+    fn facts(&self, _: &Graph, inherited: Facts) -> Facts {
+        Facts { hooks: HookSet { blend_density: true, ..inherited.hooks }, ..inherited }
+    }
+
+    fn lower(&self, lowering: &mut Lowering<'_>, env: Env) -> Expr {
+        lowering
+            .hook(Hook::BlendDensity, Axes::XYZ, env, &[self.input])
+            .unwrap_or_else(|| lowering.value(self.input, env))
+    }
 }
 
 impl Rules for row::Host {
@@ -64,5 +102,19 @@ impl Rules for row::Host {
     /// The range that a host declares need not be a bound.
     fn bounds(&self, _: &mut BoundsTable<'_>) -> Bounds {
         Bounds::ANY
+    }
+
+    fn facts(&self, _: &Graph, inherited: Facts) -> Facts {
+        inherited
+    }
+
+    fn lower(&self, lowering: &mut Lowering<'_>, env: Env) -> Expr {
+        let callee = Callee {
+            name: self.type_id.clone(),
+            target: CallTarget::Function(self.function.clone()),
+            inputs: self.children.len(),
+            has_bounds: false,
+        };
+        lowering.call(callee, self.function.axes(), env, &self.children)
     }
 }

@@ -1,8 +1,11 @@
 //! Functions of one value.
 
+use orogen_ir::{BinaryOp, CompareOp, Dag, Expr, Interval, Type, UnaryOp};
+
 use super::Rules;
 use crate::density::advice::bounds::{Bounds, BoundsTable};
-use crate::density::graph::{Era, UnaryKind};
+use crate::density::graph::{Era, Graph, UnaryKind};
+use crate::density::lower::{Env, Facts, Lowering};
 use crate::density::range::{Range, RangeTable, java_max};
 use crate::density::schema::rows::row;
 
@@ -32,6 +35,51 @@ impl Rules for row::Unary {
             UnaryKind::Sign => input.rising(|v| if v == 0.0 { v } else { v.signum() }),
         }
     }
+
+    fn facts(&self, _: &Graph, inherited: Facts) -> Facts {
+        inherited
+    }
+
+    fn lower(&self, lowering: &mut Lowering<'_>, env: Env) -> Expr {
+        let input = lowering.value(self.input, env);
+        apply(lowering.dag, self.kind, input)
+    }
+}
+
+pub(super) fn apply(dag: &mut Dag, kind: UnaryKind, v: Expr) -> Expr {
+    match kind {
+        UnaryKind::Abs => dag.unary(UnaryOp::Abs, v),
+        UnaryKind::Negate => dag.unary(UnaryOp::Neg, v),
+        UnaryKind::Sqrt => dag.unary(UnaryOp::Sqrt, v),
+        UnaryKind::Squeeze => dag.unary(UnaryOp::Squeeze, v),
+        UnaryKind::Log => dag.unary(UnaryOp::Ln, v),
+        UnaryKind::Square => dag.binary(BinaryOp::Mul, v, v),
+        UnaryKind::Cube => {
+            let square = dag.binary(BinaryOp::Mul, v, v);
+            dag.binary(BinaryOp::Mul, square, v)
+        }
+        UnaryKind::HalfNegative => scale_negative(dag, v, 0.5),
+        UnaryKind::QuarterNegative => scale_negative(dag, v, 0.25),
+        UnaryKind::Reciprocal => dag.binary(BinaryOp::Div, 1.0, v),
+        UnaryKind::Sign => sign(dag, v),
+    }
+}
+
+/// With a factor below 1, the scaled value is the greater exactly where `v` is negative.
+fn scale_negative(dag: &mut Dag, v: Expr, factor: f64) -> Expr {
+    let scaled = dag.binary(BinaryOp::Mul, v, factor);
+    dag.binary(BinaryOp::Max, v, scaled)
+}
+
+/// A zero or a NaN stays as it is.
+fn sign(dag: &mut Dag, v: Expr) -> Expr {
+    let is_negative = dag.compare(CompareOp::Lt, v, 0.0);
+    let is_positive = dag.compare(CompareOp::Lt, 0.0, v);
+    let minus_one = dag.constant_like(v, -1.0);
+    let one = dag.constant_like(v, 1.0);
+    let otherwise = dag.select(is_positive, one, v);
+    let sign = dag.select(is_negative, minus_one, otherwise);
+    if dag.is_finite(v) { dag.tighten(sign, Interval::new(-1.0, 1.0)) } else { sign }
 }
 
 fn modern_range(kind: UnaryKind, input: Range) -> Range {
@@ -85,5 +133,14 @@ impl Rules for row::Narrow {
 
     fn bounds(&self, bounds: &mut BoundsTable<'_>) -> Bounds {
         bounds[self.input].narrowed()
+    }
+
+    fn facts(&self, _: &Graph, inherited: Facts) -> Facts {
+        inherited
+    }
+
+    fn lower(&self, lowering: &mut Lowering<'_>, env: Env) -> Expr {
+        let narrow = lowering.dag.convert(Type::F32, lowering.value(self.input, env));
+        lowering.dag.convert(lowering.float, narrow)
     }
 }

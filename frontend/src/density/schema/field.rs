@@ -13,6 +13,8 @@ pub(crate) struct Field {
     pub name: &'static str,
     old_key: &'static str,
     pub holds: Holds,
+    /// Whether it holds one of the functions that the node chooses among.
+    pub is_branch: bool,
     written: Written,
 }
 
@@ -74,12 +76,22 @@ pub(crate) enum Presence {
 
 impl Field {
     const fn new(name: &'static str, holds: Holds) -> Self {
-        Self { name, old_key: name, holds, written: Written::InFormats { first: 0, end: NEVER } }
+        Self {
+            name,
+            old_key: name,
+            holds,
+            is_branch: false,
+            written: Written::InFormats { first: 0, end: NEVER },
+        }
     }
 
     /// Gives the key that it had before 26.3.
     pub(super) const fn was(self, old_key: &'static str) -> Self {
         Self { old_key, ..self }
+    }
+
+    pub(super) const fn branch(self) -> Self {
+        Self { is_branch: true, ..self }
     }
 
     pub(super) const fn optional(self) -> Self {

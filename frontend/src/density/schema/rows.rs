@@ -105,8 +105,8 @@ node_types! {
         input: NodeId = function("input");
         min_inclusive: f64 = value("min_inclusive");
         max_exclusive: f64 = value("max_exclusive");
-        when_in_range: NodeId = function("when_in_range");
-        when_out_of_range: NodeId = function("when_out_of_range");
+        when_in_range: NodeId = function("when_in_range").branch();
+        when_out_of_range: NodeId = function("when_out_of_range").branch();
     } => {
         types: &[always("range_choice")],
         axes: Reads(Axes::NONE),
@@ -115,7 +115,7 @@ node_types! {
     IntervalSelect {
         input: NodeId = function("input");
         thresholds: Box<[f64]> = values("thresholds");
-        functions: Box<[NodeId]> = functions("functions");
+        functions: Box<[NodeId]> = functions("functions").branch();
     } => {
         types: &[between(GameVersion::INTERVAL_SELECT..NEVER, "interval_select", "nest `range_choice` nodes")],
         axes: Reads(Axes::NONE),
