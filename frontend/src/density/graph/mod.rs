@@ -92,7 +92,7 @@ impl Graph {
     }
 
     /// Adds a node that no file holds. Its children must be in the graph already.
-    pub fn push(&mut self, node: Node) -> NodeId {
+    pub(crate) fn push(&mut self, node: Node) -> NodeId {
         self.nodes.push(node)
     }
 
@@ -107,7 +107,7 @@ impl Graph {
     }
 
     /// Records where `node` was written.
-    pub fn set_origin(&mut self, node: NodeId, origin: Place) {
+    pub(crate) fn set_origin(&mut self, node: NodeId, origin: Place) {
         self.origins[node] = Some(origin);
     }
 
