@@ -67,7 +67,8 @@ pub fn changed_files([before, after]: [&Terrain; 2]) -> Vec<String> {
 }
 
 fn parts(terrain: &Terrain) -> Vec<Part> {
-    let (graph, settings) = (terrain.0.terrain.program().graph(), terrain.0.terrain.settings());
+    let graph = terrain.0.terrain.program().graph();
+    let settings = terrain.0.terrain.settings();
     let entries = settings.entries.iter().filter_map(|(entry, &node)| Some((entry.path(graph.era)?, node)));
     outline(graph, &terrain.0.named, entries)
 }

@@ -124,7 +124,7 @@ pub fn explain(function: &Function, name: &str, seed: i64, block: [i32; 3]) -> R
 /// The part to start from: the last one, unless that is only another way to name a file.
 fn top(graph: &Graph, parts: &[Part]) -> usize {
     let last = &parts[parts.len() - 1];
-    let same = |part: &Part| match &graph.nodes[last.root] {
+    let same = |part: &Part| match &graph.nodes()[last.root] {
         Node::Reference { id, .. } if **id == part.name => graph.origin(last.root).is_none(),
         _ => part.root == last.root,
     };
@@ -194,7 +194,7 @@ fn share_costs(rows: &mut [Row]) {
 }
 
 fn branch(graph: &Graph, trace: &Trace, node: NodeId) -> Option<Branch> {
-    let mut taken = match graph.nodes[node] {
+    let mut taken = match graph.nodes()[node] {
         // These may read both sides, so what counts is which gave the result.
         Node::Binary(BinaryKind::Min | BinaryKind::Max, left, right) => {
             counts(graph, &[left, right], |side| trace.won[side])

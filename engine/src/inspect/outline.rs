@@ -37,7 +37,7 @@ pub(super) fn outline(
                 continue;
             }
             part.nodes.push(node);
-            match &graph.nodes[node] {
+            match &graph.nodes()[node] {
                 Node::Reference { id, .. } => {
                     part.references.extend(indices.get(&**id).map(|&target| Link { node, target }))
                 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::report::Report;
 use crate::density::graph::Era;
-use crate::density::schema::renamed_keys;
+use crate::density::schema::{Type, renamed_keys};
 use crate::diagnostic::wording::{listed, nearest, number_help, quoted};
 use crate::source::json::Value;
 use crate::source::pack::{full_id, is_valid_id};
@@ -20,7 +20,7 @@ pub(crate) const POSITIVE: RangeInclusive<i32> = 1..=i32::MAX;
 const RENAMED: [(&str, &str); 3] =
     [("firstOctave", "base_octave"), ("amplitudes", "amplitude_modifiers"), ("Name", "id")];
 
-/// Fields that are only a letter or two from another, and so are never slips.
+/// Fields that are only a letter or two from another, and so are never slips. Nor are a node's own fields.
 const LOOK_ALIKES: &str = "argument1 argument2 xz_scale y_scale xz_factor y_factor shift_x shift_y shift_z \
     min max min_value max_value cell_size_xz cell_size_y from_value to_value from_coordinate to_coordinate \
     lower_bound upper_bound";
@@ -36,7 +36,12 @@ pub(crate) fn name(value: Value<'_>) -> String {
 
 /// The member of `object` whose key looks like a slip for `key`.
 pub(crate) fn misspelt<'a>(object: Value<'a>, key: &str) -> Option<Value<'a>> {
-    let is_field = |other: &str| other == key || LOOK_ALIKES.split(' ').any(|field| field == other);
+    let row = object.get("type").and_then(Value::as_str).and_then(Type::find).map(|known| known.row);
+    let is_field = |other: &str| {
+        other == key
+            || LOOK_ALIKES.split(' ').any(|field| field == other)
+            || row.is_some_and(|row| row.fields.iter().any(|field| field.name == other))
+    };
     object.get(nearest(key, object.members().map(|member| member.0).filter(|other| !is_field(other)))?)
 }
 

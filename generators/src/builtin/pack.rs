@@ -46,7 +46,7 @@ impl Functions {
 
     /// The value of a constant, as it is written.
     pub fn number(&self, name: &str) -> f64 {
-        let Node::Constant(value) = self.graph.nodes[self.node(name)] else {
+        let Node::Constant(value) = self.graph.nodes()[self.node(name)] else {
             panic!("{name} is not a constant")
         };
         // It was read as an `f32`, whose shortest text is 9.9 where the same `f64` has 9.899999618530273.
@@ -55,7 +55,7 @@ impl Functions {
 
     /// The ends of a clamp to whole numbers.
     pub fn limits(&self, name: &str) -> RangeInclusive<i32> {
-        let Node::Clamp { min, max, .. } = self.graph.nodes[self.node(name)] else {
+        let Node::Clamp { min, max, .. } = self.graph.nodes()[self.node(name)] else {
             panic!("{name} is not a clamp")
         };
         min as i32..=max as i32
@@ -66,7 +66,7 @@ impl Functions {
         let mut periods = Vec::new();
         let mut pending = vec![self.node(name)];
         while let Some(node) = pending.pop() {
-            match self.graph.nodes[node] {
+            match self.graph.nodes()[node] {
                 Node::Reference { .. } => {}
                 Node::ValueNoise { period, .. } => periods.push(period),
                 _ => pending.extend(self.graph.children(node)),

@@ -63,7 +63,7 @@ impl Reference {
             blended: FxHashMap::default(),
             graph: Arc::clone(&graph),
         };
-        for (id, node) in &graph.nodes {
+        for (id, node) in graph.nodes() {
             let children = graph.children(id);
             let is_region = matches!(
                 node,

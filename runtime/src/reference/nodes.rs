@@ -17,7 +17,7 @@ impl Walk<'_> {
         let modern = graph.era == Era::Modern;
         let block = this.at.wrapped();
         let [x, y, z] = block;
-        let value = match graph.nodes[this.node] {
+        let value = match graph.nodes()[this.node] {
             Node::Constant(value) => value,
             Node::Reference { target, .. } => self.child(this, target)?,
 

@@ -60,7 +60,7 @@ impl Trace {
         if value.is_nan() {
             self.first_nan.get_or_insert((visit.node, visit.at.wrapped()));
         }
-        if let Node::Binary(BinaryKind::Min | BinaryKind::Max, left, right) = graph.nodes[visit.node] {
+        if let Node::Binary(BinaryKind::Min | BinaryKind::Max, left, right) = graph.nodes()[visit.node] {
             let only_right = answers.len() == 1 && self.last_asked[visit.node] == Some(right);
             let (first, other) = if only_right { (right, left) } else { (left, right) };
             let first_won = answers[0] == value || answers[0].is_nan();

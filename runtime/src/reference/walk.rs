@@ -155,7 +155,7 @@ impl<'a> Walk<'a> {
 
     /// The value of `node`, if it is what the game takes for a constant.
     pub fn constant(&self, node: NodeId) -> Option<f64> {
-        match self.graph.nodes[self.reference.inlined(node)] {
+        match self.graph.nodes()[self.reference.inlined(node)] {
             Node::Constant(value) => Some(value),
             _ => None,
         }
@@ -187,7 +187,7 @@ impl<'a> Walk<'a> {
 
     /// One visit is about as much work as eight octaves.
     fn work_of(&self, node: NodeId) -> u64 {
-        match self.graph.nodes[node] {
+        match self.graph.nodes()[node] {
             Node::Noise { noise, .. } | Node::Shift(_, noise) | Node::WeirdScaledSampler { noise, .. } => {
                 1 + self.env.tables.noise(noise).len() as u64 / 8
             }
@@ -198,13 +198,13 @@ impl<'a> Walk<'a> {
     /// Blames the outermost scan in progress, which is what multiplies work, or else `node`.
     fn over(&self, limit: &'static str, value: u64, node: NodeId) -> Error {
         let mut nodes = self.stack.iter().map(|frame| frame.visit.node);
-        let scan = nodes.find(|&node| matches!(self.graph.nodes[node], Node::FindTopSurface { .. }));
+        let scan = nodes.find(|&node| matches!(self.graph.nodes()[node], Node::FindTopSurface { .. }));
         LimitExceeded::new(limit, value, self.graph.describe(scan.unwrap_or(node))).into()
     }
 
     /// The axes that the children of `parent` are sliced against. A cache's input is a root.
     fn axes_above(&self, parent: NodeId) -> Axes {
-        match self.graph.nodes[parent] {
+        match self.graph.nodes()[parent] {
             Node::Cache(..) => Axes::XYZ,
             _ => self.reference.axes[parent],
         }
@@ -274,7 +274,7 @@ impl<'a> Walk<'a> {
 
     fn remember(&mut self, reach: Reach, visit: Visit, value: f64) {
         // Room for the whole graph at one place is what keeps a DAG from being walked as a tree.
-        let whole_graph = 2 * self.graph.nodes.len();
+        let whole_graph = 2 * self.graph.nodes().len();
         let room = match reach {
             Reach::Near => whole_graph,
             Reach::Far => whole_graph + FAR_MEMO,

@@ -141,7 +141,7 @@ impl Program {
         // reach it as a panic. The answers are pure, so asking again shows whether that is what happened.
         let graph = self.graph();
         if matches!(result, Err(Error::Internal(_)))
-            && graph.nodes.values().any(|node| matches!(node, Node::Host { .. }))
+            && graph.nodes().values().any(|node| matches!(node, Node::Host { .. }))
         {
             graph.axes();
             graph.ranges(hooks);

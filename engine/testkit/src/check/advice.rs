@@ -29,7 +29,7 @@ pub fn advice_is_sound(case: &Case) -> Result<Seen, String> {
     let mut context = program.seed(case.seed).context();
 
     let (table, mut seen) = (bounds::of(graph, &rewrite(graph)), Seen::default());
-    for node in graph.nodes.keys() {
+    for node in graph.nodes().keys() {
         let (sampler, bounds) = (program.sampler(node, read.mode), table[node]);
         let size = bounds.lo.abs().max(bounds.hi.abs());
         for &point in &points {

@@ -32,7 +32,7 @@ pub fn round_trip(case: &Case) -> Result<Seen, String> {
     match before.iter().zip(&after).find(|(before, after)| before != after) {
         Some((before, after)) => Err(format!("{before} comes back as {after}")),
         None if before.len() != after.len() => Err("the graph comes back with another size".to_owned()),
-        None => Ok(Seen { variety: first.graph.nodes.len() >= 8, ..Seen::default() }),
+        None => Ok(Seen { variety: first.graph.nodes().len() >= 8, ..Seen::default() }),
     }
 }
 
@@ -50,12 +50,12 @@ pub fn verify(case: &Case) -> Result<Seen, String> {
             result.map_err(|fault| format!("{query:?} of {}, {fault}", TestPack::id(read.function)))?;
         }
     }
-    Ok(Seen { variety: graph.graph.nodes.len() >= 8, ..Seen::default() })
+    Ok(Seen { variety: graph.graph.nodes().len() >= 8, ..Seen::default() })
 }
 
 /// What the file that `root` names holds.
 fn definition(graph: &Graph, root: NodeId) -> NodeId {
-    match graph.nodes[root] {
+    match graph.nodes()[root] {
         Node::Reference { target, .. } => target,
         _ => root,
     }
@@ -63,7 +63,7 @@ fn definition(graph: &Graph, root: NodeId) -> NodeId {
 
 /// Every entry of a graph as text, in which floats are exact.
 fn tables(graph: &Graph) -> Vec<String> {
-    let nodes = graph.nodes.iter().map(|entry| format!("{entry:?}"));
+    let nodes = graph.nodes().iter().map(|entry| format!("{entry:?}"));
     let splines = graph.splines.iter().map(|entry| format!("{entry:?}"));
     nodes.chain(splines).chain(graph.noises.iter().map(|entry| format!("{entry:?}"))).collect()
 }

@@ -69,8 +69,7 @@ pub struct Graph {
     pub era: Era,
     /// Whether noises are seeded from the legacy random source.
     pub legacy_random_source: bool,
-    /// The nodes.
-    pub nodes: PrimaryMap<NodeId, Node>,
+    pub(crate) nodes: PrimaryMap<NodeId, Node>,
     /// The splines that nodes hold.
     pub splines: PrimaryMap<SplineId, Spline>,
     /// The noises that nodes name.
@@ -89,6 +88,12 @@ impl Graph {
             noises: PrimaryMap::new(),
             origins: SecondaryMap::new(),
         }
+    }
+
+    /// The nodes. Only the frontend adds to them: what it hands over is finished.
+    #[inline]
+    pub fn nodes(&self) -> &PrimaryMap<NodeId, Node> {
+        &self.nodes
     }
 
     /// Adds a node that no file holds. Its children must be in the graph already.
