@@ -4,6 +4,7 @@ use std::fmt;
 
 use orogen_frontend::density::graph::Mode;
 use orogen_runtime::{BlockBits, Volume};
+use serde_json::Value;
 
 use crate::hosts::Hook;
 use crate::pack::TestPack;
@@ -20,6 +21,35 @@ pub struct Case {
     pub reads: Vec<Read>,
     /// What is compared with the reference evaluator.
     pub setups: Vec<Setup>,
+    /// A dimension over the pack, whose biomes are compared too.
+    pub biomes: Option<BiomeCase>,
+}
+
+/// A biome source with its climate, and a chunk to read it in.
+#[derive(Clone, Debug)]
+pub struct BiomeCase {
+    /// The dimension's `biome_source`.
+    pub source: Value,
+    /// The router's function for each parameter. They may name the pack's functions and noises.
+    pub climate: [Value; 6],
+    /// The settings' `spawn_target`.
+    pub spawn_targets: Vec<Value>,
+    /// The dimension's lowest y.
+    pub min_y: i32,
+    /// The dimension's height.
+    pub height: i32,
+    /// The chunk's coordinates.
+    pub chunk: [i32; 2],
+}
+
+impl BiomeCase {
+    /// How many biomes a source may name.
+    pub const BIOMES: usize = 5;
+
+    /// The id of the biome with this number.
+    pub fn id(number: usize) -> String {
+        format!("t:b{number}")
+    }
 }
 
 /// One call to a sampler, with the state of its context.
@@ -123,6 +153,11 @@ pub fn mask(volume: &Volume, number: u64) -> BlockBits {
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}seed {}", self.pack, self.seed)?;
+        if let Some(BiomeCase { source, climate, spawn_targets, min_y, height, chunk }) = &self.biomes {
+            writeln!(f, "biome_source = {source}\nclimate = {}", Value::from(&climate[..]))?;
+            writeln!(f, "spawn_target = {}", Value::from(&spawn_targets[..]))?;
+            writeln!(f, "chunk {chunk:?}, min_y {min_y}, height {height}")?;
+        }
         self.reads.iter().enumerate().try_for_each(|(index, read)| writeln!(f, "read {index}: {read:?}"))
     }
 }

@@ -113,7 +113,8 @@ impl TestPack {
         Ok(TestGraph { graph: Arc::new(loaded.graph), roots: loaded.roots })
     }
 
-    fn settings(&self) -> Value {
+    /// The file of the noise settings.
+    pub fn settings(&self) -> Value {
         let era = self.game.era();
         let block = |id| json!({if era == Era::Old { "Name" } else { "id" }: id});
         let mut settings = json!({

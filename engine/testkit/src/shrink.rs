@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use orogen_runtime::Volume;
 use serde_json::Value;
 
-use crate::case::{Ask, Case};
+use crate::case::{Ask, BiomeCase, Case};
 use crate::check::{Check, Seen};
 use crate::setup::Setup;
 
@@ -79,10 +79,29 @@ fn smaller(case: &Case) -> Vec<Case> {
             edit(&|case| case.reads[index].function -= 1);
         }
     }
+    for biomes in case.biomes.iter().flat_map(smaller_biomes) {
+        edit(&|case| case.biomes.clone_from(&biomes));
+    }
     for (index, function) in case.pack.functions.iter().enumerate().rev() {
         for simpler in simpler_values(function, &case.pack.functions) {
             edit(&|case| case.pack.functions[index] = simpler.clone());
         }
+    }
+    found
+}
+
+fn smaller_biomes(biomes: &BiomeCase) -> Vec<Option<BiomeCase>> {
+    let mut found = vec![None];
+    let entries = biomes.source["biomes"].as_array().filter(|entries| entries.len() > 1);
+    for half in entries.into_iter().flat_map(|entries| entries.chunks(entries.len().div_ceil(2))) {
+        let mut copy = biomes.clone();
+        copy.source["biomes"] = half.into();
+        found.push(Some(copy));
+    }
+    for parameter in (0..6).filter(|&parameter| !biomes.climate[parameter].is_number()) {
+        let mut copy = biomes.clone();
+        copy.climate[parameter] = 0.into();
+        found.push(Some(copy));
     }
     found
 }

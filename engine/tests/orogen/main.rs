@@ -1,5 +1,6 @@
 //! The public crate, used as a host uses it.
 
+mod biomes;
 mod generators;
 mod hosting;
 mod overworld;

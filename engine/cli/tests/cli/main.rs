@@ -2,6 +2,7 @@
 
 mod arrays;
 mod bench;
+mod biomes;
 mod diff;
 mod dimensions;
 mod explain;

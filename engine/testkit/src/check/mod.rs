@@ -1,6 +1,7 @@
 //! What must hold for every [`Case`].
 
 mod advice;
+mod biomes;
 mod guard;
 mod reads;
 mod structure;
@@ -30,12 +31,17 @@ pub struct Seen {
     pub surface: bool,
     /// A read of `bounds` gave a finite bound on values that vary.
     pub bound: bool,
+    /// A chunk had more than one biome.
+    pub biomes: bool,
+    /// A chunk stored a biome other than that of a single look-up.
+    pub hints: bool,
 }
 
 /// A check: an error says what went wrong.
 pub type Check = fn(&Case) -> Result<Seen, String>;
 
-/// Every read gives the reference evaluator's bits in every setup, and writes nothing outside its buffer.
+/// Every read gives the reference evaluator's bits in every setup, and writes nothing outside its buffer. The
+/// case's biomes are those of the plain search.
 pub fn agree(case: &Case) -> Result<Seen, String> {
     let Some(graph) = load(case)? else { return Ok(Seen::default()) };
     let mut limits = Limits::default();
@@ -66,6 +72,9 @@ pub fn agree(case: &Case) -> Result<Seen, String> {
         if let Some(reason) = worlds.program.fallback() {
             return Err(format!("{setup} fell back to the interpreter: {reason}"));
         }
+    }
+    if let Some(dimension) = &case.biomes {
+        biomes::agree(case, dimension, &mut seen)?;
     }
     Ok(seen)
 }

@@ -3,6 +3,7 @@
 //! It makes pack JSON, so the parser is on the path, and all but a few packs in 10,000 are valid. Any bytes
 //! give a case: when they run out, each choice takes its first and simplest option.
 
+mod biomes;
 mod dice;
 mod function;
 mod leaves;
@@ -37,6 +38,8 @@ pub enum Focus {
     Values,
     /// Mostly graphs shaped like terrain, and the reads that rest on bounds.
     Pruning,
+    /// As `Values`, but always with a biome source.
+    Biomes,
 }
 
 /// The case that `bytes` stand for. Without `game`, they choose that too.
@@ -56,7 +59,14 @@ pub fn case(bytes: &[u8], focus: Focus, game: Option<GameVersion>) -> Case {
     for _ in 0..helpers {
         builder.define_helper();
     }
-    Case { pack: builder.define_main(terrain), seed, reads, setups }
+    let pack = builder.define_main(terrain);
+
+    // Biomes are drawn from the other end, so that mutating the graph leaves them alone.
+    let reversed: Vec<u8> = bytes.iter().rev().copied().collect();
+    let mut dice = Dice::new(Unstructured::new(&reversed));
+    let has_biomes = focus == Focus::Biomes || focus == Focus::Values && dice.one_in(16);
+    let biomes = has_biomes.then(|| biomes::biomes(dice, &pack));
+    Case { pack, seed, reads, setups, biomes }
 }
 
 /// The bytes of the case with this number.

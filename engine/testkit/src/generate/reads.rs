@@ -31,7 +31,7 @@ pub(super) fn reads(dice: &mut Dice, focus: Focus, terrain: bool, functions: usi
         // Repeating a kind of read costs no compilation, and reuses that kernel's scratch.
         let kind = match focus {
             _ if index > 0 && dice.one_in(3) => None,
-            Focus::Values => Some(dice.weighted(&[5, 4, 3, 1, 2, 2, 1, 1])),
+            Focus::Values | Focus::Biomes => Some(dice.weighted(&[5, 4, 3, 1, 2, 2, 1, 1])),
             Focus::Pruning => Some(dice.weighted(&[1, 0, 0, 0, 1, 6, 4, 4])),
         };
         read.ask = ask(dice, kind.unwrap_or(kind_of(&read.ask)), place);

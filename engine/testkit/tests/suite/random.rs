@@ -78,6 +78,17 @@ fn old_pruning_is_sound() {
 }
 
 #[test]
+fn biomes_agree() {
+    property(
+        check::agree,
+        Focus::Biomes,
+        &GAMES,
+        120,
+        &[(0.35, |seen| seen.biomes), (0.02, |seen| seen.hints)],
+    );
+}
+
+#[test]
 fn graphs_survive_serialising() {
     property(check::round_trip, Focus::Values, &GAMES, 600, &VALUES[..1]);
 }

@@ -150,7 +150,7 @@ pub fn assert_values(game: GameVersion, mode: Mode, function: &Value, values: &[
 #[track_caller]
 pub fn assert_reads(pack: TestPack, reads: Vec<Read>) {
     load(&pack);
-    let case = Case { pack, seed: 1, reads, setups: Setup::compiled() };
+    let case = Case { pack, seed: 1, reads, setups: Setup::compiled(), biomes: None };
     if let Err(report) = shrink::run(check::agree, &case) {
         panic!("{report}");
     }

@@ -1,6 +1,7 @@
 //! Loads of small packs in memory, and of real ones.
 
 mod advice;
+mod biomes;
 mod dimensions;
 mod errors;
 mod forms;
