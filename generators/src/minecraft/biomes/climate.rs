@@ -2,9 +2,8 @@
 
 use orogen_frontend::biome::{DEPTH, ListEntry, ParameterList};
 use orogen_frontend::density::graph::{Mode, NodeId};
-use orogen_runtime::{Context, Error, Program, Query, Simd};
+use orogen_runtime::{Context, Error, MultiSampler, Program, Query, Simd};
 
-use super::functions::Functions;
 use super::search::{Climate, Found, Index, Searcher, Tree, distance, parameter};
 use super::{Columns, Reads, block_of};
 use crate::minecraft::Form;
@@ -14,9 +13,9 @@ const BATCH: usize = 256;
 
 pub(super) struct ClimateSource {
     /// The climate as a single look-up reads it.
-    at_points: Functions,
+    at_points: MultiSampler,
     /// The climate as a chunk reads it.
-    in_chunks: Functions,
+    in_chunks: MultiSampler,
     search: Search,
     simd: Simd,
 }
@@ -93,8 +92,8 @@ impl ClimateSource {
             }
         };
         Self {
-            at_points: Functions::new(program, climate, Mode::Bare),
-            in_chunks: Functions::new(program, climate, Mode::Probe),
+            at_points: program.samplers(climate, Mode::Bare),
+            in_chunks: program.samplers(climate, Mode::Probe),
             search,
             simd: program.options().simd,
         }

@@ -5,7 +5,6 @@
 mod climate;
 mod end;
 mod finder;
-mod functions;
 mod grid;
 pub mod search;
 mod spawn;

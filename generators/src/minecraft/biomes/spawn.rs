@@ -5,9 +5,7 @@ use std::sync::LazyLock;
 
 use orogen_frontend::biome::{SpawnCost, SpawnSearch, SpawnTarget, quantise};
 use orogen_frontend::density::graph::Mode;
-use orogen_runtime::{Context, Error, Program};
-
-use super::functions::Functions;
+use orogen_runtime::{Context, Error, MultiSampler, Program};
 
 /// How far each pass looks from the best place so far, and the blocks between the places that it tries.
 const PASSES: [(u16, u16); 2] = [(2048, 512), (512, 32)];
@@ -33,14 +31,15 @@ fn rings((reach, step): (u16, u16)) -> Vec<[i32; 2]> {
 
 /// A dimension's spawn search, ready for any seed.
 pub struct SpawnFinder {
-    functions: Functions,
+    functions: Option<MultiSampler>,
     search: SpawnSearch,
 }
 
 impl SpawnFinder {
     /// The search `search`, whose functions are in `program`.
     pub fn new(program: &Program, search: SpawnSearch) -> Self {
-        Self { functions: Functions::new(program, &search.functions, Mode::Bare), search }
+        let roots = Some(&search.functions).filter(|roots| !roots.is_empty());
+        Self { functions: roots.map(|roots| program.samplers(roots, Mode::Bare)), search }
     }
 
     /// The x and z of the block on which the search ends.
@@ -49,9 +48,8 @@ impl SpawnFinder {
     /// If a limit is passed, or the work is cancelled.
     pub fn find(&self, context: &mut Context) -> Result<[i32; 2], Error> {
         let mut best = [0, 0];
-        if self.search.targets.is_empty() {
-            return Ok(best);
-        }
+        // With nothing to test every place fits alike, and none is nearer than the origin.
+        let Some(functions) = &self.functions else { return Ok(best) };
         let mut values = Vec::new();
         for offsets in &*OFFSETS {
             let [centre_x, centre_z] = best;
@@ -60,7 +58,7 @@ impl SpawnFinder {
                 let places = offsets.iter().map(|[x, z]| [centre_x + x, centre_z + z]);
                 let blocks: Vec<_> = places.clone().map(|[x, z]| [x & !3, 0, z & !3]).collect();
                 values.resize(self.search.functions.len() * blocks.len(), 0.0);
-                self.functions.sample_many(context, &blocks, &mut values)?;
+                functions.sample_many(context, &blocks, &mut values)?;
                 for (number, place) in places.enumerate() {
                     let cost = self.cost(place, |function| values[function * blocks.len() + number]);
                     if cost < least {
