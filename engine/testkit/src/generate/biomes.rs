@@ -37,7 +37,7 @@ pub(super) fn biomes(mut dice: Dice, pack: &TestPack) -> BiomeCase {
 }
 
 fn entries(dice: &mut Dice) -> Vec<Value> {
-    let count = dice.pick(&[5, 1, 2, 12, 40, 150]);
+    let count = dice.pick(&[12, 1, 5, 25, 40, 70, 150]);
     let mut lists = Lists::new(dice.seed() as u64, dice.pick(&[2, 1, 4, 100]));
     (0..count)
         .map(|_| json!({"biome": BiomeCase::id(lists.biome()), "parameters": lists.parameters()}))
@@ -101,7 +101,7 @@ impl Builder<'_> {
         let noise = json!({
             "type": "noise",
             "noise": self.noise_id(),
-            "xz_scale": self.dice.pick(&[1.0, 0.25, 4.0]),
+            "xz_scale": self.dice.pick(&[4.0, 1.0, 16.0]),
             "y_scale": if varies_with_y { self.dice.pick(&[1.0, 0.0]) } else { 0.0 },
         });
         let slope = self.ramp("y", [-64, 64], [2.0, -2.0]);

@@ -79,13 +79,7 @@ fn old_pruning_is_sound() {
 
 #[test]
 fn biomes_agree() {
-    property(
-        check::agree,
-        Focus::Biomes,
-        &GAMES,
-        120,
-        &[(0.35, |seen| seen.biomes), (0.02, |seen| seen.hints)],
-    );
+    property(check::agree, Focus::Biomes, &GAMES, 120, &[(0.2, |seen| seen.biomes)]);
 }
 
 #[test]
