@@ -15,10 +15,13 @@ pub const PARAMETERS: [(&str, Entry); 6] = [
 /// The place of depth among the [`PARAMETERS`].
 pub const DEPTH: usize = 4;
 
+/// How many steps of a quantised value make 1.
+pub const QUANTA: f32 = 10_000.0;
+
 /// A value in ten-thousandths. The product is rounded to `f32` and then cut, so −0.78 gives −7799.
 #[inline(always)]
 pub fn quantise(value: f32) -> i64 {
-    (value * 10_000.0) as i64
+    (value * QUANTA) as i64
 }
 
 /// The quantised values from `min` to `max`, both included.

@@ -6,7 +6,7 @@ mod climate;
 mod load;
 mod presets;
 
-pub use self::climate::{DEPTH, PARAMETERS, Region, Span, quantise};
+pub use self::climate::{DEPTH, PARAMETERS, QUANTA, Region, Span, quantise};
 pub use self::load::LoadedBiomes;
 pub use self::presets::Preset;
 use crate::density::graph::{Era, NodeId};

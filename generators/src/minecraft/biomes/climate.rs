@@ -30,7 +30,6 @@ enum Search {
 pub(super) struct ClimateScratch {
     blocks: Vec<[i32; 3]>,
     values: Vec<f64>,
-    depths: Vec<i32>,
     /// What was found for each quart of the last columns, with no hints.
     found: Vec<Found>,
     searcher: Searcher,
@@ -65,7 +64,11 @@ impl<'a> Climates<'a> {
 
     #[inline(always)]
     fn slice(self, first: usize, count: usize) -> Self {
-        Self(self.0.map(|values| &values[first..][..count]))
+        let mut slice = self;
+        for values in &mut slice.0 {
+            *values = &values[first..][..count];
+        }
+        slice
     }
 
     /// Whether the places differ in nothing but depth.
@@ -149,7 +152,7 @@ impl ClimateSource {
         columns: Columns,
         out: &mut [u16],
     ) -> Result<(), Error> {
-        let ClimateScratch { values, depths, found, searcher, .. } = scratch;
+        let ClimateScratch { values, found, searcher, .. } = scratch;
         let values = at_least(values, 6 * out.len());
         self.in_chunks.fill(context, &columns.volume()?, values)?;
         let climates = Climates::new(values);
@@ -172,7 +175,7 @@ impl ClimateSource {
             #[inline(always)]
             |_| {
                 for (column, found) in found.chunks_mut(height).enumerate() {
-                    search_column(index, searcher, climates.slice(column * height, height), depths, found);
+                    search_column(index, searcher, climates.slice(column * height, height), found);
                 }
                 let mut is_contested = false;
                 for (out, found) in out.iter_mut().zip(&*found) {
@@ -205,19 +208,9 @@ fn at_least(buffer: &mut Vec<f64>, length: usize) -> &mut [f64] {
 }
 
 #[inline(always)]
-fn search_column(
-    index: &Index,
-    searcher: &mut Searcher,
-    column: Climates<'_>,
-    depths: &mut Vec<i32>,
-    out: &mut [Found],
-) {
+fn search_column(index: &Index, searcher: &mut Searcher, column: Climates<'_>, out: &mut [Found]) {
     if column.is_level() {
-        depths.resize(out.len(), 0);
-        for (depth, &value) in depths.iter_mut().zip(column.0[DEPTH]) {
-            *depth = parameter(value);
-        }
-        index.find_column(searcher, &column.at(0), depths, out);
+        index.find_column(searcher, &column.at(0), column.0[DEPTH], out);
     } else {
         for (place, out) in out.iter_mut().enumerate() {
             *out = index.find(searcher, &column.at(place));

@@ -38,9 +38,15 @@ impl Searches {
     /// Holds every way of searching to the scan, for `climate` at each of `depths`.
     fn assert_column(&mut self, random: &mut Rng, mut climate: Climate, depths: &[i32]) {
         let mut column = vec![Found::default(); depths.len()];
-        self.index.find_column(&mut self.searcher, &climate, depths, &mut column);
+        // Values that are cut to about these depths, from anywhere in the step.
+        let uncut = |&depth: &i32| (f64::from(depth) + random.f64().copysign(depth.into())) / 1e4;
+        let mut depths: Vec<_> = depths.iter().map(uncut).collect();
+        if random.u8(..10) == 0 {
+            depths[0] = random.choice([f64::NAN, f64::INFINITY, -1e20]).unwrap();
+        }
+        self.index.find_column(&mut self.searcher, &climate, &depths, &mut column);
         for (&depth, found) in depths.iter().zip(column) {
-            climate[DEPTH] = depth;
+            climate[DEPTH] = parameter(depth);
             let nearest = self.scan(&climate);
             let biome = self.entries[nearest[0]].biome;
             let is_contested = nearest.iter().any(|&rank| self.entries[rank].biome != biome);
@@ -135,7 +141,7 @@ fn a_walk_through_the_overworlds_list() {
         let parameter = random.usize(..6);
         let face = random.choice(&list).unwrap().region.spans[parameter].max;
         climate[parameter] = face + random.choice([0, 0, 1, -1, 700]).unwrap();
-        let depths = [0, 1000, 9500, 10_500].map(|edge| edge + random.i32(-1..=1));
+        let depths = [0, 999, 1000, 1001, 9499, 9500, 10_499, 10_500].map(|edge| edge + random.i32(-1..=1));
         searches.assert_column(&mut random, climate, &depths);
     }
     assert!(searches.contests > 50, "only {} climates had a tie between biomes", searches.contests);

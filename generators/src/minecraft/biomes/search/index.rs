@@ -6,10 +6,10 @@
 
 use std::collections::BTreeMap;
 
-use orogen_frontend::biome::{DEPTH, ListEntry, Region, Span};
+use orogen_frontend::biome::{DEPTH, ListEntry, QUANTA, Region, Span};
 
 use super::wide::{Pending, WideTree};
-use super::{Climate, Found, Nearest, distance};
+use super::{Climate, FARTHEST, Found, Nearest, distance, misfit_in_f32, parameter};
 
 /// With more ranges of depth than this, one search in all six parameters is cheaper than a sum for each layer.
 const MOST_LAYERS: usize = 48;
@@ -17,8 +17,16 @@ const MOST_LAYERS: usize = 48;
 /// In a layer's tree every climate has depth 0, which is strictly inside this depth of every entry.
 const NO_DEPTH: Span = Span::new(-1, 1);
 
-/// The heights of a column that are compared at once.
-const BATCH: usize = 16;
+/// The heights of a column whose layers are compared at once, in `f32` and before their depths are cut.
+const LANES: usize = 8;
+
+/// How far one layer must then lead. The cut moves a gap `g` by less than 1, and so its square by less than
+/// `2g + 1`, which is at most `g² / 1024 + 1025`. These allow for that in both layers, with room for rounding.
+const LEAD_FACTOR: f32 = 1.0025;
+const LEAD_TERM: f32 = 2100.0;
+
+/// The number of no layer.
+const IN_DOUBT: u32 = u32::MAX;
 
 /// A parameter list, arranged for searching.
 pub struct Index {
@@ -111,13 +119,13 @@ impl Index {
         best.found
     }
 
-    /// As [`find`](Self::find), for `climate` with each of `depths` in place of its own.
+    /// As [`find`](Self::find), for `climate` with each of `depths`, not yet quantised, in place of its own.
     #[inline(always)]
-    pub fn find_column(&self, searcher: &mut Searcher, climate: &Climate, depths: &[i32], out: &mut [Found]) {
+    pub fn find_column(&self, searcher: &mut Searcher, climate: &Climate, depths: &[f64], out: &mut [Found]) {
         let Shape::Layered(layers) = &self.shape else {
             let mut climate = *climate;
             for (out, &depth) in out.iter_mut().zip(depths) {
-                climate[DEPTH] = depth;
+                climate[DEPTH] = parameter(depth);
                 *out = self.find(searcher, &climate);
             }
             return;
@@ -128,15 +136,19 @@ impl Index {
         for (layer, guess) in layers.iter().zip(guesses) {
             column.push(layer.tree.nearest(&level, guess, pending));
         }
-        for (depths, out) in depths.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
-            match sole_winner(layers, column, depths) {
-                Some(found) => out.fill(found),
-                None => {
-                    for (out, &depth) in out.iter_mut().zip(depths) {
-                        *out = best_at(layers, column, depth);
-                    }
-                }
+        let (whole, rest) = depths.as_chunks::<LANES>();
+        let (out, out_of_rest) = out.split_at_mut(whole.len() * LANES);
+        for (depths, out) in whole.iter().zip(out.as_chunks_mut::<LANES>().0) {
+            let winners = plain_winners(layers, column, depths);
+            for lane in 0..LANES {
+                out[lane] = match column.get(winners[lane] as usize) {
+                    Some(winner) => winner.found,
+                    None => best_at(layers, column, parameter(depths[lane])),
+                };
             }
+        }
+        for (out, &depth) in out_of_rest.iter_mut().zip(rest) {
+            *out = best_at(layers, column, parameter(depth));
         }
     }
 
@@ -161,7 +173,7 @@ fn without_depth(climate: &Climate) -> Climate {
     level
 }
 
-#[inline(always)]
+#[inline(never)]
 fn best_at(layers: &[Layer], column: &[Nearest], depth: i32) -> Found {
     let mut best = Nearest::NONE;
     for (layer, nearest) in layers.iter().zip(column) {
@@ -170,20 +182,34 @@ fn best_at(layers: &[Layer], column: &[Nearest], depth: i32) -> Found {
     best.found
 }
 
-/// What is found at all of `depths`, if it is plain that one layer beats every other there.
+/// For each of some depths, which are not yet quantised, the layer that beats every other there, or else
+/// [`IN_DOUBT`].
 #[inline(always)]
-fn sole_winner(layers: &[Layer], column: &[Nearest], depths: &[i32]) -> Option<Found> {
-    let mut range = Span::point(depths[0]);
-    for &depth in depths {
-        range = range.hull(Span::point(depth));
+fn plain_winners(layers: &[Layer], column: &[Nearest], depths: &[f64; LANES]) -> [u32; LANES] {
+    let mut scaled = [0.0; LANES];
+    for lane in 0..LANES {
+        scaled[lane] = depths[lane] as f32 * QUANTA;
     }
-    let total = |number: usize, depth: i32| column[number].distance + layers[number].misfit(depth);
-    let winner = (0..layers.len()).min_by_key(|&number| total(number, range.min))?;
-    // The difference of two layers' misfits has one turn at most, and is level across the narrower span if it has
-    // one. So a rival does best at an end of the range, or where its own span begins.
-    let is_beaten = |rival: usize| {
-        let turn = layers[rival].depth.min.clamp(range.min, range.max);
-        [range.min, range.max, turn].into_iter().all(|depth| total(winner, depth) < total(rival, depth))
-    };
-    (0..layers.len()).all(|rival| rival == winner || is_beaten(rival)).then_some(column[winner].found)
+    let mut winners = [0; LANES];
+    let mut least = [f32::INFINITY; LANES];
+    let mut second = [f32::INFINITY; LANES];
+    for ((layer, nearest), number) in layers.iter().zip(column).zip(0..) {
+        let [min, max] = [layer.depth.min as f32, layer.depth.max as f32];
+        let level = nearest.distance as f32;
+        for lane in 0..LANES {
+            let total = level + misfit_in_f32(min, max, scaled[lane]);
+            let wins = total < least[lane];
+            let loser = if wins { least[lane] } else { total };
+            second[lane] = if loser < second[lane] { loser } else { second[lane] };
+            least[lane] = if wins { total } else { least[lane] };
+            winners[lane] = if wins { number } else { winners[lane] };
+        }
+    }
+    for lane in 0..LANES {
+        // This fails for NaN too.
+        let is_in_range = scaled[lane].abs() <= FARTHEST as f32;
+        let is_plain = is_in_range & (least[lane] * LEAD_FACTOR + LEAD_TERM < second[lane]);
+        winners[lane] = if is_plain { winners[lane] } else { IN_DOUBT };
+    }
+    winners
 }

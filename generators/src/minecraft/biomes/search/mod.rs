@@ -8,7 +8,7 @@ mod index;
 mod tree;
 mod wide;
 
-use orogen_frontend::biome::{Region, quantise};
+use orogen_frontend::biome::{QUANTA, Region};
 
 pub use self::index::{Index, Searcher};
 pub use self::tree::Tree;
@@ -22,7 +22,8 @@ pub const FARTHEST: i32 = 1_200_000_000;
 /// A function's value as a parameter of a [`Climate`].
 #[inline(always)]
 pub fn parameter(value: f64) -> i32 {
-    quantise(value as f32).clamp((-FARTHEST).into(), FARTHEST.into()) as i32
+    // This is `quantise` with its range cut first, which is cheaper.
+    (value as f32 * QUANTA).clamp(-FARTHEST as f32, FARTHEST as f32) as i32
 }
 
 /// The square of the distance between them.
@@ -33,6 +34,15 @@ pub fn distance(region: &Region, climate: &Climate) -> i64 {
         sum += span.misfit(value.into());
     }
     sum
+}
+
+/// The square of the distance from `value` to the span from `min` to `max`, rounded.
+#[inline(always)]
+fn misfit_in_f32(min: f32, max: f32, value: f32) -> f32 {
+    // Unlike `f32::max`, this is one instruction.
+    let greater = |a: f32, b: f32| if a > b { a } else { b };
+    let gap = greater(greater(min - value, value - max), 0.0);
+    gap * gap
 }
 
 /// What a search finds when it has no hint.

@@ -5,7 +5,7 @@
 use orogen_frontend::biome::{Region, Span};
 
 use super::tree::{Contents, Tree};
-use super::{Climate, Found, Nearest, distance};
+use super::{Climate, Found, Nearest, distance, misfit_in_f32};
 
 const WIDTH: usize = 8;
 
@@ -32,6 +32,8 @@ struct Node {
     /// The square of the least offset, and infinite in a lane with no child.
     handicap: Lanes,
     children: [Child; WIDTH],
+    /// Whether every child is an entry.
+    is_last: bool,
 }
 
 impl Node {
@@ -40,17 +42,15 @@ impl Node {
         max: [[0.0; WIDTH]; 6],
         handicap: [f32::INFINITY; WIDTH],
         children: [Child::Entry(0); WIDTH],
+        is_last: true,
     };
 
     #[inline(always)]
     fn distances(&self, climate: &[f32; 6]) -> Lanes {
-        // Unlike `f32::max`, this is one instruction.
-        let greater = |a: f32, b: f32| if a > b { a } else { b };
         let mut sums = self.handicap;
         for ((min, max), value) in self.min.iter().zip(&self.max).zip(climate) {
             for lane in 0..WIDTH {
-                let gap = greater(greater(min[lane] - value, value - max[lane]), 0.0);
-                sums[lane] += gap * gap;
+                sums[lane] += misfit_in_f32(min[lane], max[lane], *value);
             }
         }
         sums
@@ -134,7 +134,10 @@ impl WideTree {
         if guessed.is_apart && guessed.surrounds(climate) {
             return Nearest { distance: 0, found: guessed.found };
         }
-        let rounded = climate.map(|value| value as f32);
+        let mut rounded = [0.0; 6];
+        for (rounded, &value) in rounded.iter_mut().zip(climate) {
+            *rounded = value as f32;
+        }
         let mut best = guessed.measure(climate);
         let mut reach = best.distance as f32 * SLACK;
         pending.push((0, 0.0));
@@ -144,6 +147,11 @@ impl WideTree {
             }
             let node = &self.nodes[node as usize];
             let distances = node.distances(&rounded);
+            if node.is_last {
+                // The nearest of these rules the others out before any is fetched.
+                let least = distances.into_iter().fold(u32::MAX, |least, lane| least.min(lane.to_bits()));
+                reach = reach.min(f32::from_bits(least) * SLACK);
+            }
             let mut within = 0u32;
             for (lane, &distance) in distances.iter().enumerate() {
                 within |= u32::from(distance <= reach) << lane;
@@ -158,7 +166,7 @@ impl WideTree {
                         let other = self.entries[entry as usize].measure(climate);
                         if other.distance < best.distance {
                             *guess = entry;
-                            reach = other.distance as f32 * SLACK;
+                            reach = reach.min(other.distance as f32 * SLACK);
                         }
                         best.include(other);
                     }
@@ -197,6 +205,7 @@ fn flatten(root: &Tree) -> Vec<Node> {
             node.children[lane] = match &child.contents {
                 Contents::Entry(entry) => Child::Entry(*entry as u32),
                 Contents::Children(children) => {
+                    node.is_last = false;
                     parents.push(children);
                     Child::Node(parents.len() as u32 - 1)
                 }
