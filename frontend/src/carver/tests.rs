@@ -69,7 +69,10 @@ fn only_carver(game: &str, kind: &str, pointer: &str, value: Value) -> Carver {
 
 #[test]
 fn heights_are_resolved_in_the_frame() {
-    let between = |kind: &str, low: i32, key: &str, value: i32| json!({"type": kind, "min_inclusive": {"above_bottom": low}, "max_inclusive": {"below_top": 7}, key: value});
+    let between = |kind: &str, low: i32, key: &str, value: i32| {
+        let min = json!({"above_bottom": low});
+        json!({"type": kind, "min_inclusive": min, "max_inclusive": {"below_top": 7}, key: value})
+    };
     let [min, max] = [-16, 40];
     for (written, provider) in [
         (json!({"relative_to_sea_level": -2}), IntProvider::Constant(28)),

@@ -1,6 +1,7 @@
 //! Why a block is what it is.
 //!
-//! The blocks come from the steps themselves. The reasons come from their plain forms, which decide one block at a time.
+//! The blocks come from the steps themselves. The reasons come from their plain forms, which decide one block at
+//! a time.
 
 use orogen_frontend::block::{BlockId, BlockState};
 use orogen_frontend::terrain::Step;

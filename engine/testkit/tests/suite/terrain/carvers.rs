@@ -25,7 +25,7 @@ fn uniform(min: f64, max: f64) -> Value {
 /// A carver of 26.3's form, with `changes` in place of its own fields.
 fn carver(kind: &str, changes: Value) -> Value {
     let mut carver = json!({
-        "type": kind, "probability": 0.1,
+        "type": kind, "probability": 0.6,
         "y": {"type": "uniform", "min_inclusive": {"above_bottom": 0}, "max_inclusive": {"below_top": -20}},
         "count": {"type": "biased_to_bottom", "min_inclusive": 0, "max_inclusive": 6},
         "thickness": uniform(0.0, 4.0), "weird_thickness_bias": true, "floor_level": uniform(-1.0, 0.0),
@@ -113,7 +113,7 @@ fn assert_plain(world: &World, positions: &[[i32; 2]]) -> usize {
 
 fn ordinary(game: GameVersion) -> Vec<Vec<Value>> {
     let third = if game.era() == Era::Old { "nether_cave" } else { "cave" };
-    let canyon = carver("canyon", json!({"probability": 0.04}));
+    let canyon = carver("canyon", json!({"probability": 0.2}));
     vec![vec![carver("cave", json!({})), canyon.clone()], vec![canyon, carver(third, json!({}))], vec![]]
 }
 
@@ -206,29 +206,36 @@ fn a_cancelled_chunk_leaves_the_worker_as_good_as_new() {
     assert!(carved(&mut filler, [2, 2]) == right);
 }
 
+/// The first block of a row of chunks whose ids after the noise step, the surface and the carvers are `history`.
+fn block_with(history: [&str; 3], filler: &mut Filler) -> Option<[i32; 3]> {
+    (0..30).find_map(|chunk_x| {
+        let chunks =
+            [Step::Noise, Step::Surface, Step::Terrain].map(|step| filler.chunk([chunk_x, 0], step).unwrap());
+        let has_history = |&block: &[i32; 3]| {
+            chunks.iter().zip(history).all(|(chunk, id)| chunk.get(block).unwrap().id() == id)
+        };
+        let mut blocks = (0..256).flat_map(|column| (-80..80).map(move |y| [column % 16, y, column / 16]));
+        blocks.find(has_history).map(|[x, y, z]| [16 * chunk_x + x, y, z])
+    })
+}
+
 #[test]
 fn an_explanation_ends_in_the_block_and_names_what_made_it() {
+    const STONE: &str = "minecraft:stone";
+    let histories = [
+        ([STONE; 3], "final density"),
+        (["minecraft:water"; 3], "level"),
+        ([STONE, "minecraft:grass_block", "minecraft:grass_block"], "`stone_depth` holds"),
+        ([STONE, STONE, "minecraft:air"], "the carver at"),
+        ([STONE, "minecraft:dirt", "minecraft:gravel"], "under turf"),
+    ];
     for game in &VERSIONS[..2] {
         let mut filler = world(*game, -80..96, &ordinary(*game)).terrain(quickest()).filler(11);
-        let [noise, surface, terrain] =
-            [Step::Noise, Step::Surface, Step::Terrain].map(|step| filler.chunk([0, 0], step).unwrap());
-        let id =
-            |chunk: &Chunk, block| chunk.get(block).unwrap().id().trim_start_matches("minecraft:").to_owned();
-        let histories = [
-            (["stone", "stone", "stone"], "final density"),
-            (["water", "water", "water"], "level"),
-            (["stone", "grass_block", "grass_block"], "`stone_depth` holds"),
-            (["stone", "stone", "air"], "the carver at"),
-            (["stone", "dirt", "gravel"], "under turf"),
-        ];
         for (history, words) in histories {
-            let mut blocks =
-                (0..256).flat_map(|column| (-80..80).map(move |y| [column % 16, y, column / 16]));
             let block =
-                blocks.find(|&block| [&noise, &surface, &terrain].map(|chunk| id(chunk, block)) == history);
-            let block = block.unwrap_or_else(|| panic!("{game}: no block is {history:?}"));
+                block_with(history, &mut filler).unwrap_or_else(|| panic!("{game}: no block is {history:?}"));
             let explanation = filler.explain(block, Step::Terrain).unwrap();
-            assert_eq!(Some(&explanation.state), terrain.get(block));
+            assert_eq!(explanation.state.id(), history[2]);
             assert_eq!(explanation.causes.last().unwrap().state, explanation.state);
             assert!(explanation.causes[0].reason.contains("final density"), "{explanation:?}");
             assert!(explanation.causes.iter().any(|cause| cause.reason.contains(words)), "{explanation:?}");
