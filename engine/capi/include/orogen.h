@@ -22,13 +22,25 @@
 #include <stdint.h>
 
 // The revision of the ABI in this header. Later ones only add to it.
-#define OROGEN_ABI_VERSION 1
+#define OROGEN_ABI_VERSION 2
+
+// One thread's reader of biomes under one seed. Each biome that it gives is an index into their palette.
+typedef struct OrogenBiomeSampler OrogenBiomeSampler;
+
+// A dimension's biome source, for every seed and thread.
+typedef struct OrogenBiomes OrogenBiomes;
 
 // Describes a stack of packs, of which a later one wins.
 typedef struct OrogenBuilder OrogenBuilder;
 
 // A flag that stops the work of the samplers and fillers that were given it.
 typedef struct OrogenCancel OrogenCancel;
+
+// One chunk, with its biomes, its heightmaps and the fluids that need a tick.
+typedef struct OrogenChunk OrogenChunk;
+
+// A dimension as the game would make it: its noise settings, its biome source and its height.
+typedef struct OrogenDimension OrogenDimension;
 
 // Why a call failed.
 typedef struct OrogenError OrogenError;
@@ -51,9 +63,6 @@ typedef struct OrogenTerrain OrogenTerrain;
 // How a call ended. Later revisions may add failures.
 typedef int32_t OrogenStatus;
 
-// Which block a height lies on top of.
-typedef uint32_t OrogenHeightKind;
-
 // A square grid of columns. Each array is x, z.
 typedef struct {
     // The block of the first column.
@@ -63,6 +72,35 @@ typedef struct {
     // The distance between columns: 1 for every block.
     uint32_t step;
 } OrogenColumns;
+
+// The order of a chunk's blocks or quarts in an array.
+typedef uint32_t OrogenOrder;
+
+// One of the heightmaps that the game keeps with a chunk.
+typedef uint32_t OrogenHeightmap;
+
+// Flags that say how to evaluate. 0 is the fastest way, and none changes a value.
+typedef uint32_t OrogenFlags;
+
+// The heights of a dimension.
+typedef struct {
+    // The y of the lowest block.
+    int32_t min_y;
+    // The number of blocks from there up.
+    uint32_t height;
+    // The lowest y at which it can have terrain: the greater of its own and its noise settings'.
+    int32_t terrain_min_y;
+    // The number of blocks from there up that both it and its noise settings cover.
+    uint32_t terrain_height;
+    // The default fluid fills open blocks below this y.
+    int32_t sea_level;
+} OrogenExtent;
+
+// How far a chunk is made. Each step includes those before it.
+typedef uint32_t OrogenStep;
+
+// Which block a height lies on top of.
+typedef uint32_t OrogenHeightKind;
 
 // A structure's `terrain_adaptation`.
 typedef uint32_t OrogenAdaptation;
@@ -90,9 +128,6 @@ typedef struct {
     // How many junctions there are.
     size_t junction_count;
 } OrogenStructures;
-
-// Flags that say how to evaluate. 0 is the fastest way, and none changes a value.
-typedef uint32_t OrogenFlags;
 
 // The heights in a noise settings file.
 typedef struct {
@@ -141,6 +176,36 @@ typedef struct {
 
 // `encapsulate`, as for trial chambers.
 #define OROGEN_ADAPTATION_ENCAPSULATE 4
+
+// Biomes, and air.
+#define OROGEN_STEP_BIOMES 0
+
+// Ground, seas and aquifers.
+#define OROGEN_STEP_NOISE 1
+
+// Surface or material rules.
+#define OROGEN_STEP_SURFACE 2
+
+// Carvers. Only structures and features are left, which are the host's.
+#define OROGEN_STEP_TERRAIN 3
+
+// y fastest, over the whole height, then x, then z.
+#define OROGEN_ORDER_COLUMNS 0
+
+// The game's: section after section from the lowest, and in each x fastest, then z, then y.
+#define OROGEN_ORDER_SECTIONS 1
+
+// Every block but air counts.
+#define OROGEN_HEIGHTMAP_WORLD_SURFACE 0
+
+// The blocks that stop movement.
+#define OROGEN_HEIGHTMAP_OCEAN_FLOOR 1
+
+// Those, and the blocks that hold a fluid.
+#define OROGEN_HEIGHTMAP_MOTION_BLOCKING 2
+
+// The same, without leaves.
+#define OROGEN_HEIGHTMAP_MOTION_BLOCKING_NO_LEAVES 3
 
 // The highest block whose density is above zero. It is much the cheapest.
 #define OROGEN_HEIGHT_DENSITY 0
@@ -206,6 +271,85 @@ const char *orogen_version(void);
 // Reads a seed as the game does. Blank text, for which the game picks one at random, is an error.
 OrogenStatus orogen_parse_seed(const char *seed_text, int64_t *seed, OrogenError **error);
 
+// Frees biomes. Their code stays until their samplers are freed too.
+void orogen_biomes_free(OrogenBiomes *biomes);
+
+// What is odd about the files that they reach, as text for a log. It is empty if nothing is, and for NULL.
+const char *orogen_biomes_warnings(const OrogenBiomes *biomes);
+
+// The number of ids in their palette, which is also that of the dimension's terrain. For NULL it is 0.
+size_t orogen_biomes_count(const OrogenBiomes *biomes);
+
+// An id of their palette, such as `minecraft:plains`, or NULL past the end.
+const char *orogen_biomes_id(const OrogenBiomes *biomes, size_t index);
+
+// Builds the noise tables for a world's seed.
+OrogenStatus orogen_biome_sampler_new(const OrogenBiomes *biomes,
+                                      int64_t seed,
+                                      OrogenBiomeSampler **out,
+                                      OrogenError **error);
+
+// A sampler for another thread, with the same noise tables and cancellation flag.
+OrogenStatus orogen_biome_sampler_clone(const OrogenBiomeSampler *sampler,
+                                        OrogenBiomeSampler **out,
+                                        OrogenError **error);
+
+// Frees a sampler.
+void orogen_biome_sampler_free(OrogenBiomeSampler *sampler);
+
+// Compiles the code for its reads now, so that the first does not have to.
+OrogenStatus orogen_biome_sampler_prepare(OrogenBiomeSampler *sampler, OrogenError **error);
+
+// The biome of one block, as a player there sees it. The game blurs the edges of quarts by the seed.
+OrogenStatus orogen_biome_sampler_block(OrogenBiomeSampler *sampler,
+                                        int32_t x,
+                                        int32_t y,
+                                        int32_t z,
+                                        uint16_t *out,
+                                        OrogenError **error);
+
+// The biome source's answer for the quart of each of `count` blocks. `blocks` holds x, y and z for each in turn.
+OrogenStatus orogen_biome_sampler_look_up(OrogenBiomeSampler *sampler,
+                                          const int32_t *blocks,
+                                          size_t count,
+                                          uint16_t *out,
+                                          OrogenError **error);
+
+// The same for each of `columns` at the height `y`, x fastest. `length` must be the number of columns.
+OrogenStatus orogen_biome_sampler_grid(OrogenBiomeSampler *sampler,
+                                       const OrogenColumns *columns,
+                                       int32_t y,
+                                       uint16_t *out,
+                                       size_t length,
+                                       OrogenError **error);
+
+// The quarts that a chunk stores, y fastest, then x, then z. `length` must be 4 times the dimension's height.
+OrogenStatus orogen_biome_sampler_chunk(OrogenBiomeSampler *sampler,
+                                        int32_t chunk_x,
+                                        int32_t chunk_z,
+                                        uint16_t *out,
+                                        size_t length,
+                                        OrogenError **error);
+
+// The temperature at one block, by which the game chooses between rain and snow.
+OrogenStatus orogen_biome_sampler_temperature(OrogenBiomeSampler *sampler,
+                                              int32_t x,
+                                              int32_t y,
+                                              int32_t z,
+                                              float *out,
+                                              OrogenError **error);
+
+// The column on which the game's search for a spawn ends.
+OrogenStatus orogen_biome_sampler_spawn_search(OrogenBiomeSampler *sampler,
+                                               int32_t *x,
+                                               int32_t *z,
+                                               OrogenError **error);
+
+// Makes reads fail with `OROGEN_ERROR_CANCELLED` while `cancel` is raised. With NULL, as at first, none does.
+OrogenStatus orogen_biome_sampler_set_cancel(OrogenBiomeSampler *sampler,
+                                             const OrogenCancel *cancel,
+                                             OrogenError **error);
+
 // A flag that is not raised. It is never NULL.
 OrogenCancel *orogen_cancel_new(void);
 
@@ -214,6 +358,87 @@ void orogen_cancel_set(const OrogenCancel *cancel, bool raised);
 
 // Frees a flag. Those that were given it go on seeing its last state.
 void orogen_cancel_free(OrogenCancel *cancel);
+
+// Frees a chunk.
+void orogen_chunk_free(OrogenChunk *chunk);
+
+// Its blocks, as indices into the terrain's palette of states. `length` must be 256 times its height.
+OrogenStatus orogen_chunk_blocks(const OrogenChunk *chunk,
+                                 OrogenOrder order,
+                                 uint16_t *out,
+                                 size_t length,
+                                 OrogenError **error);
+
+// The biome of each quart, a cube of 4 blocks, as an index into the terrain's palette of biomes. `length` must be
+// 4 times the chunk's height. It is an error if the terrain did not come from a dimension.
+OrogenStatus orogen_chunk_biomes(const OrogenChunk *chunk,
+                                 OrogenOrder order,
+                                 uint16_t *out,
+                                 size_t length,
+                                 OrogenError **error);
+
+// For each of its 256 columns, one above the highest block that counts, or its lowest y if none does.
+OrogenStatus orogen_chunk_heightmap(const OrogenChunk *chunk,
+                                    OrogenHeightmap kind,
+                                    int32_t *out,
+                                    size_t length,
+                                    OrogenError **error);
+
+// How many of its fluids the game would update once the chunk is live. It is 0 for NULL, and if
+// `orogen_filler_set_fluid_ticks` switched the search off.
+size_t orogen_chunk_fluid_tick_count(const OrogenChunk *chunk);
+
+// The blocks of those fluids: x, y and z for each in turn, with x and z from 0 to 15. `count` must be their
+// number, and `out` have room for three times as many.
+OrogenStatus orogen_chunk_fluid_ticks(const OrogenChunk *chunk,
+                                      int32_t *out,
+                                      size_t count,
+                                      OrogenError **error);
+
+// Resolves a dimension as the game does: by its own file, or else by the world preset, or else as one of the
+// game's three. `flags` hold for all that is loaded from it.
+//
+// `id`, `preset` and `settings` may each be NULL. The preset is then `minecraft:normal`, and the settings are the
+// dimension's own. The dimension is then the first that names `settings`, or without those `minecraft:overworld`,
+// or `orogen:overworld` with Orogen's own pack.
+OrogenStatus orogen_dimension_load(const OrogenPacks *packs,
+                                   const char *id,
+                                   const char *preset,
+                                   const char *settings,
+                                   OrogenFlags flags,
+                                   OrogenDimension **out,
+                                   OrogenError **error);
+
+// Frees a dimension. What was loaded from it stays usable.
+void orogen_dimension_free(OrogenDimension *dimension);
+
+// Its full id. It is empty for noise settings that no dimension names, which have no biomes, and for NULL.
+const char *orogen_dimension_id(const OrogenDimension *dimension);
+
+// What is odd about the files that define it, as text for a log. It is empty if nothing is, and for NULL.
+const char *orogen_dimension_warnings(const OrogenDimension *dimension);
+
+// Its heights.
+OrogenStatus orogen_dimension_extent(const OrogenDimension *dimension,
+                                     OrogenExtent *out,
+                                     OrogenError **error);
+
+// Loads a function with its noise settings. `name` is as for `orogen_function_load`.
+OrogenStatus orogen_dimension_function(const OrogenDimension *dimension,
+                                       const char *name,
+                                       OrogenFunction **out,
+                                       OrogenError **error);
+
+// Loads all that its chunks need up to `step`, with their biomes. They have the dimension's height.
+OrogenStatus orogen_dimension_terrain(const OrogenDimension *dimension,
+                                      OrogenStep step,
+                                      OrogenTerrain **out,
+                                      OrogenError **error);
+
+// Loads its biome source and climate alone, for look-ups and maps.
+OrogenStatus orogen_dimension_biomes(const OrogenDimension *dimension,
+                                     OrogenBiomes **out,
+                                     OrogenError **error);
 
 // Builds the noise tables for a world's seed.
 OrogenStatus orogen_filler_new(const OrogenTerrain *terrain,
@@ -233,7 +458,7 @@ OrogenStatus orogen_filler_prepare(OrogenFiller *filler,
                                    OrogenError **error);
 
 // The blocks of a chunk after the game's noise stage, as indices into the terrain's palette. `length` must be
-// 256 times the height of the settings, or of the dimension if one is set.
+// 256 times the height of the settings, or of the dimension if the terrain came from one or one is set.
 //
 // `ocean_floor` and `world_surface` may each be NULL, or receive the chunk's 256 heights of that kind.
 OrogenStatus orogen_filler_blocks(OrogenFiller *filler,
@@ -244,6 +469,20 @@ OrogenStatus orogen_filler_blocks(OrogenFiller *filler,
                                   int32_t *ocean_floor,
                                   int32_t *world_surface,
                                   OrogenError **error);
+
+// As `orogen_filler_prepare`, for `orogen_filler_chunk` up to `step`.
+OrogenStatus orogen_filler_prepare_step(OrogenFiller *filler, OrogenStep step, OrogenError **error);
+
+// Makes a chunk as it is after `step`, which must not be later than the terrain was loaded for.
+OrogenStatus orogen_filler_chunk(OrogenFiller *filler,
+                                 int32_t chunk_x,
+                                 int32_t chunk_z,
+                                 OrogenStep step,
+                                 OrogenChunk **out,
+                                 OrogenError **error);
+
+// Switches the search for fluids that need a tick on or off. It is on at first.
+OrogenStatus orogen_filler_set_fluid_ticks(OrogenFiller *filler, bool enabled, OrogenError **error);
 
 // For each of `columns`, one above its highest block of a kind, or the settings' `min_y` if it has none.
 // `length` must be the number of columns.
@@ -345,6 +584,12 @@ void orogen_packs_free(OrogenPacks *packs);
 // The game version whose rules apply. For NULL it is empty.
 const char *orogen_packs_game(const OrogenPacks *packs);
 
+// The number of dimensions under the default preset. For NULL it is 0.
+size_t orogen_packs_dimension_count(const OrogenPacks *packs);
+
+// The id of one of those, or NULL past the end. The overworld, the Nether and the End come first.
+const char *orogen_packs_dimension_id(const OrogenPacks *packs, size_t index);
+
 // What is odd about the packs themselves, as text for a log. It is empty if nothing is, and for NULL.
 const char *orogen_packs_warnings(const OrogenPacks *packs);
 
@@ -418,7 +663,8 @@ const char *orogen_error_message(const OrogenError *error);
 // Frees an error.
 void orogen_error_free(OrogenError *error);
 
-// Loads terrain. `settings` and `flags` are as for `orogen_function_load`.
+// Loads the noise step of some settings, with their height and no biomes. `settings` and `flags` are as for
+// `orogen_function_load`. For the world that the game would make, use `orogen_dimension_terrain`.
 OrogenStatus orogen_terrain_load(const OrogenPacks *packs,
                                  const char *settings,
                                  OrogenFlags flags,
@@ -439,6 +685,12 @@ size_t orogen_terrain_palette_size(const OrogenTerrain *terrain);
 
 // A state of its palette, such as `minecraft:water[level=0]`, or NULL past the end. State 0 is air.
 const char *orogen_terrain_palette_state(const OrogenTerrain *terrain, size_t index);
+
+// The number of ids in its palette of biomes, which serves all its chunks. It is 0 if it has none, and for NULL.
+size_t orogen_terrain_biome_count(const OrogenTerrain *terrain);
+
+// An id of that palette, such as `minecraft:plains`, or NULL past the end.
+const char *orogen_terrain_biome_id(const OrogenTerrain *terrain, size_t index);
 
 #ifdef __cplusplus
 }  // extern "C"

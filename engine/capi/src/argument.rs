@@ -1,7 +1,7 @@
 //! From C's pointers to Rust's types, and text on its way back. Each error names its argument.
 
 use std::ffi::{CStr, CString, c_char};
-use std::slice;
+use std::{ptr, slice};
 
 use orogen::{Diagnostic, Error};
 
@@ -67,4 +67,22 @@ pub(crate) fn c_string(text: &str) -> CString {
 
 pub(crate) fn warnings_text(warnings: &[Diagnostic]) -> CString {
     c_string(&warnings.iter().map(|warning| format!("{warning}\n")).collect::<String>())
+}
+
+/// Ids or block states that C reads by their index.
+pub(crate) struct TextList(Vec<CString>);
+
+impl TextList {
+    pub fn new(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self(texts.into_iter().map(|text| c_string(text.as_ref())).collect())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The text at `index`. It is null past the end, and if there is no list.
+    pub fn pointer(list: Option<&Self>, index: usize) -> *const c_char {
+        list.and_then(|list| list.0.get(index)).map_or(ptr::null(), |text| text.as_ptr())
+    }
 }

@@ -67,10 +67,10 @@ impl OrogenStructures {
     pub(crate) unsafe fn hooks(structures: Option<&Self>, precision: Precision) -> Result<Hooks, Error> {
         let mut hooks = Hooks::default();
         if let Some(&Self { pieces, piece_count, junctions, junction_count }) = structures {
-            // SAFETY: the contract is the same, and `[i32; 3]` is three `i32`s in a row.
-            let (pieces, junctions) = unsafe {
-                (array(pieces, piece_count, "pieces")?, array(junctions.cast(), junction_count, "junctions")?)
-            };
+            // SAFETY: the contract is the same.
+            let pieces = unsafe { array(pieces, piece_count, "pieces") }?;
+            // SAFETY: likewise, and `[i32; 3]` is three `i32`s in a row.
+            let junctions = unsafe { array(junctions.cast(), junction_count, "junctions") }?;
             let pieces = pieces.iter().map(OrogenPiece::read).collect::<Result<_, _>>()?;
             hooks.beardifier = Some(Arc::new(Beardifier::new(precision, pieces, junctions.to_vec())));
         }

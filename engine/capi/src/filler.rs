@@ -2,11 +2,12 @@
 
 use std::mem::MaybeUninit;
 
-use orogen::{BlockState, Chunk, ChunkFiller, Error, HeightKind, Precision};
+use orogen::{BlockOrder, Chunk, ChunkFiller, Error, HeightKind, Terrain};
 
 use crate::argument::{buffer, required};
 use crate::beardifier::OrogenStructures;
 use crate::cancel::OrogenCancel;
+use crate::chunk::{OrogenChunk, OrogenStep, step_of};
 use crate::status::{OrogenError, OrogenStatus, create, destroy, guard, invalid};
 use crate::terrain::OrogenTerrain;
 
@@ -14,8 +15,7 @@ use crate::terrain::OrogenTerrain;
 #[derive(Clone)]
 pub struct OrogenFiller {
     filler: ChunkFiller,
-    precision: Precision,
-    palette: Vec<BlockState>,
+    terrain: Terrain,
 }
 
 /// Which block a height lies on top of.
@@ -53,11 +53,7 @@ pub extern "C" fn orogen_filler_new(
 ) -> OrogenStatus {
     create(out, error, || {
         let terrain = &required(terrain, "terrain")?.terrain;
-        let palette = terrain.block_states();
-        if u16::try_from(palette.len()).is_err() {
-            return Err(invalid("the terrain has more block states than a `uint16_t` can number"));
-        }
-        Ok(OrogenFiller { filler: terrain.filler(seed), precision: terrain.precision(), palette })
+        Ok(OrogenFiller { filler: terrain.filler(seed), terrain: terrain.clone() })
     })
 }
 
@@ -88,7 +84,7 @@ pub extern "C" fn orogen_filler_prepare(
 }
 
 /// The blocks of a chunk after the game's noise stage, as indices into the terrain's palette. `length` must be
-/// 256 times the height of the settings, or of the dimension if one is set.
+/// 256 times the height of the settings, or of the dimension if the terrain came from one or one is set.
 ///
 /// `ocean_floor` and `world_surface` may each be NULL, or receive the chunk's 256 heights of that kind.
 #[unsafe(no_mangle)]
@@ -105,7 +101,7 @@ pub unsafe extern "C" fn orogen_filler_blocks(
     guard(error, || {
         // SAFETY: the caller keeps the header's rules for pointers.
         let out = unsafe { buffer(out, length, "out") }?;
-        let OrogenFiller { filler, palette, .. } = required(filler, "filler")?;
+        let OrogenFiller { filler, terrain } = required(filler, "filler")?;
         let chunk = filler.blocks([chunk_x, chunk_z])?;
         for (out, name, heights) in [
             (ocean_floor, "ocean_floor", chunk.ocean_floor()),
@@ -116,29 +112,44 @@ pub unsafe extern "C" fn orogen_filler_blocks(
                 unsafe { buffer(out, heights.len(), name) }?.copy_from_slice(heights);
             }
         }
-        write_indices(&chunk, palette, out)
+        terrain.write_indices(&chunk, BlockOrder::Columns, out)
     })
 }
 
-fn write_indices(chunk: &Chunk, palette: &[BlockState], out: &mut [u16]) -> Result<(), Error> {
-    let height = chunk.height() as usize;
-    if out.len() != 256 * height {
-        return Err(invalid(format!("the chunk has {} blocks, and the buffer {}", 256 * height, out.len())));
-    }
-    let number = |state| palette.iter().position(|known| known == state).expect("a state is in the palette");
-    let mut numbers = Vec::new();
-    for (layer, section) in chunk.sections().iter().enumerate() {
-        numbers.clear();
-        numbers.extend(section.palette().iter().map(|state| number(state) as u16));
-        let runs = out.chunks_exact_mut(height).map(|column| &mut column[16 * layer..][..16]);
-        match section.indices() {
-            None => runs.for_each(|run| run.fill(numbers[0])),
-            Some(indices) => runs.zip(indices.as_chunks::<16>().0).for_each(|(run, indices)| {
-                run.copy_from_slice(&indices.map(|index| numbers[usize::from(index)]));
-            }),
-        }
-    }
-    Ok(())
+/// As `orogen_filler_prepare`, for `orogen_filler_chunk` up to `step`.
+#[unsafe(no_mangle)]
+pub extern "C" fn orogen_filler_prepare_step(
+    filler: Option<&mut OrogenFiller>,
+    step: OrogenStep,
+    error: Option<&mut MaybeUninit<Option<Box<OrogenError>>>>,
+) -> OrogenStatus {
+    guard(error, || inner(filler)?.prepare_step(step_of(step)?))
+}
+
+/// Makes a chunk as it is after `step`, which must not be later than the terrain was loaded for.
+#[unsafe(no_mangle)]
+pub extern "C" fn orogen_filler_chunk(
+    filler: Option<&mut OrogenFiller>,
+    chunk_x: i32,
+    chunk_z: i32,
+    step: OrogenStep,
+    out: Option<&mut MaybeUninit<Option<Box<OrogenChunk>>>>,
+    error: Option<&mut MaybeUninit<Option<Box<OrogenError>>>>,
+) -> OrogenStatus {
+    create(out, error, || {
+        let OrogenFiller { filler, terrain } = required(filler, "filler")?;
+        Ok(OrogenChunk { chunk: filler.chunk([chunk_x, chunk_z], step_of(step)?)?, terrain: terrain.clone() })
+    })
+}
+
+/// Switches the search for fluids that need a tick on or off. It is on at first.
+#[unsafe(no_mangle)]
+pub extern "C" fn orogen_filler_set_fluid_ticks(
+    filler: Option<&mut OrogenFiller>,
+    enabled: bool,
+    error: Option<&mut MaybeUninit<Option<Box<OrogenError>>>>,
+) -> OrogenStatus {
+    guard(error, || inner(filler).map(|filler| filler.set_fluid_ticks(enabled)))
 }
 
 /// For each of `columns`, one above its highest block of a kind, or the settings' `min_y` if it has none.
@@ -199,9 +210,9 @@ pub unsafe extern "C" fn orogen_filler_set_structures(
     error: Option<&mut MaybeUninit<Option<Box<OrogenError>>>>,
 ) -> OrogenStatus {
     guard(error, || {
-        let OrogenFiller { filler, precision, .. } = required(filler, "filler")?;
+        let OrogenFiller { filler, terrain } = required(filler, "filler")?;
         // SAFETY: the caller keeps the header's rules for pointers.
-        filler.set_hooks(unsafe { OrogenStructures::hooks(structures, *precision) }?);
+        filler.set_hooks(unsafe { OrogenStructures::hooks(structures, terrain.precision()) }?);
         Ok(())
     })
 }

@@ -17,6 +17,12 @@ pub struct OrogenFunction {
     warnings: CString,
 }
 
+impl OrogenFunction {
+    pub(crate) fn new(function: Function) -> Self {
+        Self { warnings: warnings_text(function.warnings()), function }
+    }
+}
+
 /// Loads a function. `name` is an id, an entry of the settings such as `noise_router.final_density`, a JSON
 /// object, or the path of a file ending in `.json`: do not pass on names from people who may not read your files.
 ///
@@ -33,9 +39,10 @@ pub unsafe extern "C" fn orogen_function_load(
 ) -> OrogenStatus {
     create(out, error, || {
         // SAFETY: the caller keeps the header's rules for pointers.
-        let (name, options) = unsafe { (text(name, "name")?, options(settings, flags)?) };
-        let function = required(packs, "packs")?.packs.function(name, &options)?;
-        Ok(OrogenFunction { warnings: warnings_text(function.warnings()), function })
+        let name = unsafe { text(name, "name") }?;
+        // SAFETY: likewise.
+        let options = unsafe { options(settings, flags) }?;
+        required(packs, "packs")?.packs.function(name, &options).map(OrogenFunction::new)
     })
 }
 

@@ -9,7 +9,10 @@
 
 mod argument;
 mod beardifier;
+mod biomes;
 mod cancel;
+mod chunk;
+mod dimension;
 mod filler;
 mod function;
 mod options;
@@ -24,7 +27,10 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 pub use self::beardifier::*;
+pub use self::biomes::*;
 pub use self::cancel::*;
+pub use self::chunk::*;
+pub use self::dimension::*;
 pub use self::filler::*;
 pub use self::function::*;
 pub use self::options::*;
@@ -35,7 +41,7 @@ pub use self::terrain::*;
 use crate::argument::{required, text};
 
 /// The revision of the ABI in this header. Later ones only add to it.
-pub const OROGEN_ABI_VERSION: u32 = 1;
+pub const OROGEN_ABI_VERSION: u32 = 2;
 
 /// The revision of the ABI in the library, which must be at least the header's.
 #[unsafe(no_mangle)]

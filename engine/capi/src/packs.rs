@@ -5,7 +5,7 @@ use std::mem::{self, MaybeUninit};
 
 use orogen::{Error, Limits, Packs, PacksBuilder};
 
-use crate::argument::{array, c_string, required, text, warnings_text};
+use crate::argument::{TextList, array, c_string, required, text, warnings_text};
 use crate::status::{OrogenError, OrogenStatus, create, destroy, guard, invalid};
 
 /// Describes a stack of packs, of which a later one wins.
@@ -30,6 +30,7 @@ impl OrogenBuilder {
 pub struct OrogenPacks {
     pub(crate) packs: Packs,
     game: CString,
+    dimensions: TextList,
     warnings: CString,
 }
 
@@ -81,7 +82,9 @@ pub unsafe extern "C" fn orogen_builder_add_archive(
 ) -> OrogenStatus {
     guard(error, || {
         // SAFETY: the caller keeps the header's rules for pointers.
-        let (name, bytes) = unsafe { (text(name, "name")?, array(bytes, length, "bytes")?) };
+        let name = unsafe { text(name, "name") }?;
+        // SAFETY: likewise.
+        let bytes = unsafe { array(bytes, length, "bytes") }?;
         OrogenBuilder::change(builder, |packs| packs.archive(name, bytes))
     })
 }
@@ -97,7 +100,9 @@ pub unsafe extern "C" fn orogen_builder_add_files(
 ) -> OrogenStatus {
     guard(error, || {
         // SAFETY: the caller keeps the header's rules for pointers.
-        let (name, files) = unsafe { (text(name, "name")?, array(files, count, "files")?) };
+        let name = unsafe { text(name, "name") }?;
+        // SAFETY: likewise.
+        let files = unsafe { array(files, count, "files") }?;
         let read = |file: &OrogenFile| {
             // SAFETY: those rules cover the pointers in a file too.
             unsafe { Ok((text(file.path, "path")?, array(file.bytes, file.length, "bytes")?)) }
@@ -169,7 +174,12 @@ pub extern "C" fn orogen_packs_open(
     create(out, error, || {
         let builder = required(builder, "builder")?;
         let packs = builder.packs.clone().limits(builder.limits.clone()).open()?;
-        Ok(OrogenPacks { game: c_string(&packs.game()), warnings: warnings_text(&packs.warnings()), packs })
+        Ok(OrogenPacks {
+            game: c_string(&packs.game()),
+            dimensions: TextList::new(packs.dimensions()),
+            warnings: warnings_text(&packs.warnings()),
+            packs,
+        })
     })
 }
 
@@ -183,6 +193,18 @@ pub extern "C" fn orogen_packs_free(packs: Option<Box<OrogenPacks>>) {
 #[unsafe(no_mangle)]
 pub extern "C" fn orogen_packs_game(packs: Option<&OrogenPacks>) -> *const c_char {
     packs.map_or(c"", |packs| &packs.game).as_ptr()
+}
+
+/// The number of dimensions under the default preset. For NULL it is 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn orogen_packs_dimension_count(packs: Option<&OrogenPacks>) -> usize {
+    packs.map_or(0, |packs| packs.dimensions.len())
+}
+
+/// The id of one of those, or NULL past the end. The overworld, the Nether and the End come first.
+#[unsafe(no_mangle)]
+pub extern "C" fn orogen_packs_dimension_id(packs: Option<&OrogenPacks>, index: usize) -> *const c_char {
+    TextList::pointer(packs.map(|packs| &packs.dimensions), index)
 }
 
 /// What is odd about the packs themselves, as text for a log. It is empty if nothing is, and for NULL.

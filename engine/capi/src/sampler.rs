@@ -128,7 +128,9 @@ pub unsafe extern "C" fn orogen_sampler_sample_many(
 ) -> OrogenStatus {
     guard(error, || {
         // SAFETY: the caller keeps the header's rules for pointers, and `[i32; 3]` is three `i32`s in a row.
-        let (blocks, out) = unsafe { (array(blocks.cast(), count, "blocks")?, buffer(out, count, "out")?) };
+        let blocks = unsafe { array(blocks.cast(), count, "blocks") }?;
+        // SAFETY: likewise.
+        let out = unsafe { buffer(out, count, "out") }?;
         inner(sampler)?.sample_many(blocks, out)
     })
 }

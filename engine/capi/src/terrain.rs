@@ -2,11 +2,10 @@
 
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
-use std::ptr;
 
-use orogen::{Settings, Terrain};
+use orogen::{BlockState, Settings, Terrain};
 
-use crate::argument::{c_string, required, warnings_text};
+use crate::argument::{TextList, required, warnings_text};
 use crate::options::{OrogenFlags, options};
 use crate::packs::OrogenPacks;
 use crate::status::{OrogenError, OrogenStatus, create, destroy, guard};
@@ -14,8 +13,20 @@ use crate::status::{OrogenError, OrogenStatus, create, destroy, guard};
 /// Noise settings with all that their blocks need, for every seed and thread.
 pub struct OrogenTerrain {
     pub(crate) terrain: Terrain,
-    palette: Vec<CString>,
+    palette: TextList,
+    biomes: TextList,
     warnings: CString,
+}
+
+impl OrogenTerrain {
+    pub(crate) fn new(terrain: Terrain) -> Self {
+        Self {
+            palette: TextList::new(terrain.block_states().iter().map(BlockState::as_str)),
+            biomes: TextList::new(terrain.biome_ids()),
+            warnings: warnings_text(terrain.warnings()),
+            terrain,
+        }
+    }
 }
 
 /// The heights in a noise settings file.
@@ -35,7 +46,8 @@ impl From<&Settings> for OrogenSettings {
     }
 }
 
-/// Loads terrain. `settings` and `flags` are as for `orogen_function_load`.
+/// Loads the noise step of some settings, with their height and no biomes. `settings` and `flags` are as for
+/// `orogen_function_load`. For the world that the game would make, use `orogen_dimension_terrain`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn orogen_terrain_load(
     packs: Option<&OrogenPacks>,
@@ -47,9 +59,7 @@ pub unsafe extern "C" fn orogen_terrain_load(
     create(out, error, || {
         // SAFETY: the caller keeps the header's rules for pointers.
         let options = unsafe { options(settings, flags) }?;
-        let terrain = required(packs, "packs")?.packs.terrain(&options)?;
-        let palette = terrain.block_states().iter().map(|state| c_string(state.as_str())).collect();
-        Ok(OrogenTerrain { palette, warnings: warnings_text(terrain.warnings()), terrain })
+        required(packs, "packs")?.packs.terrain(&options).map(OrogenTerrain::new)
     })
 }
 
@@ -90,5 +100,17 @@ pub extern "C" fn orogen_terrain_palette_state(
     terrain: Option<&OrogenTerrain>,
     index: usize,
 ) -> *const c_char {
-    terrain.and_then(|terrain| terrain.palette.get(index)).map_or(ptr::null(), |state| state.as_ptr())
+    TextList::pointer(terrain.map(|terrain| &terrain.palette), index)
+}
+
+/// The number of ids in its palette of biomes, which serves all its chunks. It is 0 if it has none, and for NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn orogen_terrain_biome_count(terrain: Option<&OrogenTerrain>) -> usize {
+    terrain.map_or(0, |terrain| terrain.biomes.len())
+}
+
+/// An id of that palette, such as `minecraft:plains`, or NULL past the end.
+#[unsafe(no_mangle)]
+pub extern "C" fn orogen_terrain_biome_id(terrain: Option<&OrogenTerrain>, index: usize) -> *const c_char {
+    TextList::pointer(terrain.map(|terrain| &terrain.biomes), index)
 }

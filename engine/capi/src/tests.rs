@@ -6,7 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{env, fs, ptr};
 
-use orogen::{Adaptation, Beardifier, HeightKind, Hooks, Options, Packs, Piece, Precision, Volume};
+use orogen::{
+    Adaptation, Beardifier, HeightKind, Heightmap, Hooks, Options, Packs, Piece, Precision, Step, Volume,
+};
 use orogen_testkit::{same_bits, test_data};
 
 use super::*;
@@ -164,6 +166,72 @@ fn blocks_and_heights_are_those_of_the_rust_api() {
                 assert_eq!((status, heights), (OROGEN_OK, expected_heights), "{kind:?}");
             }
         }
+    }
+}
+
+#[test]
+fn finished_chunks_are_those_of_the_rust_api_in_the_games_order() {
+    for (handle, packs) in stacks() {
+        let terrain = packs.dimension(&Options::default()).unwrap().terrain(Step::Terrain).unwrap();
+        let states = terrain.block_states();
+        let none = ptr::null();
+        // SAFETY: the three texts may be null.
+        let dimension =
+            made(|out| unsafe { orogen_dimension_load(Some(&handle), none, none, none, 0, out, None) });
+        let loaded = made(|out| orogen_dimension_terrain(Some(&dimension), OROGEN_STEP_TERRAIN, out, None));
+        let mut filler = made(|out| orogen_filler_new(Some(&loaded), SEED, out, None));
+        let mut all_ticks = 0;
+        for [x, z] in [[-3, 4], [40, -9], [-77, 130], [5, 5]] {
+            let expected = terrain.filler(SEED).chunk([x, z], Step::Terrain).unwrap();
+            let chunk =
+                made(|out| orogen_filler_chunk(Some(&mut filler), x, z, OROGEN_STEP_TERRAIN, out, None));
+            let chunk = Some(&*chunk);
+            let mut blocks = vec![0; 256 * 384];
+            let mut quarts = vec![0; 4 * 384];
+            let mut heights = [0; 256];
+            let mut ticks = vec![[0; 3]; orogen_chunk_fluid_tick_count(chunk)];
+            // SAFETY: every pointer is to a local with the length that is given.
+            let statuses = unsafe {
+                [
+                    orogen_chunk_blocks(
+                        chunk,
+                        OROGEN_ORDER_SECTIONS,
+                        blocks.as_mut_ptr(),
+                        blocks.len(),
+                        None,
+                    ),
+                    orogen_chunk_biomes(
+                        chunk,
+                        OROGEN_ORDER_SECTIONS,
+                        quarts.as_mut_ptr(),
+                        quarts.len(),
+                        None,
+                    ),
+                    orogen_chunk_heightmap(
+                        chunk,
+                        OROGEN_HEIGHTMAP_MOTION_BLOCKING,
+                        heights.as_mut_ptr(),
+                        256,
+                        None,
+                    ),
+                    orogen_chunk_fluid_ticks(chunk, ticks.as_mut_ptr().cast(), ticks.len(), None),
+                ]
+            };
+            assert_eq!(statuses, [OROGEN_OK; 4]);
+            for (at, &number) in (0..).zip(&blocks) {
+                assert_eq!(
+                    Some(&states[usize::from(number)]),
+                    expected.get([at % 16, at / 256 - 64, at / 16 % 16])
+                );
+            }
+            for (at, &number) in quarts.iter().enumerate() {
+                assert_eq!(number, expected.biomes().unwrap()[at % 16 * 96 + at / 16]);
+            }
+            assert_eq!(heights, expected.heightmap(Heightmap::MotionBlocking));
+            assert_eq!(ticks, expected.fluid_ticks());
+            all_ticks += ticks.len();
+        }
+        assert!(all_ticks > 0, "these chunks do not test the ticks");
     }
 }
 

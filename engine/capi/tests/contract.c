@@ -10,6 +10,7 @@
 _Static_assert(sizeof(OrogenVolume) == 36 && offsetof(OrogenVolume, step) == 24, "OrogenVolume");
 _Static_assert(sizeof(OrogenColumns) == 20 && offsetof(OrogenColumns, step) == 16, "OrogenColumns");
 _Static_assert(sizeof(OrogenSettings) == 12 && offsetof(OrogenSettings, sea_level) == 8, "OrogenSettings");
+_Static_assert(sizeof(OrogenExtent) == 20 && offsetof(OrogenExtent, sea_level) == 16, "OrogenExtent");
 _Static_assert(sizeof(OrogenPiece) == 32 && offsetof(OrogenPiece, adaptation) == 28, "OrogenPiece");
 _Static_assert(sizeof(OrogenStructures) == 4 * sizeof(void *), "OrogenStructures");
 _Static_assert(sizeof(OrogenFile) == 3 * sizeof(void *), "OrogenFile");
@@ -35,8 +36,23 @@ static const char *const RAMP[][2] = {
      " \"default_fluid\": \"water\", \"legacy_random_source\": false, \"disable_mob_generation\": false,"
      " \"noise_router\": {\"temperature\": 0, \"vegetation\": 0, \"continents\": 0, \"erosion\": 0, \"depth\": 0,"
      " \"ridges\": 0, \"chunk_surface_level\": 0, \"final_density\": \"t:ramp\"}, \"spawn_target\": [],"
-     " \"material_rule\": {\"type\": \"block\", \"result_state\": \"stone\"}}"},
+     " \"material_rule\": \"t:top\"}"},
+    {"data/t/worldgen/material_rule/top.json", "{\"type\": \"block\", \"result_state\": \"stone\"}"},
 };
+
+/* The same ground in a dimension of 48 blocks from y = -16. Its biomes alternate from chunk to chunk, and its
+ * rule turns stone into sand. */
+#define BIOME(temperature) \
+    "{\"temperature\": " temperature ", \"downfall\": 0, \"has_precipitation\": true, \"carvers\": []}"
+static const char *const BOARD[][2] = {
+    {"data/t/worldgen/biome/cold.json", BIOME("-0.5")},
+    {"data/t/worldgen/biome/warm.json", BIOME("1.5")},
+    {"data/t/dimension/board.json",
+     "{\"type\": {\"min_y\": -16, \"height\": 48}, \"generator\": {\"type\": \"noise\", \"settings\": \"overworld\","
+     " \"biome_source\": {\"type\": \"checkerboard\", \"scale\": 0, \"biomes\": [\"t:cold\", \"t:warm\"]}}}"},
+    {"data/t/worldgen/material_rule/top.json", "{\"type\": \"block\", \"result_state\": \"sand\"}"},
+};
+enum { BOARD_MIN_Y = -16, BOARD_HEIGHT = 48, BOARD_BLOCKS = 256 * BOARD_HEIGHT, BOARD_QUARTS = 4 * BOARD_HEIGHT };
 
 static int passed, failed;
 static OrogenError *error;
@@ -62,13 +78,25 @@ static void expect_status(OrogenStatus found, OrogenStatus status, const char *w
 #define REFUSED(words, ...) FAILS(OROGEN_ERROR_ARGUMENT, words, __VA_ARGS__)
 #define OK(...) FAILS(OROGEN_OK, "", __VA_ARGS__)
 
-static OrogenBuilder *ramp(void) {
-    OrogenFile files[COUNT(RAMP)];
-    for (size_t i = 0; i < COUNT(RAMP); i++) {
-        files[i] = (OrogenFile){RAMP[i][0], (const uint8_t *)RAMP[i][1], strlen(RAMP[i][1])};
+static void add_pack(OrogenBuilder *builder, const char *name, const char *const texts[][2], size_t count) {
+    OrogenFile *files = malloc(count * sizeof *files);
+    if (files == NULL) abort();
+    for (size_t i = 0; i < count; i++) {
+        files[i] = (OrogenFile){texts[i][0], (const uint8_t *)texts[i][1], strlen(texts[i][1])};
     }
+    OK(orogen_builder_add_files, builder, name, files, count);
+    free(files);
+}
+
+static OrogenBuilder *ramp(void) {
     OrogenBuilder *builder = orogen_builder_new();
-    OK(orogen_builder_add_files, builder, "ramp", files, COUNT(files));
+    add_pack(builder, "ramp", RAMP, COUNT(RAMP));
+    return builder;
+}
+
+static OrogenBuilder *board(void) {
+    OrogenBuilder *builder = ramp();
+    add_pack(builder, "board", BOARD, COUNT(BOARD));
     return builder;
 }
 
@@ -312,6 +340,145 @@ static void terrain_and_fillers(void) {
     orogen_filler_free(filler);
 }
 
+static OrogenDimension *open_board(OrogenFlags flags) {
+    OrogenPacks *packs = open_packs(board());
+    OrogenDimension *dimension;
+    OK(orogen_dimension_load, packs, "t:board", NULL, NULL, flags, &dimension);
+    orogen_packs_free(packs);
+    return dimension;
+}
+
+static void dimensions(void) {
+    OrogenPacks *packs = open_packs(board());
+    OrogenDimension *dimension;
+    EXPECT(orogen_packs_dimension_count(packs) == 2 && orogen_packs_dimension_id(packs, 2) == NULL);
+    EXPECT(strcmp(orogen_packs_dimension_id(packs, 1), "t:board") == 0);
+    FAILS(OROGEN_ERROR_PACK, "t:board", orogen_dimension_load, packs, "t:bored", NULL, NULL, 0, &dimension);
+    FAILS(OROGEN_ERROR_PACK, "minecraft:flat", orogen_dimension_load, packs, NULL, "flat", NULL, 0, &dimension);
+    OK(orogen_dimension_load, packs, NULL, NULL, NULL, 0, &dimension);
+    EXPECT(strcmp(orogen_dimension_id(dimension), "minecraft:overworld") == 0);
+    orogen_dimension_free(dimension);
+    orogen_packs_free(packs);
+
+    OrogenExtent extent = {0};
+    OrogenFunction *function;
+    OrogenSampler *sampler;
+    dimension = open_board(0);
+    OK(orogen_dimension_extent, dimension, &extent);
+    EXPECT(extent.min_y == BOARD_MIN_Y && extent.height == BOARD_HEIGHT && extent.sea_level == SEA);
+    EXPECT(extent.terrain_min_y == 0 && extent.terrain_height == HEIGHT);
+    EXPECT(*orogen_dimension_warnings(dimension) == '\0');
+    OK(orogen_dimension_function, dimension, "noise_router.final_density", &function);
+    orogen_dimension_free(dimension);
+    OK(orogen_sampler_new, function, 0, &sampler);
+    EXPECT(value_at(sampler, -3, 4, 9) == -7);
+    orogen_function_free(function);
+    orogen_sampler_free(sampler);
+}
+
+static void biomes(OrogenFlags flags) {
+    OrogenDimension *dimension = open_board(flags);
+    OrogenBiomes *source;
+    OrogenBiomeSampler *original, *sampler;
+    OK(orogen_dimension_biomes, dimension, &source);
+    orogen_dimension_free(dimension);
+    EXPECT(orogen_biomes_count(source) == 2 && strcmp(orogen_biomes_id(source, 1), "t:warm") == 0);
+    EXPECT(orogen_biomes_id(source, 2) == NULL && *orogen_biomes_warnings(source) == '\0');
+    OK(orogen_biome_sampler_new, source, 0, &original);
+    orogen_biomes_free(source);
+    OK(orogen_biome_sampler_clone, original, &sampler);
+    orogen_biome_sampler_free(original);
+    OK(orogen_biome_sampler_prepare, sampler);
+
+    uint16_t found[BOARD_QUARTS];
+    float temperature = 0;
+    OK(orogen_biome_sampler_block, sampler, 24, 0, 8, &found[0]);
+    OK(orogen_biome_sampler_temperature, sampler, 24, 0, 8, &temperature);
+    EXPECT(found[0] == 1 && temperature == 1.5f);
+
+    const int32_t blocks[] = {15, 0, 0, 16, 0, 0, -1, 0, -1};
+    OK(orogen_biome_sampler_look_up, sampler, blocks, 3, found);
+    EXPECT(found[0] == 0 && found[1] == 1 && found[2] == 0);
+
+    const OrogenColumns columns = {{0, 0}, {3, 2}, 16};
+    REFUSED("5", orogen_biome_sampler_grid, sampler, &columns, 0, found, 5);
+    OK(orogen_biome_sampler_grid, sampler, &columns, 0, found, 6);
+    EXPECT(memcmp(found, (const uint16_t[]){0, 1, 0, 1, 0, 1}, 6 * sizeof *found) == 0);
+
+    REFUSED("191", orogen_biome_sampler_chunk, sampler, 0, -5, found, BOARD_QUARTS - 1);
+    OK(orogen_biome_sampler_chunk, sampler, 0, -5, found, BOARD_QUARTS);
+    EXPECT(found[0] == 1 && found[BOARD_QUARTS - 1] == 1);
+
+    /* With no `spawn_target`, the search stays at the origin. */
+    int32_t x = 1, z = 1;
+    OK(orogen_biome_sampler_set_cancel, sampler, NULL);
+    OK(orogen_biome_sampler_spawn_search, sampler, &x, &z);
+    EXPECT(x == 0 && z == 0);
+    orogen_biome_sampler_free(sampler);
+}
+
+/* How many blocks of the chunk at x = 0 are not as they should be, in either order. */
+static int mistakes_on_board(const OrogenTerrain *terrain, const OrogenChunk *chunk, const char *ground) {
+    uint16_t *columns = malloc(BOARD_BLOCKS * sizeof *columns);
+    uint16_t *sections = malloc(BOARD_BLOCKS * sizeof *sections);
+    if (columns == NULL || sections == NULL) abort();
+    OK(orogen_chunk_blocks, chunk, OROGEN_ORDER_COLUMNS, columns, BOARD_BLOCKS);
+    OK(orogen_chunk_blocks, chunk, OROGEN_ORDER_SECTIONS, sections, BOARD_BLOCKS);
+    int wrong = 0;
+    for (int column = 0; column < 256; column++) {
+        for (int up = 0; up < BOARD_HEIGHT; up++) {
+            int x = column % 16, y = BOARD_MIN_Y + up;
+            const char *state = y < 0 ? "minecraft:air" : y < x ? ground : y < SEA ? "minecraft:water" : "minecraft:air";
+            uint16_t number = columns[BOARD_HEIGHT * column + up];
+            wrong += strcmp(orogen_terrain_palette_state(terrain, number), state) != 0;
+            wrong += sections[256 * up + column] != number;
+        }
+    }
+    free(sections);
+    free(columns);
+    return wrong;
+}
+
+static void chunks_after_each_step(OrogenFlags flags) {
+    OrogenDimension *dimension = open_board(flags);
+    OrogenTerrain *terrain;
+    OrogenFiller *filler;
+    OrogenChunk *chunk;
+    REFUSED("step", orogen_dimension_terrain, dimension, 99, &terrain);
+    OK(orogen_dimension_terrain, dimension, OROGEN_STEP_TERRAIN, &terrain);
+    orogen_dimension_free(dimension);
+    EXPECT(orogen_terrain_biome_count(terrain) == 2 && strcmp(orogen_terrain_biome_id(terrain, 0), "t:cold") == 0);
+    OK(orogen_filler_new, terrain, 0, &filler);
+    OK(orogen_filler_set_fluid_ticks, filler, true);
+    OK(orogen_filler_prepare_step, filler, OROGEN_STEP_TERRAIN);
+
+    OK(orogen_filler_chunk, filler, 0, -5, OROGEN_STEP_NOISE, &chunk);
+    EXPECT(mistakes_on_board(terrain, chunk, "minecraft:stone") == 0);
+    orogen_chunk_free(chunk);
+    OK(orogen_filler_chunk, filler, 0, -5, OROGEN_STEP_TERRAIN, &chunk);
+    orogen_filler_free(filler);
+    EXPECT(mistakes_on_board(terrain, chunk, "minecraft:sand") == 0);
+    orogen_terrain_free(terrain);
+
+    uint16_t quarts[BOARD_QUARTS];
+    int32_t heights[256];
+    REFUSED("order", orogen_chunk_biomes, chunk, 99, quarts, BOARD_QUARTS);
+    REFUSED("192 quarts", orogen_chunk_biomes, chunk, OROGEN_ORDER_COLUMNS, quarts, 4);
+    OK(orogen_chunk_biomes, chunk, OROGEN_ORDER_SECTIONS, quarts, BOARD_QUARTS);
+    EXPECT(quarts[0] == 1 && quarts[BOARD_QUARTS - 1] == 1);
+    REFUSED("kind", orogen_chunk_heightmap, chunk, 99, heights, 256);
+    OK(orogen_chunk_heightmap, chunk, OROGEN_HEIGHTMAP_OCEAN_FLOOR, heights, 256);
+    EXPECT(heights[0] == BOARD_MIN_Y && heights[5] == 5);
+    OK(orogen_chunk_heightmap, chunk, OROGEN_HEIGHTMAP_MOTION_BLOCKING, heights, 256);
+    EXPECT(heights[5] == SEA && heights[15] == 15);
+
+    /* Only aquifers leave fluids that may flow. */
+    EXPECT(orogen_chunk_fluid_tick_count(chunk) == 0);
+    OK(orogen_chunk_fluid_ticks, chunk, NULL, 0);
+    REFUSED("0 fluids", orogen_chunk_fluid_ticks, chunk, heights, 1);
+    orogen_chunk_free(chunk);
+}
+
 static void cancelling(void) {
     OrogenSampler *sampler = open_sampler(ramp(), "t:ramp", 0);
     OrogenCancel *cancel = orogen_cancel_new();
@@ -339,6 +506,9 @@ static void null_is_refused_or_ignored(void) {
     REFUSED("`function` is NULL", orogen_sampler_new, NULL, 0, &sampler);
     REFUSED("`sampler` is NULL", orogen_sampler_sample, NULL, 0, 0, 0, &value);
     REFUSED("`filler` is NULL", orogen_filler_prepare, NULL);
+    REFUSED("`dimension` is NULL", orogen_dimension_extent, NULL, NULL);
+    REFUSED("`chunk` is NULL", orogen_chunk_fluid_ticks, NULL, NULL, 0);
+    EXPECT(orogen_biomes_id(NULL, 0) == NULL && *orogen_dimension_id(NULL) == '\0');
     EXPECT(*orogen_packs_warnings(NULL) == '\0' && orogen_terrain_palette_size(NULL) == 0);
     orogen_cancel_set(NULL, true);
     orogen_packs_free(packs);
@@ -356,6 +526,11 @@ int main(void) {
     reading(OROGEN_REFERENCE);
     structures();
     terrain_and_fillers();
+    dimensions();
+    biomes(0);
+    biomes(OROGEN_REFERENCE);
+    chunks_after_each_step(0);
+    chunks_after_each_step(OROGEN_REFERENCE);
     cancelling();
     null_is_refused_or_ignored();
     printf("%d passed, %d failed\n", passed, failed);
