@@ -17,13 +17,14 @@ use crate::{Chunk, Error, Explanation, Hooks, Step, Volume};
 /// As for a [`Sampler`](crate::Sampler)'s reads.
 #[derive(Clone)]
 pub struct ChunkFiller {
-    filler: minecraft::Filler,
+    /// It is large, and rayon copies a worker onto the stack at each level at which it splits its work.
+    filler: Box<minecraft::Filler>,
     dimension: Option<(i32, u32)>,
 }
 
 impl ChunkFiller {
     pub(crate) fn new(filler: minecraft::Filler) -> Self {
-        Self { filler, dimension: None }
+        Self { filler: Box::new(filler), dimension: None }
     }
 
     /// Compiles the code for [`blocks`](Self::blocks) now, so that the first chunk does not have to.

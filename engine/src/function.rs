@@ -30,7 +30,7 @@ pub(crate) struct Parts {
     /// Before 26.3 this is the function as a chunk sees it.
     pub volumes: runtime::Sampler,
     /// The seed of its dimension, if that has one of its own.
-    own_seed: Option<i64>,
+    pub own_seed: Option<i64>,
     settings: Option<Settings>,
     warnings: Vec<Diagnostic>,
 }

@@ -128,11 +128,16 @@ impl Packs {
         Function::load(self, name, options)
     }
 
-    /// Loads everything that the blocks of the noise settings need.
+    /// Loads the noise step of the noise settings, over their whole height. It warns if the game's world would differ.
+    ///
+    /// If `options` name a dimension or a preset, this is the same as [`Dimension::bare_terrain`].
     ///
     /// # Errors
     /// As [`function`](Self::function).
     pub fn terrain(&self, options: &Options) -> Result<Terrain, Error> {
+        if options.names_a_dimension() {
+            return self.dimension(options)?.bare_terrain();
+        }
         Terrain::load(self, options)
     }
 

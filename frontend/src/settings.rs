@@ -18,9 +18,6 @@ pub struct Settings {
     pub min_y: i32,
     /// The number of blocks from there up, a multiple of 16.
     pub height: i32,
-    /// The `min_y` and `height` of the dimension type, if exactly one is known to go with these settings.
-    /// Only a terrain looks for it.
-    pub dimension: Option<[i32; 2]>,
     /// A cell's width and height in blocks. The old era alone has them.
     pub cell: Option<[i32; 2]>,
     /// The default fluid fills open blocks below this height.

@@ -82,6 +82,7 @@ impl Reader {
     fn new(terrain: &Terrain, seed: i64) -> Result<Self, Error> {
         let compiled = terrain.0.terrain.program();
         let program = reference_program(compiled.graph().clone(), &compiled.options().limits)?;
+        let seed = terrain.inner().graph().own_seed.unwrap_or(seed);
         Ok(Self { context: program.seed(seed).context(), program })
     }
 

@@ -77,6 +77,7 @@ pub fn explain(function: &Function, name: &str, seed: i64, block: [i32; 3]) -> R
     let graph = function.0.program.graph();
     let root = function.0.root;
     let options = function.0.program.options();
+    let seed = function.0.own_seed.unwrap_or(seed);
     let trace = Trace::record(graph, root, seed, block, &options.limits)?;
     let parts = outline(graph, &function.0.named, [(name.to_owned(), root)]);
 

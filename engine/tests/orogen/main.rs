@@ -1,6 +1,7 @@
 //! The public crate, used as a host uses it.
 
 mod biomes;
+mod dimensions;
 mod generators;
 mod hosting;
 mod overworld;

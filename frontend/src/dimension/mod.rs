@@ -47,14 +47,13 @@ pub struct Dimension {
     pub has_ceiling: bool,
     /// Where its noise settings are.
     pub settings: SettingsSource,
-    /// Its `biome_source`, not yet read.
-    pub biome_source: Option<Place>,
     /// The seed that takes the place of the world's. Only dimension files of 1.18.2 have one.
     pub seed: Option<i64>,
     /// The pack files that were read, as in [`Loaded::files`](crate::load::Loaded::files).
     pub files: BTreeMap<String, Vec<u8>>,
     /// What was odd about them.
     pub warnings: Vec<Diagnostic>,
+    /// Its `generator`, whose biome source is not yet read.
     pub(crate) generator: Option<Place>,
     /// Its dimension type, unless that comes from the game's code.
     pub(crate) type_place: Option<Place>,
@@ -124,7 +123,6 @@ impl Dimension {
             extent: None,
             has_ceiling: false,
             settings: SettingsSource::Named(id),
-            biome_source: None,
             seed: None,
             files: BTreeMap::new(),
             warnings: Vec::new(),

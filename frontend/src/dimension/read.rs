@@ -62,7 +62,6 @@ impl Loader<'_> {
             extent: Some(shape.extent),
             has_ceiling: shape.has_ceiling,
             settings: settings?,
-            biome_source: generator.get("biome_source").map(Value::place),
             seed,
             files: BTreeMap::new(),
             warnings: Vec::new(),

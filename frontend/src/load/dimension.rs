@@ -56,7 +56,7 @@ impl Loader<'_> {
     }
 
     /// For terrain that is loaded by the id of its settings: warns where the game's world would differ.
-    pub fn find_extent_for_settings(&mut self, file: &mut SettingsFile) {
+    pub fn warn_where_the_game_differs(&mut self, file: &SettingsFile) {
         let Some(settings) = &file.settings else { return };
         if settings.id == OVERWORLD
             && let Some(warning) = self.packs.redirected_overworld()

@@ -138,7 +138,6 @@ impl Loader<'_> {
             game: report.game,
             min_y,
             height,
-            dimension: None,
             cell: cell?,
             sea_level: sea_level?,
             default_block: default_block?,

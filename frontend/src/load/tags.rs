@@ -1,7 +1,5 @@
 //! Tags: named sets of blocks, biomes or carvers, to which every pack may add.
 
-#![allow(dead_code, reason = "biome sources and carvers are the readers of tags")]
-
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};

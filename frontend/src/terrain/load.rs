@@ -16,8 +16,8 @@ impl Packs {
     /// The noise step of the settings `id`, over their own heights.
     pub fn terrain(&self, id: &str) -> Result<LoadedTerrain, LoadError> {
         let mut loader = Loader::new(self);
-        let terrain = loader.open_settings(&full_id(id)).and_then(|mut file| {
-            loader.find_extent_for_settings(&mut file);
+        let terrain = loader.open_settings(&full_id(id)).and_then(|file| {
+            loader.warn_where_the_game_differs(&file);
             loader.terrain(file, None, Scope::Fill)
         });
         loader.into_terrain(terrain)

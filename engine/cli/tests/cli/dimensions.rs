@@ -62,8 +62,10 @@ fn terrain_is_cut_to_the_dimension() {
     add(&folder, "minecraft/worldgen/noise_settings/overworld", settings(&folder, -128, 400));
     add(&folder, "t/worldgen/noise_settings/void", settings(&folder, -128, -100));
     assert_height(&folder, "", 320);
-    assert_height(&folder, "--dimension overworld --settings t:void", -64);
-    assert_height(&folder, "--settings t:void", -100);
+    add(&folder, "t/dimension/upper", dimension("the_end", "overworld"));
+    assert_height(&folder, "--dimension t:upper --settings t:void", 0);
+    add(&folder, "t/worldgen/noise_settings/unused", settings(&folder, 0, 400));
+    assert_height(&folder, "--settings t:unused", 400);
     add(&folder, "t/dimension/attic", dimension(json!({"min_y": 1024, "height": 16}), "overworld"));
     assert_height(&folder, "--dimension t:attic", 1024);
 
@@ -165,4 +167,58 @@ fn a_bare_world_follows_the_dimension_to_its_settings() {
     assert_eq!([&info["min_y"], &info["height"], &info["format"]], [0, 512, 1]);
     let inline = "world create moon --generator minecraft --pack base --pack p --dimension t:moon";
     assert_mentions(&folder.fails(1, inline), &["--generator minecraft_v2"]);
+}
+
+/// The stack, with the overworld's ground made of `block` from the surface step on.
+fn paved(block: &str) -> Folder {
+    let folder = stack();
+    let mut paved = settings(&folder, 0, 20);
+    paved["material_rule"] = json!({"type": "block", "result_state": block});
+    add(&folder, "t/worldgen/noise_settings/paved", paved);
+    add(&folder, "minecraft/dimension/overworld", dimension(json!({"min_y": -16, "height": 48}), "t:paved"));
+    folder
+}
+
+#[test]
+fn later_stages_cover_the_dimension_and_need_one() {
+    let folder = paved("sand");
+    for stage in ["surface", "terrain"] {
+        let (legend, ids) = blocks(&folder, &format!("--chunk 0,0 --pack base --pack p --stage {stage}"));
+        assert_eq!([&legend["min_y"], &legend["height"]], [-16, 48]);
+        assert_eq!(ids[..48], [&["air"; 16][..], &["sand"; 20], &["air"; 12]].concat());
+    }
+    let unused = "blocks --chunk 0,0 --pack base --pack p --settings overworld --out x.bin";
+    folder.ok(unused);
+    assert_mentions(&folder.fails(1, &format!("{unused} --stage surface")), &["--dimension"]);
+}
+
+#[test]
+fn a_diff_sees_only_the_steps_up_to_its_stage() {
+    let folder = paved("sand");
+    for (path, contents) in [
+        ("pack.mcmeta", mcmeta(V26_3).into_bytes()),
+        ("data/t/worldgen/biome/c.json", folder.read("base/data/t/worldgen/biome/b.json")),
+    ] {
+        folder.write(&format!("q/{path}"), contents);
+    }
+    let edited = |path: &str, old: &str, new: &str| {
+        let text = String::from_utf8(folder.read(&format!("p/data/{path}.json"))).unwrap();
+        folder.write(&format!("q/data/{path}.json"), text.replace(old, new));
+    };
+    edited("t/worldgen/noise_settings/paved", "sand", "gravel");
+    edited("minecraft/dimension/overworld", "t:b", "t:c");
+
+    let diff = |stage: &str, status: i32| -> Value {
+        let line = format!("diff --pack base --pack p --against q --radius 0 --json --stage {stage}");
+        serde_json::from_str(&folder.run(&line).status(status).stdout()).unwrap()
+    };
+    assert_eq!(diff("noise", 0)["blocks_changed"], 0);
+    let biomes = diff("biomes", 1);
+    assert_eq!(biomes["biomes"], json!([{"from": "t:b", "to": "t:c", "quarts": 4 * 48}]));
+    assert_eq!(biomes["blocks_changed"], 0);
+    let surface = diff("surface", 1);
+    assert_eq!(
+        surface["changes"],
+        json!([{"from": "minecraft:sand", "to": "minecraft:gravel", "blocks": 256 * 20}])
+    );
 }

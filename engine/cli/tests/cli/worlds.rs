@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -64,4 +64,23 @@ fn mistakes_are_named_and_change_nothing() {
     }
     assert!(!folder.path("new").exists());
     assert_eq!(folder.ok("world info farm"), before);
+}
+
+#[test]
+fn a_minecraft_v2_world_has_the_finished_blocks_and_the_biomes() {
+    let folder = Folder::new();
+    let legend = folder.ok("blocks --stage terrain --seed -7 --chunk 1,-2 --out direct.bin");
+    let all_biomes = folder.json("biomes --seed -7 --chunk 1,-2 --out direct-biomes.bin");
+    folder.ok("world create land --generator minecraft_v2 --seed -7");
+    folder.ok("world generate land --radius 0 --center 1,-2");
+    assert_eq!(folder.ok("world blocks land --chunk 1,-2 --out stored.bin"), legend);
+    assert!(folder.read("stored.bin") == folder.read("direct.bin"));
+
+    let own_biomes = folder.json("world biomes land --chunk 1,-2 --out stored-biomes.bin");
+    let ids = |legend: &Value, file: &str| -> Vec<Value> {
+        let indices = values(&folder.read(file), u16::from_le_bytes);
+        indices.into_iter().map(|index| legend["palette"][usize::from(index)].clone()).collect()
+    };
+    assert_eq!(ids(&own_biomes, "stored-biomes.bin"), ids(&all_biomes, "direct-biomes.bin"));
+    assert_eq!(folder.json("world info land --json")["format"], 2);
 }

@@ -193,6 +193,7 @@ fn describe_chunk(chunk: &GeneratedChunk) -> Value {
         "ocean_floor": blocks.ocean_floor()[..],
         "world_surface": blocks.world_surface()[..],
         "surface": surface,
+        "biomes": blocks.biomes().map(|quarts| json!({"palette": blocks.biome_ids(), "indices": quarts})),
         "markers": markers.collect::<Vec<_>>(),
     })
 }

@@ -6,6 +6,7 @@ use std::net::TcpStream;
 
 use orogen::generators::{GeneratorId, TestWorld};
 use orogen::world::{NewWorld, World};
+use orogen::{Options, Packs};
 use orogen_server::{Config, Server};
 use serde_json::json;
 use tempfile::TempDir;
@@ -119,6 +120,20 @@ fn chunks_are_read_by_anyone_and_edited_with_the_token() {
         assert!(refusal.json(status)["message"].is_string(), "{route}");
     }
     assert_refused(&server.send("DELETE /api/v1/worlds/test-flat", &[], "").json(405), 405, "method");
+}
+
+#[test]
+fn a_minecraft_v2_world_is_served_with_its_biomes() {
+    let folder = TempDir::new().unwrap();
+    let dimension = Packs::embedded().dimension(&Options::default()).unwrap();
+    let world = World::create(&folder, &NewWorld::minecraft_v2("land", &dimension, 3).unwrap()).unwrap();
+    let stored = world.chunk([-1, 2]).unwrap();
+    world.close().unwrap();
+
+    let server = Running::start(|config| config.folders.push(folder.path().into()));
+    let chunk = server.get("/api/v1/worlds/land/chunks/-1/2").json(200);
+    assert_eq!(chunk["biomes"]["palette"], json!(stored.blocks().biome_ids()));
+    assert_eq!(chunk["biomes"]["indices"], json!(stored.blocks().biomes().unwrap()));
 }
 
 #[test]

@@ -28,10 +28,14 @@ const FORMAT_1: [[&str; 4]; 4] = [
     ],
 ];
 
-fn copy_of(name: &str) -> TempDir {
+/// The digest of a `minecraft_v2` world, from the same second decoder. The world has its own copy of the embedded
+/// pack, and an edit in the chunk (-1, 0).
+const FORMAT_2_DIGEST: &str = "70e1b991b03ef6ddfe9f4947313218fdaadd72fcf74f18ce76edca39e2631e79";
+
+fn copy_of(format: u32, name: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
     let original =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("src/world/tests/format-1/{name}.sqlite"));
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("src/world/tests/format-{format}/{name}.sqlite"));
     fs::write(folder.path().join(FILE), fs::read(original).unwrap()).unwrap();
     folder
 }
@@ -39,7 +43,7 @@ fn copy_of(name: &str) -> TempDir {
 #[test]
 fn format_1_opens_keeps_its_terrain_and_grows() {
     for [name, id, generator, expected] in FORMAT_1 {
-        let folder = copy_of(name);
+        let folder = copy_of(1, name);
         assert_eq!(digest(&folder), expected, "{name}");
         let mut world = World::open(&folder).unwrap();
         assert_eq!([&world.info().id, world.info().generator.as_str()], [id, generator]);
@@ -56,12 +60,32 @@ fn format_1_opens_keeps_its_terrain_and_grows() {
         world.set_blocks(&[([-1, 21, 5], state("torch"))]).unwrap();
         world.close().unwrap();
         assert_eq!(faults(&folder), [""; 0]);
+        assert_eq!(WorldReader::open(&folder).unwrap().info().format, 1);
     }
 }
 
 #[test]
+fn format_2_opens_keeps_its_terrain_and_grows() {
+    let folder = copy_of(2, "dimension");
+    assert_eq!(digest(&folder), FORMAT_2_DIGEST);
+    let mut world = World::open(&folder).unwrap();
+    assert_eq!(world.info().generator.as_str(), "minecraft_v2");
+    assert_eq!(world.info().dimension.as_deref(), Some("orogen:overworld"));
+    assert_eq!(block(&world, [-1, 20, 5]), state("furnace[lit=true]"));
+
+    let stored = world.chunk([0, 0]).unwrap();
+    assert!(stored.blocks().biomes().is_some());
+    assert!(*stored == world.generator().worker().generate([0, 0]).unwrap());
+
+    assert_eq!(generate(&mut world, 1).generated, 3);
+    world.set_blocks(&[([-1, 21, 5], state("torch"))]).unwrap();
+    world.close().unwrap();
+    assert_eq!(faults(&folder), [""; 0]);
+}
+
+#[test]
 fn format_1_keeps_its_meaning() {
-    let folders = ["biome", "farm"].map(copy_of);
+    let folders = ["biome", "farm"].map(|name| copy_of(1, name));
     let [valley, farm] = folders.each_ref().map(|folder| WorldReader::open(folder).unwrap());
     assert_eq!(farm.info().settings, Some(TestWorld::find("test-farm").unwrap().settings));
 

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use super::{block, create, digest, faults, generate, state};
 use crate::generators::{GeneratorId, TestWorld};
 use crate::world::{NewWorld, World, WorldOptions, WorldReader};
-use crate::{Options, Packs};
+use crate::{Options, Packs, Step};
 
 fn without_cache() -> WorldOptions {
     WorldOptions { cache_bytes: 0, ..WorldOptions::default() }
@@ -177,4 +177,52 @@ fn a_minecraft_world_outlives_its_packs() {
 
     let chunk = World::open(&folder).unwrap().chunk([3, -7]).unwrap();
     assert_eq!(chunk.blocks(), &terrain.filler(-7).blocks([3, -7]).unwrap());
+}
+
+/// A pack on top of the embedded one, with a dimension that only a preset has. Its biomes come from a tag, to which
+/// two layers add.
+const LOW_WORLD: [(&str, &str); 2] = [
+    (
+        "data/t/worldgen/world_preset/low.json",
+        r##"{"dimensions": {"minecraft:overworld": {
+            "type": {"min_y": -32, "height": 160},
+            "generator": {
+                "type": "noise", "settings": "orogen:overworld",
+                "biome_source": {"type": "checkerboard", "scale": 0, "biomes": "#t:board"}
+            }
+        }}}"##,
+    ),
+    ("data/t/tags/worldgen/biome/board.json", r#"{"values": [{"id": "t:absent", "required": false}]}"#),
+];
+
+#[test]
+fn a_minecraft_v2_world_keeps_its_dimension_and_its_biomes() {
+    let biomes = Packs::embedded().biome_ids();
+    let tag = serde_json::json!({"values": biomes[..3]}).to_string();
+    let packs = Packs::builder().embedded().memory("low", LOW_WORLD).memory("more", [(LOW_WORLD[1].0, tag)]);
+    let options = Options { preset: Some("t:low".into()), ..Options::default() };
+    let dimension = packs.open().unwrap().dimension(&options).unwrap();
+    let folder = TempDir::new().unwrap();
+    let world = World::create(&folder, &NewWorld::minecraft_v2("low", &dimension, -7).unwrap()).unwrap();
+    let made = world.chunk([3, -8]).unwrap();
+    world.close().unwrap();
+
+    let world = World::open(&folder).unwrap();
+    let info = world.info();
+    assert_eq!((info.format, info.min_y, info.height), (2, -32, 160));
+    assert_eq!(info.dimension.as_deref(), Some("minecraft:overworld"));
+    assert_eq!(world.chunk([3, -8]).unwrap(), made);
+    let mut filler = dimension.terrain(Step::Terrain).unwrap().filler(-7);
+    for (position, biome) in [([3, -8], &biomes[1]), ([2, 0], &biomes[2])] {
+        let stored = world.chunk(position).unwrap();
+        assert!(stored.blocks().sections() == filler.chunk(position, Step::Terrain).unwrap().sections());
+        assert_eq!(stored.blocks().biome_ids(), std::slice::from_ref(biome));
+    }
+
+    world.set_blocks(&[([48, 100, -128], state("glass"))]).unwrap();
+    drop(world);
+    let edited = WorldReader::open(&folder).unwrap().chunk([3, -8]).unwrap().unwrap();
+    assert_eq!(edited.blocks().get([0, 100, 0]), Some(&state("glass")));
+    assert_eq!(edited.blocks().biomes(), made.blocks().biomes());
+    assert_eq!(faults(&folder), [""; 0]);
 }
