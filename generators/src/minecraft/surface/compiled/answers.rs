@@ -9,7 +9,8 @@ use orogen_ir::AskId;
 use orogen_runtime::{Error, Oracle};
 
 use super::Site;
-use super::runs::{LAYERS, set_bits};
+use super::coats::Coats;
+use super::runs::{WORD, set_bits};
 use super::veins::FoundVeins;
 use crate::minecraft::math::remap;
 use crate::minecraft::surface::noise::{Plane, Stretch};
@@ -59,6 +60,7 @@ struct Sampled {
 pub(super) struct Answers<'a, 's> {
     pub site: Site<'s>,
     memory: &'a mut Memory,
+    coats: &'a mut Coats,
     columns: &'a [Column; 256],
     column: Column,
     /// Whether the column is steep, once that is settled.
@@ -71,8 +73,23 @@ pub(super) struct Answers<'a, 's> {
 }
 
 impl<'a, 's> Answers<'a, 's> {
-    pub fn new(site: Site<'s>, memory: &'a mut Memory, columns: &'a [Column; 256]) -> Self {
-        Self { site, memory, columns, column: columns[0], steep: None, bottom: 0, sampled: None, fault: None }
+    pub fn new(
+        site: Site<'s>,
+        memory: &'a mut Memory,
+        coats: &'a mut Coats,
+        columns: &'a [Column; 256],
+    ) -> Self {
+        Self {
+            site,
+            memory,
+            coats,
+            columns,
+            column: columns[0],
+            steep: None,
+            bottom: 0,
+            sampled: None,
+            fault: None,
+        }
     }
 
     #[inline]
@@ -103,6 +120,14 @@ impl<'a, 's> Answers<'a, 's> {
         self.memory.veins.may_have(vein, self.column.index)
     }
 
+    #[inline(never)]
+    fn answer_or_note_fault(&mut self, ask: &Ask, blocks: u64) -> u64 {
+        self.answer(ask, blocks).unwrap_or_else(|error| {
+            self.fault = Some(error);
+            0
+        })
+    }
+
     #[inline]
     fn answer(&mut self, ask: &Ask, blocks: u64) -> Result<u64, Error> {
         let (x, z) = (self.column.index % 16, self.column.index / 16);
@@ -129,21 +154,16 @@ impl<'a, 's> Answers<'a, 's> {
 
     #[inline]
     fn paint(&mut self, blocks: u64, state: BlockId) -> u64 {
-        let first_layer = (self.bottom - self.site.chunk.min_y()) as usize / 16;
-        for part in 0..LAYERS {
-            let mask = (blocks >> (16 * part)) as u16;
-            if mask != 0 {
-                self.site.chunk.paint(first_layer + part, self.column.index, mask, state);
-            }
-        }
+        let word = (self.bottom - self.site.chunk.min_y()) as usize / WORD as usize;
+        self.coats.paint(self.site.chunk, word, self.column.index, blocks, state);
         0
     }
 
     #[inline(never)]
     fn paint_bands(&mut self, blocks: u64, bands: &Bands) -> Result<u64, Error> {
         let offset = self.column_noise(bands.offset_noise)?;
-        for y in set_bits(blocks).map(|bit| self.bottom + bit) {
-            self.site.chunk.set(self.column.index, y, self.site.world.bands.block(bands, y, offset));
+        for bit in set_bits(blocks) {
+            self.paint(1 << bit, self.site.world.bands.block(bands, self.bottom + bit, offset));
         }
         Ok(0)
     }
@@ -204,10 +224,12 @@ impl Oracle for Answers<'_, '_> {
         if blocks == 0 || self.fault.is_some() {
             return 0;
         }
-        self.answer(&self.site.compiled.asks[ask], blocks).unwrap_or_else(|error| {
-            self.fault = Some(error);
-            0
-        })
+        match &self.site.compiled.asks[ask] {
+            // Most asks are these two, which cannot fail.
+            Ask::Paint(state) => self.paint(blocks, *state),
+            Ask::Draw(gradient) => self.draw(blocks, gradient),
+            other => self.answer_or_note_fault(other, blocks),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 //! [`answers`] does what the kernel asks.
 
 mod answers;
+mod coats;
 mod runs;
 mod veins;
 
@@ -16,6 +17,7 @@ use orogen_ir::{AskId, InputId};
 use orogen_runtime::{Callable, Context, Error, Program, Runner, Volume};
 
 use self::answers::{Answers, Memory};
+use self::coats::Coats;
 use self::runs::{Masks, Run, WORD};
 use super::budget::Budget;
 use super::landforms::{Shape, iceberg_reads, pillar_reads};
@@ -129,6 +131,7 @@ pub(super) struct CompiledWorker {
     runner: Runner,
     masks: Masks,
     memory: Memory,
+    coats: Coats,
 }
 
 impl CompiledWorker {
@@ -137,25 +140,31 @@ impl CompiledWorker {
             runner: compiled.callable.runner(world.seeded.tables()),
             masks: Masks::default(),
             memory: Memory::default(),
+            coats: Coats::new(world.step.level.height as usize / 16, world.step.is_air.len()),
         }
     }
 
     pub fn run(&mut self, mut site: Site<'_>) -> Result<(), Error> {
         let (world, compiled) = (site.world, site.compiled);
         let material = &world.step.material;
+        let simd = world.step.program.options().simd;
         self.memory.forget();
+        self.coats.clear();
         let mut columns = self.columns(&mut site)?;
         // A pillar depends on its own column alone, so all can be raised first.
         raise_pillars(&mut site, &mut columns)?;
-        self.masks
-            .read(site.chunk, (!material.habits.replaces_all_ground).then_some(world.step.default_block));
+        let only = (!material.habits.replaces_all_ground).then_some(world.step.default_block);
+        simd.vectorised(
+            #[inline(always)]
+            |_| self.masks.read(site.chunk, only),
+        );
         for (input, biomes) in &compiled.biome_gates {
             self.runner.set(*input, site.is_near(biomes));
         }
 
         let icebergs = material.icebergs.as_ref().filter(|icebergs| site.is_near(&icebergs.biomes));
         let mut icebergs = icebergs.map(|icebergs| (icebergs, Shapes::new(iceberg_reads(icebergs.noises))));
-        let mut answers = Answers::new(site, &mut self.memory, &columns);
+        let mut answers = Answers::new(site, &mut self.memory, &mut self.coats, &columns);
         // Columns meet only in `steep`, which this order gives the same heights as the game's.
         for column in &columns {
             answers.site.workspace.check_cancelled()?;
@@ -175,6 +184,11 @@ impl CompiledWorker {
                 world.add_iceberg(site.chunk, column, icebergs, shape, melts, site.budget)?;
             }
         }
+        let chunk = answers.site.chunk;
+        simd.vectorised(
+            #[inline(always)]
+            |_| self.coats.apply(chunk),
+        );
         Ok(())
     }
 

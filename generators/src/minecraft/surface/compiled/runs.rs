@@ -1,6 +1,5 @@
 //! A chunk's columns as words of bits, and the runs of ground in them. Heights count from the chunk's bottom.
 
-use std::array::from_fn;
 use std::ops::Range;
 
 use orogen_frontend::block::BlockId;
@@ -26,7 +25,7 @@ fn bits_through(last: i32) -> u64 {
 }
 
 /// One word for each column.
-type Slab = [u64; 256];
+pub(super) type Slab = [u64; 256];
 
 /// A chunk as it was before any rule wrote to it, up to its highest block.
 #[derive(Default)]
@@ -48,13 +47,19 @@ pub(super) struct Run {
 
 impl Masks {
     /// With `only`, no other state is eligible.
+    #[inline(always)]
     pub fn read(&mut self, chunk: &ProtoChunk, only: Option<BlockId>) {
         let top = chunk.heights().iter().fold(chunk.min_y(), |top, &height| top.max(height));
         let layers = ((top - chunk.min_y()) as usize).div_ceil(16);
         stack(&mut self.ground, layers, |layer| *chunk.ground(layer));
         stack(&mut self.fluid, layers, |layer| *chunk.fluid(layer));
         match only {
-            Some(state) => stack(&mut self.eligible, layers, |layer| chunk.matching(layer, state)),
+            Some(state) => stack(
+                &mut self.eligible,
+                layers,
+                #[inline(always)]
+                |layer| chunk.matching(layer, state),
+            ),
             None => self.eligible.clear(),
         }
     }
@@ -95,14 +100,14 @@ impl Masks {
 }
 
 /// Makes slabs of the lowest so many layers.
+#[inline(always)]
 fn stack(slabs: &mut Vec<Slab>, layers: usize, words: impl Fn(usize) -> Words) {
     slabs.clear();
-    for first in (0..layers).step_by(LAYERS) {
-        let parts: [Words; LAYERS] =
-            from_fn(|part| if first + part < layers { words(first + part) } else { [0; 256] });
-        slabs.push(from_fn(|column| {
-            (0..LAYERS).map(|part| u64::from(parts[part][column]) << (16 * part)).sum()
-        }));
+    slabs.resize(layers.div_ceil(LAYERS), [0; 256]);
+    for layer in 0..layers {
+        for (bits, part) in slabs[layer / LAYERS].iter_mut().zip(&words(layer)) {
+            *bits |= u64::from(*part) << (16 * (layer % LAYERS));
+        }
     }
 }
 

@@ -1,0 +1,90 @@
+//! Paint that is put off until the whole chunk has its answers.
+//!
+//! Ground that becomes other ground changes nothing that a later block is asked about. So each such state gathers its
+//! blocks as bits, and is then written a layer at a time.
+
+use orogen_frontend::block::{BlockId, BlockKind};
+
+use super::runs::{LAYERS, Slab};
+use crate::minecraft::proto::ProtoChunk;
+
+/// Vanilla's chunks have about ten coats. Beyond this many, paint goes straight on.
+const MOST_COATS: usize = 64;
+
+/// The blocks of one word of heights that get one state.
+struct Coat {
+    state: BlockId,
+    word: usize,
+    blocks: Slab,
+}
+
+pub(super) struct Coats {
+    coats: Vec<Coat>,
+    /// For each word of heights and each state, the index of its coat if it has one.
+    places: Vec<Option<u8>>,
+    states: usize,
+}
+
+impl Coats {
+    /// For chunks of so many layers, whose palette has so many states.
+    pub fn new(layers: usize, states: usize) -> Self {
+        Self { coats: Vec::new(), places: vec![None; layers.div_ceil(LAYERS) * states], states }
+    }
+
+    pub fn clear(&mut self) {
+        for coat in self.coats.drain(..) {
+            self.places[coat.word * self.states + coat.state.index()] = None;
+        }
+    }
+
+    /// Gives `state` to some ground in one word of a column, now or at [`apply`](Self::apply).
+    #[inline]
+    pub fn paint(&mut self, chunk: &mut ProtoChunk, word: usize, column: usize, blocks: u64, state: BlockId) {
+        match self.places[word * self.states + state.index()] {
+            Some(place) => self.coats[usize::from(place)].blocks[column] |= blocks,
+            None => self.paint_without_coat(chunk, word, column, blocks, state),
+        }
+    }
+
+    #[inline(never)]
+    fn paint_without_coat(
+        &mut self,
+        chunk: &mut ProtoChunk,
+        word: usize,
+        column: usize,
+        blocks: u64,
+        state: BlockId,
+    ) {
+        if chunk.kind(state) == BlockKind::Ground && self.coats.len() < MOST_COATS {
+            self.places[word * self.states + state.index()] = Some(self.coats.len() as u8);
+            let mut coat = Coat { state, word, blocks: [0; 256] };
+            coat.blocks[column] = blocks;
+            return self.coats.push(coat);
+        }
+        for (part, layer) in layers_of(word, chunk).enumerate() {
+            chunk.paint(layer, column, (blocks >> (16 * part)) as u16, state);
+        }
+    }
+
+    /// Writes every coat.
+    #[inline(always)]
+    pub fn apply(&self, chunk: &mut ProtoChunk) {
+        for Coat { state, word, blocks } in &self.coats {
+            let heights = blocks.iter().fold(0, |heights, column| heights | column);
+            for (part, layer) in layers_of(*word, chunk).enumerate() {
+                if (heights >> (16 * part)) as u16 != 0 {
+                    let mut masks = [0; 256];
+                    for (mask, column) in masks.iter_mut().zip(blocks) {
+                        *mask = (column >> (16 * part)) as u16;
+                    }
+                    chunk.paint_layer(layer, &masks, *state);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn layers_of(word: usize, chunk: &ProtoChunk) -> std::ops::Range<usize> {
+    LAYERS * word..chunk.layers().min(LAYERS * (word + 1))
+}
