@@ -6,7 +6,7 @@ use orogen_frontend::material::{Icebergs, LandformNoises};
 use orogen_runtime::Error;
 
 use super::budget::Budget;
-use super::{Column, World};
+use super::{Column, World, place};
 use crate::minecraft::math::floor;
 use crate::minecraft::proto::ProtoChunk;
 
@@ -58,7 +58,7 @@ impl World {
             return;
         }
         for y in start..=peak.min(self.step.level.end() - 1) {
-            chunk.set(column, y, default_block);
+            place(chunk, column, y, default_block);
         }
     }
 

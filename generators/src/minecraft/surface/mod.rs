@@ -154,6 +154,15 @@ struct Column {
     has_pillar: bool,
 }
 
+/// Writes one block. The game gives each fluid that this step places a tick.
+#[inline]
+fn place(chunk: &mut ProtoChunk, column: usize, y: i32, state: BlockId) {
+    chunk.set(column, y, state);
+    if chunk.kind(state) == BlockKind::Fluid {
+        chunk.mark_fluid_tick(column, y);
+    }
+}
+
 /// The game's test for a cliff. It sees a rise southward or westward alone, and nothing outside the chunk.
 #[inline]
 fn is_steep(column: usize, height: impl Fn(usize) -> i32) -> bool {

@@ -118,6 +118,7 @@ pub fn assert_same(got: &Chunk, right: &Chunk, what: impl std::fmt::Display) {
             wrong.len()
         );
     }
+    assert!(got.fluid_ticks() == right.fluid_ticks(), "other fluids need a tick\n{what}");
 }
 
 pub fn block(id: &str, game: GameVersion) -> Value {

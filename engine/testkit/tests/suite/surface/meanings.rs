@@ -272,6 +272,25 @@ fn a_sequence_ends_at_the_first_answer() {
 }
 
 #[test]
+fn a_fluid_that_a_rule_places_needs_a_tick() {
+    for game in GAMES {
+        let pools = under(stone_depth("floor", 0, false, 0), block("water", game));
+        let chunk = chunk(&layered(game, &GROUND, pools));
+        assert_eq!(chunk.fluid_ticks().len(), 2 * 256);
+        assert!(chunk.fluid_ticks().iter().all(|&[_, y, _]| y == 34 || y == 42));
+    }
+}
+
+#[test]
+fn a_chunk_may_have_a_state_for_each_height() {
+    let game = GameVersion::V26_3;
+    let name = |y: i32| format!("t:b{}", y + 32);
+    let stripe = |y: i32| under(y_above(json!({"absolute": y}), 0, false), block(&name(y), game));
+    let chunk = chunk(&layered(game, &[-32..=95], sequence((-32..96).rev().map(stripe))));
+    assert!(blocks(&chunk).all(|block| chunk.get(block).unwrap().id() == name(block[1])));
+}
+
+#[test]
 fn bands_are_level_and_repeat() {
     for game in GAMES {
         let mut land = layered(game, &[-128..=128], json!({"type": "bandlands"}));

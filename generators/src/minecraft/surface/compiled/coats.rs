@@ -5,8 +5,9 @@
 
 use orogen_frontend::block::{BlockId, BlockKind};
 
-use super::runs::{LAYERS, Slab};
+use super::runs::{LAYERS, Slab, set_bits};
 use crate::minecraft::proto::ProtoChunk;
+use crate::minecraft::surface::place;
 
 /// Vanilla's chunks have about ten coats. Beyond this many, paint goes straight on.
 const MOST_COATS: usize = 64;
@@ -41,7 +42,7 @@ impl Coats {
     #[inline]
     pub fn paint(&mut self, chunk: &mut ProtoChunk, word: usize, column: usize, blocks: u64, state: BlockId) {
         match self.places[word * self.states + state.index()] {
-            Some(place) => self.coats[usize::from(place)].blocks[column] |= blocks,
+            Some(index) => self.coats[usize::from(index)].blocks[column] |= blocks,
             None => self.paint_without_coat(chunk, word, column, blocks, state),
         }
     }
@@ -61,9 +62,8 @@ impl Coats {
             coat.blocks[column] = blocks;
             return self.coats.push(coat);
         }
-        for (part, layer) in layers_of(word, chunk).enumerate() {
-            chunk.paint(layer, column, (blocks >> (16 * part)) as u16, state);
-        }
+        let bottom = chunk.base(LAYERS * word);
+        set_bits(blocks).for_each(|bit| place(chunk, column, bottom + bit, state));
     }
 
     /// Writes every coat.
@@ -71,20 +71,15 @@ impl Coats {
     pub fn apply(&self, chunk: &mut ProtoChunk) {
         for Coat { state, word, blocks } in &self.coats {
             let heights = blocks.iter().fold(0, |heights, column| heights | column);
-            for (part, layer) in layers_of(*word, chunk).enumerate() {
+            for part in 0..LAYERS {
                 if (heights >> (16 * part)) as u16 != 0 {
                     let mut masks = [0; 256];
                     for (mask, column) in masks.iter_mut().zip(blocks) {
                         *mask = (column >> (16 * part)) as u16;
                     }
-                    chunk.paint_layer(layer, &masks, *state);
+                    chunk.paint_layer(LAYERS * word + part, &masks, *state);
                 }
             }
         }
     }
-}
-
-#[inline(always)]
-fn layers_of(word: usize, chunk: &ProtoChunk) -> std::ops::Range<usize> {
-    LAYERS * word..chunk.layers().min(LAYERS * (word + 1))
 }

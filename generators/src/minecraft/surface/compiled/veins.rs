@@ -8,8 +8,8 @@ use orogen_runtime::{Error, Volume};
 use super::Site;
 use super::runs::{WORD, set_bits};
 use crate::minecraft::noise::VeinFinder;
-use crate::minecraft::surface::Column;
 use crate::minecraft::surface::plain::vein_at_point;
+use crate::minecraft::surface::{Column, place};
 
 #[derive(Default)]
 pub(super) struct FoundVeins {
@@ -69,7 +69,7 @@ impl FoundVeins {
         for block in self.veins[vein].in_column(column.index) {
             let bit = block.y - bottom;
             if (0..WORD).contains(&bit) && blocks >> bit & 1 == 1 {
-                site.chunk.set(column.index, block.y, block.state);
+                place(site.chunk, column.index, block.y, block.state);
                 rest ^= 1 << bit;
             }
         }
@@ -82,7 +82,7 @@ impl FoundVeins {
         for bit in set_bits(blocks).filter(|bit| !heights.contains(&(bottom + bit))) {
             let block = [column.x, bottom + bit, column.z];
             if let Some(state) = vein_at_point(site.world, written, block, &mut site.workspace.context)? {
-                site.chunk.set(column.index, bottom + bit, state);
+                place(site.chunk, column.index, bottom + bit, state);
                 rest ^= 1 << bit;
             }
         }

@@ -13,7 +13,7 @@ use self::veins::Volumes;
 pub(super) use self::veins::vein_at_point;
 use super::budget::Budget;
 use super::landforms::{Shape, iceberg_reads, pillar_reads};
-use super::{Column, World, is_steep};
+use super::{Column, World, is_steep, place};
 use crate::minecraft::biomes::BiomeFinder;
 use crate::minecraft::proto::ProtoChunk;
 use crate::minecraft::workspace::Workspace;
@@ -217,7 +217,7 @@ impl<'a> Plain<'a> {
 
     fn cover(&mut self, chunk: &mut ProtoChunk, block: &Block) -> Result<(), Error> {
         if let Some((rule, state)) = self.answer(chunk, block)? {
-            chunk.set(block.column.index, block.y, state);
+            place(chunk, block.column.index, block.y, state);
             if self.watched == Some(block.position()) {
                 self.causes.push(self.cause(rule, state));
             }
