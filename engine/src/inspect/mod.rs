@@ -5,7 +5,6 @@ mod compare;
 mod explain;
 mod listing;
 mod outline;
-mod surface;
 mod unshown;
 pub mod workload;
 
@@ -19,7 +18,6 @@ use orogen_frontend::load::Root;
 use orogen_frontend::settings::Entry;
 pub use orogen_frontend::source::text::decode;
 use orogen_runtime::Program;
-pub use surface::{MetCondition, RulePart, SurfaceCause, surface_causes};
 pub use unshown::{Unshown, unshown};
 
 use crate::{Backend, Error, Limits, Options, Packs};
