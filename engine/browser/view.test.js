@@ -5,7 +5,7 @@ import { cpSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { ROOT, openPage, scratch, screenshot, serve } from "./harness.js";
+import { ROOT, openPage, run, scratch, screenshot, serve } from "./harness.js";
 import { nextTile, settled, shown } from "./view.js";
 
 test("the live map", async (t) => {
@@ -27,7 +27,7 @@ test("the live map", async (t) => {
 
   await t.test("loads, with its place in the URL", async () => {
     await screenshot(page, "view-map");
-    assert.match(page.url(), /#seed=7&settings=orogen:overworld&x=0&z=0&zoom=-2$/);
+    assert.match(page.url(), /#seed=7&dimension=orogen:overworld&x=0&z=0&zoom=-2$/);
     assert.equal(await page.locator("#legend-title").textContent(), "Height of the ground");
     assert.ok(await page.locator("#error").isHidden());
   });
@@ -57,6 +57,8 @@ test("the live map", async (t) => {
     const [x, z] = new URLSearchParams(page.url().split("#")[1]).get("explain")?.split(",") ?? [];
     assert.match(await page.locator("#explain-title").innerText(), new RegExp(`^Block ${x}, -?\\d+, ${z}$`));
     assert.ok(Number(await page.locator("#explain-rows td").nth(1).innerText()) > 0, "the block is solid");
+    assert.match(await page.locator("#explain-block").innerText(), /^minecraft:\w+ in orogen:\w+$/);
+    assert.ok(await page.locator("#explain-causes li").count(), "it has a cause");
   });
 
   await t.test("two clicks draw a cross-section of the whole height", async () => {
@@ -82,6 +84,52 @@ test("the live map", async (t) => {
     assert.equal(await page.locator("#layer").inputValue(), "orogen:overworld/uplift");
     await settled(page);
     assert.equal(page.url(), before);
+  });
+
+  await t.test("the biome layer has a legend, and names the biome under the pointer at any y", async () => {
+    await redrawn(() => page.evaluate(() => (location.hash = "seed=0&layer=Biomes&zoom=-2")));
+    await page.locator("#legend-title", { hasText: "Biomes at the surface" }).waitFor();
+    const listed = await page.locator("#legend-list li").allInnerTexts();
+    assert.ok(listed.length > 5 && !listed.some((id) => id.endsWith("caves")), listed.join());
+    await screenshot(page, "view-biomes");
+
+    await page.locator("#y").fill("10");
+    await redrawn(() => page.locator("#y").press("Enter"));
+    await page.locator("#legend-list li", { hasText: "caves" }).first().waitFor();
+    await page.locator("#map").hover({ position: { x: 700, y: 300 } });
+    const name = await page.locator("#cursor-biome", { hasText: "orogen:" }).innerText();
+    // At this zoom a pixel is a quart.
+    const corner = (await page.locator("#cursor-place").innerText()).split(", ").map((at) => Number(at) & ~3);
+    const file = join(pack, "..", "biomes.bin");
+    const options = ["--min", corner.join(), "--size", "1,1", "--step", "4", "--y", "10", "--out", file];
+    const { palette } = JSON.parse(run(["biomes", "--pack", pack, ...options]));
+    assert.equal(name, palette[readFileSync(file).readUint16LE()]);
+    await screenshot(page, "view-cave-biomes");
+  });
+
+  await t.test("the surface layer and the cross-section follow a material rule", async () => {
+    await page.setViewportSize({ width: 1280, height: 500 });
+    const surface = await redrawn(() => page.evaluate(() => (location.hash = "seed=0&layer=Surface&zoom=2&line=-90,0,90,0")));
+    await page.locator("#section-title", { hasText: "180 blocks" }).waitFor();
+    await screenshot(page, "view-surface");
+    const rule = join(pack, "data/orogen/worldgen/material_rule/overworld.json");
+    assert.notEqual(await redrawn(() => writeFileSync(rule, '{"type": "block", "result_state": "red_wool"}')), surface);
+    await page.waitForFunction(() => {
+      const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("section-picture"));
+      const [red, green] = canvas.getContext("2d")?.getImageData(0, canvas.height - 1, 1, 1).data ?? [];
+      return red > 2 * green;
+    });
+  });
+
+  await t.test("a dimension that a save adds can be chosen, and is cut to its own height", async () => {
+    const data = join(pack, "data/orogen");
+    const read = (/** @type {string} */ path) => JSON.parse(readFileSync(join(data, path), "utf8"));
+    const type = { ...read("dimension_type/overworld.json"), min_y: 0, height: 64, logical_height: 64 };
+    writeFileSync(join(data, "dimension/low.json"), JSON.stringify({ ...read("dimension/overworld.json"), type }));
+    await page.locator("#dimension").selectOption("orogen:low");
+    await page.locator('#section-picture[height="64"]').waitFor();
+    assert.match(page.url(), /dimension=orogen:low/);
+    await page.evaluate(() => (location.hash = "zoom=-2"));
   });
 
   await t.test("tiles that scroll away are cancelled", async () => {

@@ -1,7 +1,7 @@
 // Requests to the server.
 
 /** @typedef {Record<string, string | number | number[] | null | undefined>} Parameters */
-/** @typedef {{id: string, min_y: number, height: number, sea_level: number}} World */
+/** @typedef {{dimension: string | null, settings: string, min_y: number, height: number}} World */
 
 /**
  * @typedef {object} State
@@ -12,8 +12,10 @@
  * @property {string[]} warnings
  * @property {string | null} game
  * @property {string} seed The command line's.
+ * @property {string | null} settings The command line's.
  * @property {string | null} layer The command line's.
- * @property {string[]} layers
+ * @property {string[]} layers The names of the functions.
+ * @property {string[]} dimensions
  * @property {string[]} all_settings
  * @property {World | null} world
  */

@@ -30,6 +30,7 @@ import { toMap } from "./place.js";
  * @property {Density} volume_value
  * @property {{path: string, position: number[]} | null} first_nan
  * @property {Row[]} functions
+ * @property {{state: string, biome: string | null, causes: string[]} | null} [made] What the block is, and why.
  */
 
 export class Explanation {
@@ -65,6 +66,9 @@ export class Explanation {
       const report = await (await get("explain", parameters, signal)).json();
       byId("explain").hidden = false;
       byId("explain-title").textContent = `Block ${report.position.join(", ")}`;
+      const { made } = report;
+      byId("explain-block").textContent = made ? [made.state, made.biome].filter(Boolean).join(" in ") : "";
+      byId("explain-causes").replaceChildren(...(made?.causes ?? []).map((cause) => make("li", cause)));
       byId("explain-summary").textContent =
         `As terrain reads it, the value is ${brief(report.volume_value, 6)}. Click a name to see it as a layer.`;
       const rows = document.createDocumentFragment();

@@ -3,21 +3,23 @@
 import { Newest, Refusal, get } from "./api.js";
 import { byId } from "./dom.js";
 import { Explanation } from "./explain.js";
-import { showLegend } from "./legend.js";
-import { BORDER, readPlace, toColumn, toMap, writePlace } from "./place.js";
+import { showList, showRamp } from "./legend.js";
+import { BIOMES, BORDER, SURFACE, readPlace, toColumn, toMap, writePlace } from "./place.js";
+import { Pointer } from "./pointer.js";
 import { Section } from "./section.js";
 import { Tiles } from "./tiles.js";
 
 /** @typedef {import("./api.js").State} State */
 /** @typedef {import("./place.js").Place} Place */
 
-/** The plane of a layer, unless the user chooses. */
+/** The plane of a function, unless the user chooses. */
 const DEFAULT_Y = 64;
-/** The samples across the grid that the server fits a layer's colours to. */
-const FIT = 48;
+/** The samples across the grid that the server makes a legend from. */
+const LEGEND_GRID = 48;
 const RETRY_MS = 1000;
 
 const seed = byId("seed", HTMLInputElement);
+const dimension = byId("dimension", HTMLSelectElement);
 const settings = byId("settings", HTMLSelectElement);
 const layer = byId("layer", HTMLSelectElement);
 const height = byId("y", HTMLInputElement);
@@ -35,6 +37,7 @@ const showProgress = (/** @type {number} */ left) => showStatus(left ? `Drawing,
 const tiles = new Tiles({ ...zooms, bounds }, showProgress, fail).addTo(map);
 const section = new Section(map, go, fail);
 const explanation = new Explanation(map, go, fail);
+const pointer = new Pointer(map, fail);
 const legend = new Newest(fail);
 const following = new Newest(lost);
 /** @type {State | undefined} */
@@ -65,21 +68,36 @@ function center({ x, z, zoom, line, explain }) {
 /** Asks for the packs' state now, and again after every save. A hidden page holds no connection. */
 function follow() {
   if (document.hidden) return following.stop();
-  const choice = { settings: place.settings, layer: place.layer };
+  const choice = { dimension: place.dimension, settings: place.settings, layer: place.layer, section: place.line && "true" };
   following.run(choice, async (signal) => {
     for (state = undefined; ; await get("changes", { revision: state.revision }, signal)) {
       state = /** @type {State} */ (await (await get("state", choice, signal)).json());
-      if (bare && state.layer) {
-        bare = false;
-        return go({ layer: state.layer });
-      }
+      const defaults = commandLine(state);
       bare = false;
+      if (Object.values(defaults).some(Boolean)) return go(defaults);
       place.seed ??= state.seed;
-      place.settings ??= state.world?.id ?? null;
       writePlace(place);
       draw(state);
     }
   });
+}
+
+/**
+ * What the command line chose and the URL does not say. It goes into the URL, which then means the same another day.
+ * @param {State} state
+ * @returns {Partial<Place>}
+ */
+function commandLine({ world, settings, layer }) {
+  const namesWorld = place.dimension ?? place.settings;
+  return { ...(bare && { layer }), ...(!namesWorld && { dimension: world?.dimension ?? null, settings }) };
+}
+
+/**
+ * @param {string | null} layer
+ * @returns {boolean}
+ */
+function isFunction(layer) {
+  return Boolean(layer) && layer !== SURFACE && layer !== BIOMES;
 }
 
 /** @param {State} state */
@@ -90,41 +108,55 @@ function draw(state) {
   byId("warnings-title").textContent = `${state.warnings.length} warning${state.warnings.length === 1 ? "" : "s"}`;
   byId("warnings-text").textContent = state.warnings.join("\n\n");
 
-  const world = { seed: place.seed, settings: place.settings };
+  const world = { seed: place.seed, dimension: place.dimension, settings: place.settings };
   const scene = { ...world, layer: place.layer, version: state.version };
-  const y = place.layer ? (place.y ?? DEFAULT_Y) : place.y;
+  const y = isFunction(place.layer) ? (place.y ?? DEFAULT_Y) : place.y;
   drawMap(state.version ? { ...scene, y } : null);
+  pointer.nameBiomes(state.version && place.layer === BIOMES ? { ...scene, y } : null);
   section.show(place.line, state.terrain_version ? state.world : null, { ...world, version: state.terrain_version });
-  explanation.show(state.version ? place.explain : null, { ...scene, [place.layer ? "y" : "top"]: y });
+  explanation.show(state.version ? place.explain : null, { ...scene, [isPlane() ? "y" : "top"]: y });
+}
+
+/** Whether the layer's y is a plane to read, and not the top of a map. */
+function isPlane() {
+  return isFunction(place.layer) || place.layer === BIOMES;
 }
 
 /** @param {import("./api.js").Parameters | null} scene */
 function drawMap(scene) {
-  if (!scene) {
+  // A function's tiles wait for its legend, which fits their colours.
+  const fitted = isFunction(place.layer);
+  if (!scene || !fitted) tiles.show(scene);
+  if (!scene || place.layer === SURFACE) {
     byId("legend").hidden = true;
-    legend.stop();
-    return tiles.show(null);
+    return legend.stop();
   }
-  if (!scene.layer) tiles.show(scene);
+  const scale = Math.ceil((map.getSize().x * 2 ** -map.getZoom()) / LEGEND_GRID);
+  const area = { ...scene, x: place.x, z: place.z, scale };
+  if (place.layer === BIOMES) {
+    const title = scene.y === null ? "Biomes at the surface" : `Biomes at y = ${scene.y}`;
+    return legend.run(area, async (signal) => showList(title, await (await get("legend", area, signal)).json()));
+  }
   legend.run(scene, async (signal) => {
-    const scale = Math.ceil((map.getSize().x * 2 ** -map.getZoom()) / FIT);
     /** @type {[number, string][]} */
-    const stops = await (await get("legend", { ...scene, x: place.x, z: place.z, scale }, signal)).json();
-    showLegend(scene.layer ? `${scene.layer} at y = ${scene.y}` : "Height of the ground", stops, Boolean(scene.layer));
-    if (scene.layer) tiles.show({ ...scene, least: stops[0][0], greatest: stops[stops.length - 1][0] });
+    const stops = await (await get("legend", area, signal)).json();
+    showRamp(fitted ? `${scene.layer} at y = ${scene.y}` : "Height of the ground", stops, fitted);
+    if (fitted) tiles.show({ ...scene, least: stops[0][0], greatest: stops[stops.length - 1][0] });
   });
 }
 
 /** @param {State} state */
 function showControls(state) {
-  document.title = ["Orogen", place.settings, state.game].filter(Boolean).join(" · ");
-  offer(settings, state.all_settings, place.settings ?? "", "");
-  offer(layer, ["", ...state.layers], place.layer ?? "", "Terrain");
+  const shown = place.dimension ?? state.world?.dimension;
+  document.title = ["Orogen", shown ?? place.settings, state.game].filter(Boolean).join(" · ");
+  offer(dimension, state.dimensions, shown ?? "", "None");
+  offer(settings, ["", ...state.all_settings], place.settings ?? "", "Its own");
+  offer(layer, ["", SURFACE, BIOMES, ...state.layers], place.layer ?? "", "Heights");
   // A save must not undo what the user is typing.
   if (document.activeElement !== seed) seed.value = place.seed ?? "";
   if (document.activeElement !== height) height.value = String(place.y ?? "");
-  height.placeholder = place.layer ? String(DEFAULT_Y) : "top";
-  byId("y-label").textContent = place.layer ? "At y" : "Up to y";
+  height.placeholder = isFunction(place.layer) ? String(DEFAULT_Y) : "surface";
+  byId("y-label").textContent = isPlane() ? "At y" : "Up to y";
 }
 
 /**
@@ -167,8 +199,10 @@ function lost(error) {
 }
 
 seed.onchange = () => go({ seed: seed.value.trim() || (state?.seed ?? null) });
-settings.onchange = () => go({ settings: settings.value || null });
-layer.onchange = () => go({ layer: layer.value || null, y: layer.value ? place.y : null });
+dimension.onchange = () => go({ dimension: dimension.value || null, settings: null });
+// Settings alone choose the dimension that names them.
+settings.onchange = () => go({ dimension: settings.value ? null : dimension.value || null, settings: settings.value || null });
+layer.onchange = () => go({ layer: layer.value || null, y: isFunction(layer.value) ? place.y : null });
 height.onchange = () => go({ y: height.value === "" ? null : Math.floor(height.valueAsNumber) });
 byId("fit").onclick = () => {
   legend.stop();
@@ -176,12 +210,12 @@ byId("fit").onclick = () => {
 };
 
 map.on("click", (event) => section.takeClick(toColumn(event.latlng)) || go({ explain: toColumn(event.latlng) }));
-map.on("mousemove", (event) => (byId("cursor").textContent = toColumn(event.latlng).join(", ")));
-map.on("mouseout", () => (byId("cursor").textContent = ""));
 map.on("moveend", () => {
   const [x, z] = toColumn(map.getCenter());
   place = { ...place, x, z, zoom: map.getZoom() };
   writePlace(place);
+  // Its legend lists what is in view.
+  if (state && place.layer === BIOMES) draw(state);
 });
 new ResizeObserver(() => map.invalidateSize({ pan: false })).observe(byId("map"));
 document.addEventListener("visibilitychange", follow);

@@ -5,12 +5,17 @@ import { query } from "./api.js";
 /** The game's world border. */
 export const BORDER = 30_000_000;
 
+/** The layers that are not functions, as the server names them. */
+export const SURFACE = "Surface";
+export const BIOMES = "Biomes";
+
 /**
  * @typedef {object} Place
  * @property {string | null} seed
- * @property {string | null} settings
- * @property {string | null} layer A function, or null for the terrain.
- * @property {number | null} y The plane of a layer, or the top of the terrain.
+ * @property {string | null} dimension
+ * @property {string | null} settings In place of the dimension's own.
+ * @property {string | null} layer SURFACE, BIOMES, a function, or null for the heights.
+ * @property {number | null} y The plane of a function or of the biomes, or the top of a map.
  * @property {number} x
  * @property {number} z
  * @property {number} zoom A pixel is 2 to the power of minus this many blocks.
@@ -28,6 +33,7 @@ export function readPlace() {
   };
   return {
     seed: parameters.get("seed") || null,
+    dimension: parameters.get("dimension") || null,
     settings: parameters.get("settings") || null,
     layer: parameters.get("layer") || null,
     y: numbers("y", 1)?.[0] ?? null,

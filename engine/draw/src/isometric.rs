@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use orogen_generators::builtin::GeneratedChunk;
 use orogen_generators::chunk::Area;
 
-use super::looks::{Form, Look, green_of};
+use super::looks::{Form, Look};
 use super::scene::{Scene, SceneBuilder};
 use super::{Color, Picture, WIDEST};
 
@@ -47,8 +47,8 @@ struct Painter<'a> {
 
 impl Painter<'_> {
     fn block(&mut self, at: [i32; 3], mut look: Look) {
-        if let (Form::Grass, Some(biome)) = (look.form, self.scene.biome([at[0], at[2]])) {
-            look.top = green_of(biome);
+        if look.form == Form::Grass {
+            look.top = self.scene.grass([at[0], at[2]]).unwrap_or(look.top);
         }
         let Look { top, side, form } = look;
         match form {

@@ -1,9 +1,9 @@
 //! How each block is drawn.
 
 use orogen_generators::builtin::{Biome, Block};
-use orogen_generators::chunk::BlockState;
+use orogen_generators::chunk::{BlockState, Chunk};
 
-use crate::{Color, blocks};
+use crate::{Color, biomes, blocks};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Look {
@@ -48,7 +48,25 @@ pub fn is_plant(state: &BlockState) -> bool {
     Block::from_state(state).is_some_and(Block::is_plant)
 }
 
-/// The colour of grass.
+/// The colour of a chunk's block `[x, y, z]` from above, in which grass has the green of its biome. Air has none.
+pub(crate) fn color_in_chunk(chunk: &Chunk, block: [i32; 3]) -> Option<Color> {
+    let look = Look::of(chunk.get(block)?);
+    match look.form {
+        Form::Empty => None,
+        Form::Grass => grass_in_chunk(chunk, block).or(Some(look.top)),
+        _ => Some(look.top),
+    }
+}
+
+/// The colour that grass has at a block of a chunk, if the chunk has the game's biomes and that one is known.
+pub(crate) fn grass_in_chunk(chunk: &Chunk, [x, y, z]: [i32; 3]) -> Option<Color> {
+    let [x, up, z] = [x, y.checked_sub(chunk.min_y())?, z].map(|block| (block >> 2) as usize);
+    let quarts_up = chunk.height() as usize / 4;
+    let biome = chunk.biomes()?.get(up.checked_add(quarts_up * (x + 4 * z))?)?;
+    biomes::grass(chunk.biome_ids().get(usize::from(*biome))?)
+}
+
+/// The colour of grass in a biome of the built-in generators.
 pub(super) fn green_of(biome: Biome) -> Color {
     Color::hex(match biome {
         Biome::Forest => 0x5fa347,

@@ -6,7 +6,7 @@ use orogen_generators::builtin::{Biome, GeneratedChunk};
 use orogen_generators::chunk::{Area, Chunk};
 
 use super::looks::{Form, Look};
-use super::{Color, Picture, WIDEST};
+use super::{Color, Cover, Picture, Sight, Top, WIDEST, blocks};
 
 /// A small area is magnified up to this many pixels a block.
 const MOST_ZOOM: u64 = 8;
@@ -20,8 +20,8 @@ struct Spot {
 
 /// A map of `area` in the colours of its biomes, north up, at most `longest_side` pixels each way.
 ///
-/// Chunks may come in any order. Those that are missing are transparent. A chunk without biomes is coloured by
-/// its blocks and their height.
+/// Chunks may come in any order. Those that are missing are transparent. The chunk of a pack is coloured
+/// by its blocks, and if those are bare stone, by their height too.
 pub fn biome_map(
     area: Area,
     longest_side: u32,
@@ -66,12 +66,14 @@ pub fn biome_map(
 fn spot(chunk: &GeneratedChunk, [x, z]: [usize; 2], step: u64) -> Option<Spot> {
     let blocks = chunk.blocks();
     let column = x + 16 * z;
+    if blocks.biomes().is_some() {
+        return finished_spot(blocks, [x as i32, z as i32]);
+    }
     let top = blocks.world_surface()[column];
     let look = Look::of(blocks.get([x as i32, top - 1, z as i32])?);
     if look.form == Form::Water {
         let depth = top.saturating_sub(blocks.ocean_floor()[column]) as f32;
-        let color = Color::hex(0x6cc0dc).mix(Color::hex(0x1c4c98), depth / (depth + 3.5));
-        return Some(Spot { color, height: top as f32 });
+        return Some(Spot { color: water(depth), height: top as f32 });
     }
     let Some(surface) = chunk.surface() else {
         return Some(Spot { color: by_height(blocks, look, top), height: top as f32 });
@@ -89,6 +91,27 @@ fn spot(chunk: &GeneratedChunk, [x, z]: [usize; 2], step: u64) -> Option<Spot> {
         }
         _ => Spot { color: base, height: ground },
     })
+}
+
+/// A column that has had its surface rules. Bedrock on top of it is a roof, which the map looks under.
+fn finished_spot(chunk: &Chunk, [x, z]: [i32; 2]) -> Option<Spot> {
+    let heights = chunk.min_y()..chunk.world_surface()[(x + 16 * z) as usize];
+    let is_roofed = chunk.get([x, heights.end - 1, z])?.id() == "minecraft:bedrock";
+    let top =
+        Top::of_chunk(chunk, [x, z], heights, if is_roofed { Sight::UnderRoof } else { Sight::FromSky });
+    let color = match top.cover {
+        Cover::Void => return None,
+        Cover::Water => water(top.depth.into()),
+        Cover::Lava => blocks::color("minecraft:lava"),
+        Cover::Open | Cover::Wall => top.block?.into(),
+    };
+    Some(Spot { color, height: top.surface() as f32 })
+}
+
+fn water(depth: f32) -> Color {
+    /// The depth at which water is halfway to its darkest.
+    const HALFWAY: f32 = 3.5;
+    Color::hex(0x6cc0dc).mix(Color::hex(0x1c4c98), depth / (depth + HALFWAY))
 }
 
 /// Lighter towards the top of the world.

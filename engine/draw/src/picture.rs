@@ -42,6 +42,12 @@ impl Picture {
         Self { width: width as u32, height: height as u32, pixels, background: Background::Clear }
     }
 
+    #[cfg(feature = "legend")]
+    pub(crate) fn color_at(&self, [x, y]: [usize; 2]) -> Color {
+        let [red, green, blue, _] = self.pixels[x + self.width as usize * y];
+        [red, green, blue].into()
+    }
+
     /// The width in pixels.
     pub fn width(&self) -> u32 {
         self.width

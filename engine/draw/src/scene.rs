@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use orogen_generators::builtin::{Biome, GeneratedChunk};
+use orogen_generators::builtin::GeneratedChunk;
 use orogen_generators::chunk::{Area, BlockState};
 
-use super::looks::{Form, Look};
+use crate::Color;
+use crate::looks::{Form, Look, grass_in_chunk, green_of};
 
 /// The ground is cut off this many blocks below its lowest surface.
 const BASE: i32 = 4;
@@ -26,7 +27,8 @@ pub(super) struct Scene {
 struct Column {
     /// Its runs, the lowest first, without the air on top.
     runs: Range<usize>,
-    biome: Option<Biome>,
+    /// The colour of any grass in it, unless that is the usual one.
+    grass: Option<Color>,
 }
 
 /// Equal blocks, from the end of the run below.
@@ -84,8 +86,11 @@ impl SceneBuilder {
             scene.heights = scene.heights.start.min(floor)..scene.heights.end.max(top);
             let place =
                 16 * x as usize + column % 16 + scene.size[0] as usize * (16 * z as usize + column / 16);
-            let biome = chunk.surface().map(|surface| surface.biomes()[column]);
-            scene.columns[place] = Column { runs: first..scene.runs.len(), biome };
+            let grass = match chunk.surface() {
+                Some(surface) => Some(green_of(surface.biomes()[column])),
+                None => grass_in_chunk(blocks, [column as i32 % 16, top - 1, column as i32 / 16]),
+            };
+            scene.columns[place] = Column { runs: first..scene.runs.len(), grass };
         }
     }
 
@@ -107,8 +112,8 @@ impl Scene {
         self.look(block).form.fills_block()
     }
 
-    pub fn biome(&self, at: [i32; 2]) -> Option<Biome> {
-        self.column(at)?.biome
+    pub fn grass(&self, at: [i32; 2]) -> Option<Color> {
+        self.column(at)?.grass
     }
 
     /// The blocks of a column that are not air, as runs from the lowest up.

@@ -9,8 +9,8 @@ use crate::view;
 
 /// Open a live map of the packs in a browser
 ///
-/// It prints the URL of a page with a map of exact heights, a cross-section along any line, and any named function
-/// as a layer. Saving a file of a pack redraws it, and a click explains a place. A --function is the first layer.
+/// It prints the URL of a page with a map of any dimension's heights, surface or biomes, a cross-section along any
+/// line, and any named function as a layer. Saving a file of a pack redraws it, and a click explains a place. A --function is the first layer.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -1,29 +1,58 @@
-//! Pictures of terrain. Nothing here knows of options, files or terminals, so `view` uses it too.
+//! Computes what `orogen_draw` turns into pictures. Nothing here knows of options, files or terminals, so `view` uses
+//! it too.
 //!
 //! The work is spread over the current rayon pool. Neighbouring windows join without a seam.
 
+pub mod biomes;
 pub mod changes;
 pub mod field;
-pub mod map;
+mod ground;
 pub mod section;
+mod source;
+pub mod surface;
 mod window;
-mod world;
 
-pub use orogen_draw::Picture;
+use anyhow::{Result, ensure};
+pub use ground::Ground;
+use orogen::Dimension;
+pub use orogen_draw::{Picture, World};
+pub use source::{Chunks, Source};
 pub use window::Window;
-pub use world::World;
 
 /// Is told of each batch of columns that has been computed.
 pub type Progress<'a> = &'a (dyn Fn(u64) + Sync);
 
-/// Drawing takes about 12 bytes for each pixel.
+/// Drawing takes up to 24 bytes for each pixel.
 const MAX_PIXELS: u64 = 1 << 28;
 
-fn check_size([width, height]: [u32; 2]) -> anyhow::Result<()> {
-    let pixels = u64::from(width) * u64::from(height);
-    anyhow::ensure!(
-        pixels <= MAX_PIXELS,
-        "a size of {width} by {height} exceeds the limit of {MAX_PIXELS} in all"
+/// The part of `dimension` that can have terrain, without the blocks above `top`.
+pub fn world_of(dimension: &Dimension, top: Option<i32>) -> Result<World> {
+    let mut heights = dimension.terrain_range();
+    ensure!(
+        !heights.is_empty(),
+        "there is nothing to draw: the noise settings share no height with the dimension"
     );
+    if let Some(top) = top {
+        let bottom = heights.start;
+        ensure!(top >= bottom, "y = {top} is below the bottom of the world, which is at {bottom}");
+        heights.end = heights.end.min(top.saturating_add(1));
+    }
+    let settings = dimension.settings();
+    Ok(World::new(heights, settings.sea_level, &settings.default_fluid))
+}
+
+fn check_size([width, height]: [u32; 2]) -> Result<()> {
+    let pixels = u64::from(width) * u64::from(height);
+    ensure!(pixels <= MAX_PIXELS, "a size of {width} by {height} exceeds the limit of {MAX_PIXELS} in all");
     Ok(())
+}
+
+/// The chunk that a column is in.
+fn chunk_of(column: [i32; 2]) -> [i32; 2] {
+    column.map(|coordinate| coordinate >> 4)
+}
+
+/// Where a column is in its chunk.
+fn within_chunk(column: [i32; 2]) -> [i32; 2] {
+    column.map(|coordinate| coordinate & 15)
 }

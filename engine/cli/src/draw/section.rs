@@ -1,117 +1,59 @@
 //! A vertical cut through the terrain, along any line.
 
 use anyhow::Result;
-use orogen::{ChunkFiller, Sampler, SolidMask, Substance, Volume};
-use orogen_draw::{Color, Picture, Ramp, paint};
+use orogen::{Error, Volume};
+use orogen_draw::section::{self, Column};
 use rayon::prelude::*;
 
-use super::{Progress, World, check_size};
+use super::{Chunks, Picture, Progress, Source, World, check_size, chunk_of, within_chunk};
 
-/// By share of the world's height.
-const SKY: Ramp = Ramp(&[(0.3, 0xe3f0f7), (1.0, 0x7fb2e0)]);
-/// By share of the world's height.
-const ROCK: Ramp = Ramp(&[(0.0, 0x6c6c74), (0.3, 0x908e8c), (0.7, 0xaaa6a0)]);
-/// By blocks below the water's surface.
-const WATER: Ramp = Ramp(&[(0.0, 0x55b0dc), (48.0, 0x1f5aa3)]);
-
-const TOP: Color = Color::hex(0x5f9a48);
-const SOIL: Color = Color::hex(0x7d6c56);
-const CAVE: Color = Color::hex(0x1d1a20);
-const LAVA: Color = Color::hex(0xff7a1a);
-
-/// Where the blocks come from.
+/// What is cut through.
 #[derive(Clone)]
-#[expect(clippy::large_enum_variant, reason = "there is one for each thread")]
-pub enum Source {
-    /// The settings' own blocks, with their aquifers.
-    Blocks(ChunkFiller),
-    /// Any function: solid above zero, and sea wherever else is below the sea level.
-    Density(Sampler),
-}
-
-impl Source {
-    fn substances(&mut self, world: &World, volume: &Volume) -> Result<Vec<Substance>, orogen::Error> {
-        let mut substances = vec![Substance::Air; volume.samples()];
-        match self {
-            Self::Blocks(filler) => filler.substances(volume, &mut substances)?,
-            Self::Density(sampler) => {
-                let mut solid = SolidMask::default();
-                sampler.solid(volume, &mut solid)?;
-                let width = volume.size()[0] as usize;
-                for (column, blocks) in substances.chunks_mut(world.height as usize).enumerate() {
-                    for (up, block) in blocks.iter_mut().enumerate() {
-                        if solid.get([column % width, up, column / width]) {
-                            *block = Substance::Solid;
-                        } else if world.min_y + (up as i32) < world.sea_level {
-                            *block = world.sea;
-                        }
-                    }
-                }
-            }
-        }
-        Ok(substances)
-    }
+pub enum Subject {
+    Blocks(Chunks),
+    /// Bare rock and fluids.
+    Substances(Source),
 }
 
 /// A picture with one pixel across for each column of `line`, whose `rows` span the world's height.
 pub fn draw(
-    source: Source,
+    subject: Subject,
     world: &World,
     line: &[[i32; 2]],
     rows: u32,
     progress: Progress,
 ) -> Result<Picture> {
-    let size = [line.len() as u32, rows];
-    check_size(size)?;
-    let same_chunk = |a: &[i32; 2], b: &[i32; 2]| a.map(|at| at >> 4) == b.map(|at| at >> 4);
-    let runs: Vec<_> = line.chunk_by(same_chunk).collect();
-    let draw_run = |source: &mut Source, run: &&[[i32; 2]]| {
-        paint_run(source, world, run, rows).inspect(|_| progress(run.len() as u64))
+    check_size([line.len() as u32, rows])?;
+    let runs: Vec<_> = line.chunk_by(|&a, &b| chunk_of(a) == chunk_of(b)).collect();
+    let cut = |subject: &mut Subject, run: &&[[i32; 2]]| {
+        let columns = subject.columns(world, run)?;
+        progress(run.len() as u64);
+        Ok(columns.into_iter().map(|column| column.thinned(rows)).collect())
     };
-    let painted: Vec<_> = runs.par_iter().map_with(source, draw_run).collect::<Result<_, _>>()?;
-    let columns: Vec<_> = painted.into_iter().flatten().collect();
-    Ok(paint(size, |[x, y]| columns[x][y]))
+    let runs: Vec<Vec<Column>> = runs.par_iter().map_with(subject, cut).collect::<Result<_>>()?;
+    Ok(section::draw(&runs.into_iter().flatten().collect::<Vec<_>>(), rows))
 }
 
-/// The pixels of some columns of one chunk, each from the top down.
-fn paint_run(
-    source: &mut Source,
-    world: &World,
-    run: &[[i32; 2]],
-    rows: u32,
-) -> Result<Vec<Vec<Color>>, orogen::Error> {
-    let min = [0, 1].map(|axis| run.iter().fold(i32::MAX, |min, column| min.min(column[axis])));
-    let size =
-        [0, 1].map(|axis| run.iter().fold(0, |size, column| size.max(column[axis].abs_diff(min[axis]) + 1)));
-    let volume = Volume::new([min[0], world.min_y, min[1]], [size[0], world.height, size[1]], [1; 3])?;
-    let substances = source.substances(world, &volume)?;
-    let (height, rows) = (world.height as usize, rows as usize);
-    let pixels = |&[x, z]: &[i32; 2]| {
-        let first = volume.index([x.abs_diff(min[0]) as usize, 0, z.abs_diff(min[1]) as usize]);
-        let colors = colors(&substances[first..][..height]);
-        (0..rows).map(|row| colors[(2 * row + 1) * height / (2 * rows)]).collect()
-    };
-    Ok(run.iter().map(pixels).collect())
-}
-
-/// The colour of each block of a column, from the top down.
-fn colors(column: &[Substance]) -> Vec<Color> {
-    let top = column.iter().rposition(|&block| block == Substance::Solid);
-    let bottom = column.iter().position(|&block| block != Substance::Air).unwrap_or(0);
-    let mut water_above = 0;
-    let color = |(up, &block): (usize, &Substance)| {
-        let below_top = top.and_then(|top| top.checked_sub(up));
-        let share = up as f32 / column.len() as f32;
-        let color = match (block, below_top) {
-            (Substance::Solid, Some(0)) if water_above == 0 => TOP,
-            (Substance::Solid, _) => SOIL.mix(ROCK.at(share), below_top.unwrap_or(0) as f32 / 5.0),
-            (Substance::Water, _) => WATER.at(water_above as f32),
-            (Substance::Lava, _) => LAVA,
-            (_, Some(_)) if up > bottom => CAVE,
-            _ => SKY.at(share),
-        };
-        water_above = if block == Substance::Water { water_above + 1 } else { 0 };
-        color
-    };
-    column.iter().enumerate().rev().map(color).collect()
+impl Subject {
+    /// The columns of `run`, which are all in one chunk.
+    fn columns(&mut self, world: &World, run: &[[i32; 2]]) -> Result<Vec<Column>, Error> {
+        match self {
+            Self::Blocks(chunks) => {
+                let chunk = chunks.at(chunk_of(run[0]))?;
+                Ok(run.iter().map(|&column| Column::of_chunk(&chunk, within_chunk(column), world)).collect())
+            }
+            Self::Substances(source) => {
+                let min = [0, 1].map(|axis| run.iter().map(|column| column[axis]).fold(i32::MAX, i32::min));
+                let max = [0, 1].map(|axis| run.iter().map(|column| column[axis]).fold(i32::MIN, i32::max));
+                let size = [max[0].abs_diff(min[0]) + 1, world.height, max[1].abs_diff(min[1]) + 1];
+                let volume = Volume::new([min[0], world.min_y, min[1]], size, [1; 3])?;
+                let substances = source.substances(world, &volume)?;
+                let column = |&[x, z]: &[i32; 2]| {
+                    let first = volume.index([x.abs_diff(min[0]) as usize, 0, z.abs_diff(min[1]) as usize]);
+                    Column::of_substances(&substances[first..][..world.height as usize])
+                };
+                Ok(run.iter().map(column).collect())
+            }
+        }
+    }
 }

@@ -1,9 +1,12 @@
 //! Rectangles of the world, seen from above.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result};
+use orogen::Volume;
 use rayon::prelude::*;
 
-use super::{Progress, check_size};
+use super::{Progress, World, check_size};
 
 /// Columns along the side of one parallel job.
 const TILE: u32 = 64;
@@ -66,6 +69,18 @@ impl Window {
         (0..self.size[1]).flat_map(move |z| (0..self.size[0]).map(move |x| self.column([x, z])))
     }
 
+    /// Where one of its columns is in [`columns`](Self::columns).
+    pub fn index_of(&self, column: [i32; 2]) -> usize {
+        let [x, z] = [0, 1].map(|axis| (column[axis].abs_diff(self.min[axis]) / self.scale) as usize);
+        x + self.size[0] as usize * z
+    }
+
+    /// Every block of its columns in `world`.
+    pub fn volume(&self, world: &World) -> Result<Volume, orogen::Error> {
+        let min = [self.min[0], world.min_y, self.min[1]];
+        Volume::new(min, [self.size[0], world.height, self.size[1]], [self.scale, 1, self.scale])
+    }
+
     fn column(&self, pixel: [u32; 2]) -> [i32; 2] {
         [0, 1].map(|axis| self.min[axis].wrapping_add_unsigned(pixel[axis] * self.scale))
     }
@@ -77,26 +92,54 @@ impl Window {
         progress: Progress,
         fill: impl Fn(&mut W, Self, &mut [T]) -> Result<(), orogen::Error> + Sync,
     ) -> Result<Vec<T>> {
-        let [across, down] = self.size.map(|size| size.div_ceil(TILE));
-        let corner = |tile: u32| [tile % across * TILE, tile / across * TILE];
-        let compute = |worker: &mut W, index: u32| {
-            let corner = corner(index);
-            let size = [0, 1].map(|axis| TILE.min(self.size[axis] - corner[axis]));
-            let tile = Self { min: self.column(corner), size, scale: self.scale };
-            let mut values = vec![T::default(); tile.area()];
-            fill(worker, tile, &mut values)?;
+        let tiles = |size: u32| (0..size).step_by(TILE as usize).map(|at| at..size.min(at + TILE)).collect();
+        self.compute_parts(self.size.map(tiles), worker, progress, fill)
+    }
+
+    /// As [`compute`](Self::compute), but `fill` is given all the columns of one chunk at a time.
+    pub fn compute_by_chunk<W: Clone + Send, T: Copy + Default + Send>(
+        &self,
+        worker: W,
+        progress: Progress,
+        fill: impl Fn(&mut W, Self, &mut [T]) -> Result<(), orogen::Error> + Sync,
+    ) -> Result<Vec<T>> {
+        let runs = |axis: usize| {
+            let chunk = |&pixel: &u32| self.min[axis].wrapping_add_unsigned(pixel * self.scale) >> 4;
+            let pixels: Vec<_> = (0..self.size[axis]).collect();
+            pixels
+                .chunk_by(|a, b| chunk(a) == chunk(b))
+                .map(|run| run[0]..run[0] + run.len() as u32)
+                .collect()
+        };
+        self.compute_parts([0, 1].map(runs), worker, progress, fill)
+    }
+
+    /// Computes each rectangle that one of the runs of pixels `across` makes with one of those `down`.
+    fn compute_parts<W: Clone + Send, T: Copy + Default + Send>(
+        &self,
+        [across, down]: [Vec<Range<u32>>; 2],
+        worker: W,
+        progress: Progress,
+        fill: impl Fn(&mut W, Self, &mut [T]) -> Result<(), orogen::Error> + Sync,
+    ) -> Result<Vec<T>> {
+        let compute = |worker: &mut W, index: usize| {
+            let [x, z] = [&across[index % across.len()], &down[index / across.len()]];
+            let size = [x.len() as u32, z.len() as u32];
+            let part = Self { min: self.column([x.start, z.start]), size, scale: self.scale };
+            let mut values = vec![T::default(); part.area()];
+            fill(worker, part, &mut values)?;
             progress(values.len() as u64);
             Ok(values)
         };
-        let tiles: Vec<Vec<T>> =
-            (0..across * down).into_par_iter().map_with(worker, compute).collect::<Result<_>>()?;
+        let jobs = (0..across.len() * down.len()).into_par_iter();
+        let parts: Vec<Vec<T>> = jobs.map_with(worker, compute).collect::<Result<_>>()?;
 
         let mut values = Vec::with_capacity(self.area());
-        for z in 0..self.size[1] {
-            for x in 0..across {
-                let width = TILE.min(self.size[0] - x * TILE) as usize;
-                let tile = &tiles[(z / TILE * across + x) as usize];
-                values.extend_from_slice(&tile[(z % TILE) as usize * width..][..width]);
+        for (band, rows) in parts.chunks(across.len()).zip(&down) {
+            for row in 0..rows.len() {
+                for (part, run) in band.iter().zip(&across) {
+                    values.extend_from_slice(&part[row * run.len()..][..run.len()]);
+                }
             }
         }
         Ok(values)

@@ -2,6 +2,8 @@
 
 mod pictures;
 mod request;
+mod scene;
+mod shelf;
 mod state;
 mod watch;
 mod workbench;
@@ -31,6 +33,7 @@ const PAGE: &[orogen_http::File] = &orogen_http::embed! {
     "/legend.js" => "legend.js",
     "/main.js" => "main.js",
     "/place.js" => "place.js",
+    "/pointer.js" => "pointer.js",
     "/section.js" => "section.js",
     "/tiles.js" => "tiles.js",
     "/vendor/leaflet.css" => "vendor/leaflet.css",
@@ -38,6 +41,7 @@ const PAGE: &[orogen_http::File] = &orogen_http::embed! {
     "/vendor/LICENSE-leaflet" => "vendor/LICENSE-leaflet",
 };
 
+/// No common service has this port.
 const DEFAULT_PORT: u16 = 7676;
 
 /// The threads that one tile can keep busy.
@@ -65,6 +69,7 @@ pub fn serve(graph: &GraphArgs, address: Option<SocketAddr>) -> Result<()> {
         .route("/changes", get(state::changes))
         .route("/explain", get(state::explain))
         .route("/legend", get(pictures::legend))
+        .route("/biome", get(pictures::biome))
         .route("/tile.png", get(pictures::tile))
         .route("/section.png", get(pictures::section))
         .with_state(app);

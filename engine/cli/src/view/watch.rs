@@ -32,8 +32,9 @@ pub fn start(paths: &[PathBuf], changed: impl Fn() + Send + 'static) -> Result<(
         while let Ok(first) = changes.recv() {
             let start = Instant::now();
             let more = std::iter::from_fn(|| changes.recv_timeout(QUIET).ok());
-            if more.take_while(|_| start.elapsed() < PATIENCE).fold(first, Change::max) == Change::Replaced {
-                // One that is missing now is watched when it comes back, which its parent reports.
+            let greatest = more.take_while(|_| start.elapsed() < PATIENCE).fold(first, Change::max);
+            if greatest == Change::Replaced {
+                // A root that is missing now fails here. Its parent's watch reports when it comes back.
                 roots.iter().for_each(|root| drop(watch(&mut watcher, root)));
             }
             changed();

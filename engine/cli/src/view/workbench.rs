@@ -3,13 +3,11 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use orogen::{Error, Function, Options, Packs, Terrain};
+use orogen::{Biomes, Dimension, Error, Function, Options, Packs, Step, Terrain};
 use tokio::sync::watch;
 
+use super::shelf::{Latest, Shelf};
 use crate::graph::{FINAL_DENSITY, GraphArgs};
-
-/// How many functions, and how many terrains, are kept.
-const KEPT: usize = 32;
 
 /// The packs of the command line. Whatever has loaded once stays in use while its files are broken.
 pub struct Workbench {
@@ -19,66 +17,29 @@ pub struct Workbench {
     shelves: Mutex<Shelves>,
 }
 
+/// The world that a page asks for. If it names neither part, the command line's is meant.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Choice {
+    pub dimension: Option<String>,
+    pub settings: Option<String>,
+}
+
+/// What a loaded thing is kept under.
+#[derive(PartialEq, Eq)]
+struct Key {
+    choice: Choice,
+    /// A function's name. Other things have none.
+    name: String,
+}
+
 #[derive(Default)]
 struct Shelves {
     packs: Latest<Packs>,
-    functions: Shelf<Function>,
-    terrains: Shelf<Terrain>,
-}
-
-/// The outcome of loading one thing again and again.
-#[derive(Clone)]
-pub struct Latest<T> {
-    /// What the last load that succeeded gave, and its revision.
-    pub good: Option<(T, u64)>,
-    /// Why the last load failed, if it did.
-    pub error: Option<String>,
-    tried: u64,
-}
-
-impl<T> Default for Latest<T> {
-    fn default() -> Self {
-        Self { good: None, error: None, tried: 0 }
-    }
-}
-
-impl<T: Clone> Latest<T> {
-    fn refresh(&mut self, revision: u64, load: impl FnOnce() -> Result<T, String>) -> Self {
-        if self.tried != revision {
-            self.error = load().map(|value| self.good = Some((value, revision))).err();
-            self.tried = revision;
-        }
-        self.clone()
-    }
-
-    pub fn value(&self) -> Option<&T> {
-        self.good.as_ref().map(|(value, _)| value)
-    }
-
-    /// The last good value, or the error if there has never been one.
-    pub fn usable(self) -> anyhow::Result<T> {
-        self.good.map(|(value, _)| value).ok_or_else(|| anyhow::Error::msg(self.error.unwrap_or_default()))
-    }
-}
-
-/// By settings and name, the most recently used last.
-struct Shelf<T>(Vec<(Key, Latest<T>)>);
-
-type Key = (Option<String>, String);
-
-impl<T> Default for Shelf<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<T> Shelf<T> {
-    fn slot(&mut self, key: Key) -> &mut Latest<T> {
-        let known = self.0.iter().position(|(other, _)| *other == key);
-        let slot = known.map_or_else(|| (key, Latest::default()), |index| self.0.remove(index));
-        self.0.drain(..self.0.len().saturating_sub(KEPT - 1));
-        &mut self.0.push_mut(slot).1
-    }
+    dimensions: Shelf<Key, Dimension>,
+    functions: Shelf<Key, Function>,
+    fills: Shelf<Key, Terrain>,
+    terrains: Shelf<Key, Terrain>,
+    biomes: Shelf<Key, Biomes>,
 }
 
 impl Workbench {
@@ -93,55 +54,80 @@ impl Workbench {
     }
 
     pub fn packs(&self) -> Latest<Packs> {
-        self.open().1
+        self.refresh_packs(&mut self.lock())
     }
 
-    pub fn function(&self, settings: Option<&str>, name: &str) -> Latest<Function> {
+    pub fn dimension(&self, choice: &Choice) -> Latest<Dimension> {
+        self.load(|shelves| &mut shelves.dimensions, choice, "", Packs::dimension)
+    }
+
+    pub fn function(&self, choice: &Choice, name: &str) -> Latest<Function> {
         let load = |packs: &Packs, options: &Options| {
             // Any other name could be a path, and a page may read no file that the command line did not name.
-            if ![FINAL_DENSITY, &self.graph.function].contains(&name)
-                && !layers(packs).iter().any(|id| id == name)
-            {
+            let is_offered = [FINAL_DENSITY, &self.graph.function].contains(&name)
+                || function_names(packs).iter().any(|id| id == name);
+            if !is_offered {
                 return Err(Error::Request(format!("the packs have no function `{name}`")));
             }
-            packs.function(name, options)
+            match packs.dimension(options) {
+                Ok(dimension) => dimension.function(name),
+                Err(error) if orogen::inspect::is_entry(name) => Err(error),
+                // A function with a file of its own can be read in packs that make no world.
+                Err(_) => packs.function(name, options),
+            }
         };
-        self.load(|shelves| &mut shelves.functions, settings, name, load)
+        self.load(|shelves| &mut shelves.functions, choice, name, load)
     }
 
-    pub fn terrain(&self, settings: Option<&str>) -> Latest<Terrain> {
-        self.load(|shelves| &mut shelves.terrains, settings, "", Packs::terrain)
+    /// The noise step alone.
+    pub fn fill(&self, choice: &Choice) -> Latest<Terrain> {
+        let load = |packs: &Packs, options: &Options| packs.dimension(options)?.bare_terrain();
+        self.load(|shelves| &mut shelves.fills, choice, "", load)
     }
 
-    fn open(&self) -> (MutexGuard<'_, Shelves>, Latest<Packs>) {
-        let mut shelves = self.shelves.lock().unwrap_or_else(PoisonError::into_inner);
+    /// Every step.
+    pub fn terrain(&self, choice: &Choice) -> Latest<Terrain> {
+        let load = |packs: &Packs, options: &Options| packs.dimension(options)?.terrain(Step::Terrain);
+        self.load(|shelves| &mut shelves.terrains, choice, "", load)
+    }
+
+    pub fn biomes(&self, choice: &Choice) -> Latest<Biomes> {
+        let load = |packs: &Packs, options: &Options| packs.dimension(options)?.biomes();
+        self.load(|shelves| &mut shelves.biomes, choice, "", load)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Shelves> {
+        self.shelves.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn refresh_packs(&self, shelves: &mut Shelves) -> Latest<Packs> {
         let revision = *self.revision.borrow();
-        let packs =
-            shelves.packs.refresh(revision, || self.graph.builder().open().map_err(|e| e.to_string()));
-        (shelves, packs)
+        shelves.packs.refresh(revision, || self.graph.builder().open().map_err(|error| error.to_string()))
     }
 
     fn load<T: Clone>(
         &self,
-        shelf: fn(&mut Shelves) -> &mut Shelf<T>,
-        settings: Option<&str>,
+        shelf: fn(&mut Shelves) -> &mut Shelf<Key, T>,
+        choice: &Choice,
         name: &str,
         load: impl FnOnce(&Packs, &Options) -> Result<T, Error>,
     ) -> Latest<T> {
-        let (mut shelves, packs) = self.open();
         let mut options = self.graph.options();
-        options.settings = settings.map(str::to_owned).or(options.settings);
-        // The default goes by its id, so that it is the same slot whether or not a page names it.
-        let id = options.settings.as_deref().or_else(|| packs.value()?.default_settings());
-        let slot = shelf(&mut shelves).slot((id.map(str::to_owned), name.to_owned()));
-        slot.refresh(packs.tried, || match (&packs.error, packs.value()) {
+        if *choice != Choice::default() {
+            options.dimension.clone_from(&choice.dimension);
+            options.settings.clone_from(&choice.settings);
+        }
+        let mut shelves = self.lock();
+        let packs = self.refresh_packs(&mut shelves);
+        let slot = shelf(&mut shelves).slot(Key { choice: choice.clone(), name: name.to_owned() });
+        slot.refresh(packs.tried(), || match (packs.error(), packs.value()) {
             (None, Some(packs)) => load(packs, &options).map_err(|error| error.to_string()),
-            (error, _) => Err(error.clone().unwrap_or_default()),
+            (error, _) => Err(error.unwrap_or_default().to_owned()),
         })
     }
 }
 
 /// The names of all functions: the settings' entries, then the files.
-pub fn layers(packs: &Packs) -> Vec<String> {
+pub fn function_names(packs: &Packs) -> Vec<String> {
     [orogen::inspect::entries(packs), packs.function_ids()].concat()
 }

@@ -1,15 +1,16 @@
-//! The map: heights seen from above, coloured by altitude and slope, and lit from the north-west.
+//! Maps of the ground, coloured by its blocks or by its altitude and slope, and lit from the north-west.
 
 use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
-use anyhow::Result;
-use orogen::{Sampler, Substance, Volume};
-use orogen_draw::{Color, Picture, Ramp, paint};
+use orogen_generators::minecraft::Substance;
 
-use super::{Progress, Window, World};
+use crate::{Color, Cover, Picture, Ramp, Top, World, paint};
 
 /// How many pixels away the ground can affect a pixel's light.
 pub const MARGIN: u32 = 8;
+
+/// A column without a block, on every map.
+pub const VOID: Color = Color::hex(0x12101c);
 
 /// By blocks above the sea level.
 const LAND: Ramp = Ramp(&[
@@ -24,6 +25,8 @@ const LAND: Ramp = Ramp(&[
     (124.0, 0xe9ecee),
     (160.0, 0xffffff),
 ]);
+/// The same beside a sea of lava.
+const SCORCHED_LAND: Ramp = Ramp(&[(0.0, 0x6e3430), (24.0, 0x96503e), (56.0, 0xba8662), (160.0, 0xf0e0c8)]);
 
 /// By depth.
 const WATER: Ramp =
@@ -31,44 +34,46 @@ const WATER: Ramp =
 const LAVA: Ramp = Ramp(&[(0.0, 0xffb43c), (16.0, 0xe0480f)]);
 
 const CLIFF: Color = Color::hex(0x8b8379);
-const VOID: Color = Color::hex(0x12101c);
+const WALL: Color = Color::hex(0x352a2c);
 
-/// The exact height of each column of `window`, x fastest.
-pub fn heights(sampler: Sampler, world: &World, window: &Window, progress: Progress) -> Result<Vec<i32>> {
-    window.compute(sampler, progress, |sampler, tile, out| {
-        let ([x, z], [width, depth], step) = (tile.min(), tile.size(), tile.scale());
-        sampler
-            .heights(&Volume::new([x, world.min_y, z], [width, world.height, depth], [step, 1, step])?, out)
+/// The altitudes that a legend spans, which is as far as the ramps go.
+const LEGEND: std::ops::RangeInclusive<i32> = -64..=160;
+
+/// A map of `size` pixels, each `scale` blocks wide. `tops` run x fastest, and reach [`MARGIN`] further on every side.
+pub fn draw(tops: &[Top], size: [u32; 2], scale: u32, world: &World) -> Picture {
+    let margin = MARGIN as usize;
+    let width = size[0] as usize + 2 * margin;
+    paint(size, |[x, z]| {
+        let index = x + margin + width * (z + margin);
+        Spot { tops, index, width: width as isize, scale: scale as f32 }.color(world)
     })
-}
-
-pub fn draw(sampler: Sampler, world: &World, window: &Window, progress: Progress) -> Result<Picture> {
-    let wider = window.grown(MARGIN)?;
-    let heights = heights(sampler, world, &wider, progress)?;
-    let width = wider.size()[0] as usize;
-    Ok(paint(window.size(), |[x, z]| {
-        let index = x + MARGIN as usize + width * (z + MARGIN as usize);
-        Spot { heights: &heights, index, width: width as isize, scale: window.scale() as f32 }.color(world)
-    }))
 }
 
 /// Evenly spaced heights around the sea level, with the colours of level ground there.
 pub fn legend(world: &World) -> Vec<(f64, Color)> {
-    let sea_level = world.sea_level.max(world.min_y);
-    let lowest = if world.sea == Substance::Air { 0 } else { world.min_y.saturating_sub(sea_level).max(-64) };
+    let shore = shore(world);
+    let deepest = if world.sea == Substance::Air { 0 } else { world.min_y.saturating_sub(shore) };
     let color = |altitude: f32| match world.sea {
         Substance::Water if altitude < 0.0 => WATER.at(-altitude),
         Substance::Lava if altitude < 0.0 => LAVA.at(-altitude),
-        _ => LAND.at(altitude),
+        _ => land(world).at(altitude),
     };
-    (lowest..=160)
-        .map(|altitude| (f64::from(sea_level) + f64::from(altitude), color(altitude as f32)))
-        .collect()
+    let altitudes = LEGEND.filter(|&altitude| altitude >= deepest);
+    altitudes.map(|altitude| (f64::from(shore) + f64::from(altitude), color(altitude as f32))).collect()
+}
+
+/// The y from which altitudes are counted.
+fn shore(world: &World) -> i32 {
+    world.sea_level.max(world.min_y)
+}
+
+fn land(world: &World) -> Ramp {
+    if world.sea == Substance::Lava { SCORCHED_LAND } else { LAND }
 }
 
 /// One pixel among its neighbours.
 struct Spot<'a> {
-    heights: &'a [i32],
+    tops: &'a [Top],
     index: usize,
     width: isize,
     /// Blocks to a pixel.
@@ -77,18 +82,30 @@ struct Spot<'a> {
 
 impl Spot<'_> {
     fn color(&self, world: &World) -> Color {
-        let height = self.heights[self.index];
-        let altitude = height as f32 - world.sea_level.max(world.min_y) as f32;
+        let top = self.tops[self.index];
+        let block = top.block.map(Color::from);
+        let depth = f32::from(top.depth);
         let slope = self.slope();
         let sunlight = self.sunlight(slope);
-        match world.sea {
-            Substance::Water if altitude < 0.0 => WATER.at(-altitude).lit([0.8 + 0.2 * sunlight; 3]),
-            Substance::Lava if altitude < 0.0 => LAVA.at(-altitude),
-            _ if height == world.min_y => VOID,
-            _ => {
-                let ground = LAND.at(altitude).mix(CLIFF, (0.9 * (slope[0].hypot(slope[1]) - 0.75)).min(0.6));
+        match top.cover {
+            Cover::Void => VOID,
+            Cover::Wall => WALL,
+            Cover::Lava => LAVA.at(depth),
+            Cover::Water => {
+                // The bed shows through the shallows, and is all but gone at a depth of 10.
+                let bed_share = 0.45 * 0.75_f32.powf(depth);
+                let water = WATER.at(depth);
+                block.map_or(water, |bed| water.mix(bed, bed_share)).times(0.8 + 0.2 * sunlight)
+            }
+            Cover::Open => {
+                let ground = block.unwrap_or_else(|| {
+                    // Rock starts to show on a slope of 3 in 4, and never takes over entirely.
+                    let rock_share = (0.9 * (slope[0].hypot(slope[1]) - 0.75)).min(0.6);
+                    land(world).at(top.ground as f32 - shore(world) as f32).mix(CLIFF, rock_share)
+                });
                 // The sun is warm and the sky is cool, so shade turns blue.
-                let (sun, sky) = (sunlight * self.unshadowed(), self.openness());
+                let sun = sunlight * self.unshadowed();
+                let sky = self.openness();
                 ground.lit([0.58 * sun + 0.42 * sky, 0.54 * sun + 0.46 * sky, 0.45 * sun + 0.55 * sky])
             }
         }
@@ -96,8 +113,14 @@ impl Spot<'_> {
 
     /// How far the ground `east` and `south` pixels away lies above this pixel's, in blocks.
     fn rise(&self, east: isize, south: isize) -> f32 {
-        let there = self.heights[self.index.wrapping_add_signed(east + self.width * south)];
-        there as f32 - self.heights[self.index] as f32
+        let there = self.tops[self.index.wrapping_add_signed(east + self.width * south)];
+        match there.cover {
+            // These have no ground, and would put a cliff's glare or shadow on all that is near them.
+            Cover::Void | Cover::Wall => 0.0,
+            Cover::Open | Cover::Water | Cover::Lava => {
+                there.ground as f32 - self.tops[self.index].ground as f32
+            }
+        }
     }
 
     /// The gradient along x and z. It is smoothed, or gentle ground would be all steps of one block.
