@@ -30,8 +30,8 @@ pub type Tally = BTreeMap<Pair<String>, u64>;
 /// How one column differs.
 #[derive(Clone, Copy, Default)]
 pub struct Column {
-    /// One above its highest solid block, before and after.
-    pub heights: [i32; 2],
+    /// One above its highest solid block.
+    pub heights: Pair<i32>,
     /// How many of its blocks differ, or lie in a quart that does.
     pub blocks: u32,
 }
@@ -55,10 +55,7 @@ impl Changes {
             empty if empty == chunk.min_y() => bottom,
             height => height,
         };
-        let column = |index| Column {
-            heights: [height(chunks.before, index), height(chunks.after, index)],
-            blocks: 0,
-        };
+        let column = |index| Column { heights: chunks.map(|chunk| height(chunk, index)), blocks: 0 };
         let mut changes = Self {
             position: chunks.before.position(),
             columns: Box::new(std::array::from_fn(column)),

@@ -74,7 +74,9 @@ pub(super) struct Database {
 impl Database {
     /// Writes a new world's file, which appears whole or not at all. The caller holds the folder's lock.
     pub fn create(folder: &Path, info: &WorldInfo, pack: Option<&StoredPack>) -> Result<(), WorldError> {
-        let [path, log, draft] = ["", "-wal", ".new"].map(|suffix| folder.join(format!("{FILE}{suffix}")));
+        let path = folder.join(FILE);
+        let log = folder.join(format!("{FILE}-wal"));
+        let draft = folder.join(format!("{FILE}.new"));
         // SQLite would apply an earlier world's log to the new file.
         if path.exists() || log.exists() {
             return Err(WorldError::Exists(folder.into()));

@@ -113,13 +113,11 @@ impl WorldReader {
     }
 
     /// The part of `bounds` around its most central chunk. The very middle may be empty.
-    fn middle(&self, Area { min, max }: Area) -> Result<Area, WorldError> {
-        let center = self.database.nearest([0, 1].map(|axis| min[axis].midpoint(max[axis])))?;
-        let min = [0, 1].map(|axis| min[axis].max(center[axis].saturating_sub(ISOMETRIC_CHUNKS / 2)));
-        Ok(Area {
-            min,
-            max: [0, 1].map(|axis| max[axis].min(min[axis].saturating_add(ISOMETRIC_CHUNKS - 1))),
-        })
+    fn middle(&self, bounds: Area) -> Result<Area, WorldError> {
+        let center = self.database.nearest([0, 1].map(|axis| bounds.min[axis].midpoint(bounds.max[axis])))?;
+        let min = [0, 1].map(|axis| bounds.min[axis].max(center[axis].saturating_sub(ISOMETRIC_CHUNKS / 2)));
+        let max = [0, 1].map(|axis| bounds.max[axis].min(min[axis].saturating_add(ISOMETRIC_CHUNKS - 1)));
+        Ok(Area { min, max })
     }
 
     /// Hands `read` the chunks in `area`, and fails if any is damaged.

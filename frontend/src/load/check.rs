@@ -8,6 +8,7 @@ use crate::density::graph::Era;
 use crate::diagnostic::Diagnostic;
 use crate::dimension::check::CheckedSettings;
 use crate::settings::Entry;
+use crate::source::json::Value;
 use crate::source::pack::Registry;
 
 impl Loader<'_> {
@@ -49,16 +50,20 @@ impl Loader<'_> {
             self.entry(&mut file, entry);
         }
         self.spawn_search(&mut file);
-        let object = file.object.value();
         if self.graph.era == Era::Modern {
-            for debug in
-                object.get("debug_functions").and_then(|list| self.report.list(list)).unwrap_or_default()
-            {
-                let written =
-                    self.report.object(debug).and_then(|debug| self.report.field(debug, "function"));
-                written.and_then(|written| self.function(written));
-            }
+            self.check_debug_functions(file.object.value());
         }
         file
+    }
+
+    /// The functions that the game shows on its debug screen.
+    fn check_debug_functions(&mut self, settings: Value<'_>) {
+        let Some(list) = settings.get("debug_functions") else { return };
+        for entry in self.report.list(list).unwrap_or_default() {
+            let written = self.report.object(entry).and_then(|entry| self.report.field(entry, "function"));
+            if let Some(written) = written {
+                self.function(written);
+            }
+        }
     }
 }

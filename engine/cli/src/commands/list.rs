@@ -115,7 +115,7 @@ impl Contents {
     }
 
     fn write_overview(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "Minecraft {}\n\n{} dimensions", self.packs.game(), self.dimensions.len())?;
+        writeln!(out, "Minecraft {}\n\ndimensions: {}", self.packs.game(), self.dimensions.len())?;
         let width = self.dimensions.iter().map(String::len).max().unwrap_or(0);
         for id in &self.dimensions {
             let about = self.dimension(id).map_or_else(|why| why, |dimension| summary(&dimension));
@@ -123,12 +123,12 @@ impl Contents {
         }
         for kind in [Kind::Presets, Kind::Settings] {
             let ids = self.ids(kind);
-            writeln!(out, "\n{} {}", ids.len(), kind.name())?;
+            writeln!(out, "\n{}: {}", kind.name(), ids.len())?;
             ids.iter().try_for_each(|id| writeln!(out, "  {id}"))?;
         }
         writeln!(out)?;
         for kind in [Kind::Functions, Kind::Noises, Kind::Biomes] {
-            writeln!(out, "{} {1}, which `orogen list {1}` shows", self.ids(kind).len(), kind.name())?;
+            writeln!(out, "{0}: {1}, which `orogen list {0}` shows", kind.name(), self.ids(kind).len())?;
         }
         Ok(())
     }

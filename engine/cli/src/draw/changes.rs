@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use orogen_draw::{Color, Picture, Ramp, paint};
 
-use crate::changes::{Changes, Column};
+use crate::changes::{Changes, Column, Pair};
 
 /// By how far the ground rose.
 const RISE: Ramp = Ramp(&[(-32.0, 0x14306b), (-1.0, 0x8fbfe6), (1.0, 0xf2a07c), (32.0, 0x8c1022)]);
@@ -26,7 +26,7 @@ pub fn draw(chunks: &[Changes], center: [i32; 2], radius: u32) -> Picture {
     })
 }
 
-fn color(Column { heights: [before, after], blocks }: Column) -> Color {
+fn color(Column { heights: Pair { before, after }, blocks }: Column) -> Color {
     match (after - before, blocks) {
         (_, 0) => SAME.at(after as f32),
         (0, _) => WITHIN.at(blocks as f32),

@@ -52,7 +52,7 @@ impl Summary {
     pub fn new(sides: Pair<&Side>, span: Range<i32>, seed: i64, changes: &[Changes]) -> Result<Self> {
         let terrains = [&sides.before.terrain, &sides.after.terrain];
         let columns = changes.iter().flat_map(|chunk| chunk.columns.iter());
-        let rises = columns.map(|column| column.heights[1] - column.heights[0]);
+        let rises = columns.map(|column| column.heights.after - column.heights.before);
         Ok(Self {
             chunks: changes.len() as u64,
             chunks_changed: changes.iter().filter(|chunk| chunk.example.is_some()).count() as u64,
