@@ -12,9 +12,14 @@ use orogen_testkit::shrink;
 
 /// Runs `check`, and on a fault prints the shrunk case and crashes.
 pub fn run(check: Check, case: &Case) -> Seen {
+    shrinking(|| shrink::run(check, case))
+}
+
+/// Runs a check that shrinks its own case, and on a fault prints its report and crashes.
+pub fn shrinking<S>(check: impl FnOnce() -> Result<S, String>) -> S {
     // libFuzzer's hook aborts at the first panic, which would leave no chance to shrink.
     let aborting = panic::take_hook();
-    let result = shrink::run(check, case);
+    let result = check();
     panic::set_hook(aborting);
     result.unwrap_or_else(|report| panic!("{report}"))
 }

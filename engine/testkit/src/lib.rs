@@ -10,6 +10,8 @@ mod data;
 pub mod case;
 #[cfg(feature = "evaluators")]
 pub mod check;
+#[cfg(feature = "evaluators")]
+pub mod chunks;
 #[cfg(feature = "client")]
 pub mod client;
 #[cfg(feature = "evaluators")]

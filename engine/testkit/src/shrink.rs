@@ -15,7 +15,11 @@ const ATTEMPTS: usize = 3000;
 /// Runs `check`. A fault, be it a panic, is reported with the smallest case found that still has one.
 pub fn run(check: Check, case: &Case) -> Result<Seen, String> {
     attempt(check, case).map_err(|fault| {
-        let (mut small, fault) = shrink(check, case.clone(), fault);
+        let fault_of = |candidate: &Case| {
+            let loads = catch_unwind(AssertUnwindSafe(|| candidate.pack.load().is_ok())).unwrap_or(true);
+            loads.then(|| attempt(check, candidate).err())?
+        };
+        let (mut small, fault) = minimise(case.clone(), fault, ATTEMPTS, smaller, fault_of);
         let mut fails = |&setup: &Setup| {
             small.setups = vec![setup];
             attempt(check, &small).is_err()
@@ -26,29 +30,36 @@ pub fn run(check: Check, case: &Case) -> Result<Seen, String> {
     })
 }
 
-fn attempt(check: Check, case: &Case) -> Result<Seen, String> {
+/// Runs `check`, and takes a panic for a fault.
+pub(crate) fn attempt<C, S>(check: fn(&C) -> Result<S, String>, case: &C) -> Result<S, String> {
     catch_unwind(AssertUnwindSafe(|| check(case))).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         Err(format!("panic: {}", text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("")))
     })
 }
 
-fn shrink(check: Check, mut case: Case, mut fault: String) -> (Case, String) {
-    let mut attempts = 0;
+/// Goes on to any `smaller` case that has a fault too, until there is none or the attempts are spent.
+pub(crate) fn minimise<C: Clone>(
+    mut case: C,
+    mut fault: String,
+    mut attempts: usize,
+    smaller: fn(&C) -> Vec<C>,
+    fault_of: impl Fn(&C) -> Option<String>,
+) -> (C, String) {
     let mut progress = true;
     while std::mem::take(&mut progress) {
         let mut index = 0;
         let mut candidates = smaller(&case);
-        while let Some(candidate) = candidates.get(index).filter(|_| attempts < ATTEMPTS) {
-            attempts += 1;
-            let loads = catch_unwind(AssertUnwindSafe(|| candidate.pack.load().is_ok())).unwrap_or(true);
-            match loads.then(|| attempt(check, candidate)) {
-                Some(Err(new)) => {
-                    (case, fault, progress) = (candidate.clone(), new, true);
-                    candidates = smaller(&case);
-                }
-                _ => index += 1,
-            }
+        while let Some(candidate) = candidates.get(index).filter(|_| attempts > 0) {
+            attempts -= 1;
+            let Some(new_fault) = fault_of(candidate) else {
+                index += 1;
+                continue;
+            };
+            case = candidate.clone();
+            fault = new_fault;
+            progress = true;
+            candidates = smaller(&case);
         }
     }
     (case, fault)

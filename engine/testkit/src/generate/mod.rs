@@ -4,7 +4,9 @@
 //! give a case: when they run out, each choice takes its first and simplest option.
 
 mod biomes;
+mod carvers;
 mod dice;
+mod dimension;
 mod function;
 mod leaves;
 mod noises;
@@ -18,6 +20,7 @@ use orogen_frontend::version::GameVersion;
 use orogen_runtime::Simd;
 
 use self::dice::Dice;
+pub use self::dimension::{CHUNK_GAMES, chunk_case};
 use self::function::Builder;
 pub use self::rules::TestRules;
 use crate::case::Case;

@@ -2,12 +2,13 @@
 //! `OROGEN_CASES=17` prints that case and runs it alone.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::ops::Range;
 
 use orogen_frontend::version::GameVersion;
 use orogen_testkit::check::{self, Check, Seen};
-use orogen_testkit::generate::{self, Focus, GAMES};
-use orogen_testkit::shrink;
+use orogen_testkit::generate::{self, CHUNK_GAMES, Focus, GAMES};
+use orogen_testkit::{chunks, shrink};
 use serde_json::Value;
 
 use crate::support::MODERN;
@@ -16,7 +17,10 @@ use crate::support::MODERN;
 const MOST_FAULTS: usize = 3;
 
 /// The share of cases that must have seen something, lest the generator decay into cases that cannot fail.
-type Floor = (f64, fn(&Seen) -> bool);
+type Floor<S = Seen> = (f64, fn(&S) -> bool);
+
+/// Floors apply to the usual cases, and to any run of this many.
+const ENOUGH_FOR_FLOORS: u64 = 100;
 
 fn chosen_cases() -> Option<Range<u64>> {
     let text = std::env::var("OROGEN_CASES").ok()?;
@@ -28,18 +32,30 @@ fn chosen_cases() -> Option<Range<u64>> {
 
 /// Runs `check` on `count` cases, which take turns among `games`.
 fn property(check: Check, focus: Focus, games: &[GameVersion], count: u64, floors: &[Floor]) {
+    let make = |bytes: &[u8], game| generate::case(bytes, focus, Some(game));
+    property_of(make, |case| shrink::run(check, case), games, count, floors);
+}
+
+/// The same for any kind of case.
+fn property_of<C: Display, S>(
+    make: impl Fn(&[u8], GameVersion) -> C,
+    check: impl Fn(&C) -> Result<S, String>,
+    games: &[GameVersion],
+    count: u64,
+    floors: &[Floor<S>],
+) {
     let numbers = chosen_cases().unwrap_or(0..count);
     let (mut seen, mut faults) = (Vec::new(), Vec::new());
     for number in numbers.clone() {
         let game = games[number as usize % games.len()];
-        let case = generate::case(&generate::numbered(number), focus, Some(game));
+        let case = make(&generate::numbered(number), game);
         // With `--nocapture` this names a case that kills the process.
         if numbers.end - numbers.start == 1 {
             eprintln!("{case}");
         } else if numbers != (0..count) {
             eprint!("{number} ");
         }
-        match shrink::run(check, &case) {
+        match check(&case) {
             Ok(what) => seen.push(what),
             Err(report) => faults.push(format!("OROGEN_CASES={number}: {report}")),
         }
@@ -48,8 +64,11 @@ fn property(check: Check, focus: Focus, games: &[GameVersion], count: u64, floor
         }
     }
     assert!(faults.is_empty(), "\n{}\n", faults.join("\n\n"));
-    for (index, (floor, saw)) in floors.iter().enumerate().filter(|_| seen.len() >= 100) {
+    for (index, (floor, saw)) in
+        floors.iter().enumerate().filter(|_| seen.len() as u64 >= count.min(ENOUGH_FOR_FLOORS))
+    {
         let share = seen.iter().filter(|seen| saw(seen)).count() as f64 / seen.len() as f64;
+        eprintln!("floor {index}: {share:.2} of {} cases", seen.len());
         assert!(share >= *floor, "floor {index}: only {share} of the cases had anything to check");
     }
 }
@@ -80,6 +99,21 @@ fn old_pruning_is_sound() {
 #[test]
 fn biomes_agree() {
     property(check::agree, Focus::Biomes, &GAMES, 120, &[(0.2, |seen| seen.biomes)]);
+}
+
+#[test]
+fn whole_chunks_agree() {
+    let floors: &[Floor<chunks::Seen>] = &[
+        (0.25, |seen| seen.biomes),
+        (0.6, |seen| seen.surface),
+        (0.1, |seen| seen.landforms),
+        (0.4, |seen| seen.carved),
+        (0.05, |seen| seen.turf),
+        (0.2, |seen| seen.fluid_ticks),
+    ];
+    // As many cases of 26.3 as of all the others, nearly.
+    let games = [&CHUNK_GAMES[..], &[MODERN; 2]].concat();
+    property_of(|bytes, game| generate::chunk_case(bytes, Some(game)), chunks::run, &games, 35, floors);
 }
 
 #[test]
