@@ -6,6 +6,31 @@ use std::num::{IntErrorKind, NonZeroU32, ParseIntError};
 use std::str::FromStr;
 
 use anyhow::Context;
+use orogen::Step;
+
+/// How far a chunk is taken.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Stage {
+    /// Biomes alone
+    Biomes,
+    /// Ground, seas and aquifers
+    Noise,
+    /// With surface or material rules
+    Surface,
+    /// With carvers too
+    Terrain,
+}
+
+impl Stage {
+    pub fn step(self) -> Step {
+        match self {
+            Self::Biomes => Step::Biomes,
+            Self::Noise => Step::Noise,
+            Self::Surface => Step::Surface,
+            Self::Terrain => Step::Terrain,
+        }
+    }
+}
 
 /// `N` numbers with commas between them, such as `-3,4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

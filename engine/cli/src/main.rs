@@ -2,6 +2,7 @@
 
 mod args;
 mod array;
+mod causes;
 mod changes;
 mod commands;
 mod draw;

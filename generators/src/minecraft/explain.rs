@@ -4,8 +4,10 @@
 //! a time.
 
 use orogen_frontend::block::{BlockId, BlockState};
+use orogen_frontend::source::json::Place;
 use orogen_frontend::terrain::Step;
 use orogen_runtime::{Error, Volume};
+use serde_json::{Value, json};
 
 use super::Filler;
 use super::aquifer::{Asker, Content};
@@ -37,6 +39,15 @@ pub struct Cause {
     pub state: BlockState,
     /// Why, for people to read. The wording may change in any release.
     pub reason: String,
+    /// Null, unless a rule answered.
+    rule: Value,
+}
+
+impl Cause {
+    /// The object that `orogen explain --json` prints for it, which has the places of a rule and its conditions.
+    pub fn to_json(&self) -> Value {
+        json!({"stage": self.step.to_string(), "state": self.state.to_string(), "reason": self.reason, "rule": self.rule})
+    }
 }
 
 /// A [`Cause`] within one step.
@@ -67,16 +78,24 @@ impl Filler {
         {
             let chunk = self.run_steps([block[0] >> 4, block[2] >> 4], step, last)?;
             let after = chunk.get(column_of(block), block[1]);
+            let mut rules = Vec::new();
             let events = match step {
                 Step::Noise => self.noise_events(block, after)?,
                 Step::Surface => {
-                    self.surface_causes(block)?.into_iter().map(|cause| self.surface_event(cause)).collect()
+                    let causes = self.surface_causes(block)?;
+                    rules.extend(causes.iter().map(rule_json));
+                    causes.into_iter().map(|cause| self.surface_event(cause)).collect()
                 }
                 Step::Terrain => self.carver_events(block, before, &chunk)?,
                 _ => Vec::new(),
             };
-            let cause =
-                |Event { block, reason }| Cause { step, state: graph.palette.state(block).clone(), reason };
+            let mut rules = rules.into_iter();
+            let cause = |Event { block, reason }| Cause {
+                step,
+                state: graph.palette.state(block).clone(),
+                reason,
+                rule: rules.next().unwrap_or_default(),
+            };
             causes.extend(events.into_iter().map(cause));
             before = after;
         }
@@ -133,10 +152,8 @@ impl Filler {
             SurfaceCause::Rule { block, place, conditions } => {
                 let mut reason = format!("the rule at {place} answers");
                 for Met { test, is_inverted } in conditions {
-                    let kind =
-                        test.value().get("type").and_then(|kind| kind.as_str()).unwrap_or("a condition");
                     let outcome = if is_inverted { "fails" } else { "holds" };
-                    reason += &format!("\n`{}` {outcome} at {test}", kind.trim_start_matches("minecraft:"));
+                    reason += &format!("\n`{}` {outcome} at {test}", type_of(&test));
                 }
                 Event { block, reason }
             }
@@ -186,6 +203,28 @@ impl Filler {
         events.extend((after != left).then_some(repair));
         Ok(events)
     }
+}
+
+/// The type of a rule or a condition, less any `minecraft:`.
+fn type_of(place: &Place) -> &str {
+    let written = place.value().get("type").and_then(|kind| kind.as_str());
+    written.unwrap_or_default().trim_start_matches("minecraft:")
+}
+
+fn rule_json(cause: &SurfaceCause) -> Value {
+    let SurfaceCause::Rule { place, conditions, .. } = cause else { return Value::Null };
+    let part = |place: &Place| {
+        let at = place.location();
+        json!({"type": type_of(place), "pack": at.pack, "file": at.file, "line": at.line, "path": at.json_path})
+    };
+    let condition = |met: &Met| {
+        let mut json = part(&met.test);
+        json["holds"] = (!met.is_inverted).into();
+        json
+    };
+    let mut json = part(place);
+    json["conditions"] = conditions.iter().map(condition).collect();
+    json
 }
 
 fn column_of([x, _, z]: [i32; 3]) -> usize {

@@ -11,7 +11,7 @@ use orogen::{ChunkFiller, Dimension, Step, Terrain};
 use rayon::prelude::*;
 
 use self::summary::Summary;
-use crate::args::{Coords, WrongUsage};
+use crate::args::{Coords, Stage, WrongUsage};
 use crate::changes::{Changes, Pair};
 use crate::graph::{GraphArgs, report_fallback};
 use crate::{draw, output, progress};
@@ -56,29 +56,6 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     graph: GraphArgs,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Stage {
-    /// Biomes alone
-    Biomes,
-    /// Ground, seas and aquifers
-    Noise,
-    /// With surface or material rules
-    Surface,
-    /// With carvers too
-    Terrain,
-}
-
-impl Stage {
-    fn step(self) -> Step {
-        match self {
-            Self::Biomes => Step::Biomes,
-            Self::Noise => Step::Noise,
-            Self::Surface => Step::Surface,
-            Self::Terrain => Step::Terrain,
-        }
-    }
 }
 
 /// One of the two worlds.
