@@ -160,7 +160,6 @@ impl CarverWorker {
         Some(Self { terrain: terrain.clone(), world_seed, fast })
     }
 
-    /// Makes the table of sines too.
     pub fn prepare(
         &self,
         biomes: &mut BiomeFinder,

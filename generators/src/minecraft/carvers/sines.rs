@@ -1,5 +1,9 @@
 //! The game's table of sines.
+//!
+//! It has 256 KiB, and a walk reads it at random, so most reads would miss the cache. Each entry is therefore computed,
+//! as the sine of the sum of two angles from two small tables. That gives every one of the game's entries, bit for bit.
 
+use std::array;
 use std::sync::LazyLock;
 
 use orogen_frontend::carver::SineIndex;
@@ -9,21 +13,34 @@ const ENTRIES: usize = 1 << 16;
 const SCALE: f64 = 10430.378350470453;
 const QUARTER_TURN: f64 = (ENTRIES / 4) as f64;
 
-static TABLE: LazyLock<Box<[f32; ENTRIES]>> = LazyLock::new(|| {
-    let sines: Vec<_> = (0..ENTRIES).map(|index| libm::sin(index as f64 / SCALE) as f32).collect();
-    sines.try_into().expect("there is one for each entry")
+#[derive(Clone, Copy)]
+struct Angle {
+    sin: f64,
+    cos: f64,
+}
+
+/// The angles of the high and of the low byte of an index.
+struct Parts {
+    coarse: [Angle; 256],
+    fine: [Angle; 256],
+}
+
+static PARTS: LazyLock<Parts> = LazyLock::new(|| {
+    let angle =
+        |index: usize| Angle { sin: libm::sin(index as f64 / SCALE), cos: libm::cos(index as f64 / SCALE) };
+    Parts { coarse: array::from_fn(|byte| angle(byte << 8)), fine: array::from_fn(angle) }
 });
 
 /// Sines and cosines as one version of the game looks them up.
 #[derive(Clone, Copy)]
 pub(super) struct Sines {
-    table: &'static [f32; ENTRIES],
+    parts: &'static Parts,
     index: SineIndex,
 }
 
 impl Sines {
     pub fn new(index: SineIndex) -> Self {
-        Self { table: &TABLE, index }
+        Self { parts: &PARTS, index }
     }
 
     #[inline(always)]
@@ -45,7 +62,9 @@ impl Sines {
 
     #[inline(always)]
     fn entry(self, index: i64) -> f32 {
-        self.table[usize::from(index as u16)]
+        let coarse = self.parts.coarse[usize::from((index >> 8) as u8)];
+        let fine = self.parts.fine[usize::from(index as u8)];
+        (coarse.sin * fine.cos + coarse.cos * fine.sin) as f32
     }
 }
 
@@ -55,9 +74,10 @@ mod tests {
 
     #[test]
     fn the_table_and_its_look_ups_are_the_games() {
-        let mix = |hash: u64, sine: &f32| (hash ^ u64::from(sine.to_bits())).wrapping_mul(0x100_0000_01B3);
-        assert_eq!(TABLE.iter().fold(0xCBF2_9CE4_8422_2325, mix), 0x21CB_003C_CAA3_4307);
         let sines = Sines::new(SineIndex::Double);
+        let table = (0..ENTRIES as i64).map(|index| sines.entry(index));
+        let mix = |hash: u64, sine: f32| (hash ^ u64::from(sine.to_bits())).wrapping_mul(0x100_0000_01B3);
+        assert_eq!(table.fold(0xCBF2_9CE4_8422_2325, mix), 0x21CB_003C_CAA3_4307);
         let values = [sines.sin(1.0), sines.cos(1.0), sines.sin(-1.5), sines.cos(-1.5)];
         assert_eq!(values.map(f32::to_bits), [0x3F57_695C, 0x3F0A_5341, 0xBF7F_5B94, 0x3D90_C8FB]);
     }
@@ -65,7 +85,9 @@ mod tests {
     #[test]
     fn the_older_index_is_rounded_to_a_single_first() {
         // This angle is 20,865,971.9 entries, where `f32`s are two apart.
-        assert_eq!(Sines::new(SineIndex::Double).sin(2000.5), TABLE[20_865_971 % ENTRIES]);
-        assert_eq!(Sines::new(SineIndex::Single).sin(2000.5), TABLE[20_865_972 % ENTRIES]);
+        for (index, entry) in [(SineIndex::Double, 20_865_971), (SineIndex::Single, 20_865_972)] {
+            let sines = Sines::new(index);
+            assert_eq!(sines.sin(2000.5), sines.entry(entry));
+        }
     }
 }

@@ -370,8 +370,8 @@ impl Visitor for Carving<'_> {
     ) -> Result<ControlFlow<()>, Error> {
         self.steps_walked += 1;
         let sighting = self.sight(walker, tunnel.steps - step, tunnel.thickness);
-        // Nearly every step is neither, and `has_blob` is too random to branch on first.
-        if (sighting.is_lost | sighting.is_near) && has_blob {
+        // Nearly every step is neither, and `has_blob` alone is too random to branch on.
+        if (sighting.is_lost | sighting.is_near) & has_blob {
             if sighting.is_lost {
                 return Ok(ControlFlow::Break(()));
             }

@@ -67,8 +67,8 @@ impl Block {
 enum Occasion {
     /// The walk over a whole chunk.
     Walk(Volumes),
-    /// A carver, about one block.
-    Repair,
+    /// A carver, about one block. Its biome is kept once a condition has asked for it.
+    Repair { biome: Option<u16> },
 }
 
 pub(super) struct Plain<'a> {
@@ -98,7 +98,7 @@ impl<'a> Plain<'a> {
             biomes,
             workspace,
             budget,
-            occasion: Occasion::Repair,
+            occasion: Occasion::Repair { biome: None },
             steep: None,
             trail: Vec::new(),
             watched: None,
@@ -256,7 +256,12 @@ impl<'a> Plain<'a> {
     fn biome(&mut self, block: [i32; 3]) -> Result<u16, Error> {
         match self.occasion {
             Occasion::Walk(_) => self.biomes.block(block),
-            Occasion::Repair => self.biomes.look_up(self.biomes.zoom().quart(block)),
+            Occasion::Repair { biome: Some(biome) } => Ok(biome),
+            Occasion::Repair { biome: None } => {
+                let biome = self.biomes.look_up(self.biomes.zoom().quart(block))?;
+                self.occasion = Occasion::Repair { biome: Some(biome) };
+                Ok(biome)
+            }
         }
     }
 }

@@ -56,7 +56,7 @@ impl Plain<'_> {
         vein_block(world, vein, block, &mut self.workspace.context, |function, context| {
             match &mut self.occasion {
                 Occasion::Walk(volumes) => volumes.read(world, function, block, context),
-                Occasion::Repair => {
+                Occasion::Repair { .. } => {
                     let mut value = [0.0];
                     sampler(world, function).fill(
                         context,
