@@ -187,7 +187,7 @@ impl BiomeSampler {
             return self.clone().grid(min, size, step, y, out);
         }
         let width = size[0] as usize;
-        let rows = JOB.div_ceil(width);
+        let rows = JOB.div_ceil(width).next_multiple_of(4);
         out.par_chunks_mut(rows * width).enumerate().try_for_each_with(self.clone(), |sampler, (job, out)| {
             let [x, _, z] = whole.position([0, 0, job * rows]);
             sampler.grid([x, z], [size[0], (out.len() / width) as u32], step, y, out)

@@ -4,8 +4,12 @@ use orogen_runtime::{Error, Volume};
 
 use super::finder::{BiomeFinder, require_length};
 
-/// About how many look-ups are asked for at once.
-const BATCH: usize = 1024;
+/// The rows that are read together, z fastest. Look-ups that follow one another then cover a compact patch, which
+/// suits both the noise and the search.
+const STRIP: usize = 4;
+
+/// The columns of a strip that are asked for at once.
+const BATCH: usize = 256;
 
 /// The samples of a grid along one axis, which may be closer together than quarts are.
 struct Line {
@@ -36,22 +40,23 @@ impl BiomeFinder {
         let y = grid.min()[1] >> 2;
         let across = Line::new(grid, 0);
         let along = Line::new(grid, 2);
-        let width = across.quarts.len();
-        let rows_in_batch = BATCH.div_ceil(width);
 
         let mut quarts = Vec::new();
         let mut biomes = Vec::new();
         let mut rows = out.chunks_mut(across.indices.len()).zip(&along.indices).peekable();
-        for (batch, zs) in along.quarts.chunks(rows_in_batch).enumerate() {
-            quarts.clear();
-            for &z in zs {
-                quarts.extend(across.quarts.iter().map(|&x| [x, y, z]));
+        for (strip, zs) in along.quarts.chunks(STRIP).enumerate() {
+            biomes.resize(across.quarts.len() * zs.len(), 0);
+            for (xs, biomes) in across.quarts.chunks(BATCH).zip(biomes.chunks_mut(BATCH * zs.len())) {
+                quarts.clear();
+                for &x in xs {
+                    quarts.extend(zs.iter().map(|&z| [x, y, z]));
+                }
+                self.look_up_many(&quarts, biomes)?;
             }
-            biomes.resize(quarts.len(), 0);
-            self.look_up_many(&quarts, &mut biomes)?;
-            while let Some((out, row)) = rows.next_if(|&(_, row)| row / rows_in_batch == batch) {
-                let biomes = &biomes[row % rows_in_batch * width..];
-                out.iter_mut().zip(&across.indices).for_each(|(out, &index)| *out = biomes[index]);
+            while let Some((out, row)) = rows.next_if(|&(_, row)| row / STRIP == strip) {
+                for (out, column) in out.iter_mut().zip(&across.indices) {
+                    *out = biomes[column * zs.len() + row % STRIP];
+                }
             }
         }
         Ok(())

@@ -4,6 +4,7 @@
 //! the first in the order of its tree's leaves. [`Tree`] is that search, plainly. [`Index`] gets the same answers
 //! quickly: it takes from the tree only each entry's *rank*, its place among the leaves.
 
+mod groups;
 mod index;
 mod tree;
 mod wide;

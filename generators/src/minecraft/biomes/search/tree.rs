@@ -11,7 +11,7 @@ const DIMENSIONS: usize = 7;
 
 /// A box in all seven dimensions.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bounds(pub [Span; DIMENSIONS]);
+struct Bounds([Span; DIMENSIONS]);
 
 impl Bounds {
     fn of(region: &Region) -> Self {
@@ -59,12 +59,12 @@ struct Leaf {
 /// An entry, or a box around smaller trees.
 #[derive(Debug)]
 pub struct Tree {
-    pub(super) bounds: Bounds,
-    pub(super) contents: Contents,
+    bounds: Bounds,
+    contents: Contents,
 }
 
 #[derive(Debug)]
-pub(super) enum Contents {
+enum Contents {
     /// An index into the list.
     Entry(usize),
     Children(Vec<Tree>),

@@ -2,9 +2,11 @@
 //!
 //! Nodes work in `f32` and only rule entries out. Those that are left are compared exactly.
 
+use std::collections::VecDeque;
+
 use orogen_frontend::biome::{Region, Span};
 
-use super::tree::{Contents, Tree};
+use super::groups::{Member, groups, hull};
 use super::{Climate, Found, Nearest, distance, misfit_in_f32};
 
 const WIDTH: usize = 8;
@@ -53,7 +55,8 @@ impl Node {
                 sums[lane] += misfit_in_f32(min[lane], max[lane], *value);
             }
         }
-        sums
+        // Without this barrier, the compiler takes the lanes apart to suit their later uses.
+        std::hint::black_box(sums)
     }
 
     /// Whether a child's box has a point that is strictly inside `region`.
@@ -97,9 +100,9 @@ pub(super) struct WideTree {
 impl WideTree {
     /// A tree over at least one region, each with what a search that ends there finds.
     pub fn new(entries: Vec<(Region, Found)>) -> Self {
-        let shape = Tree::new(entries.iter().map(|entry| &entry.0), WIDTH);
+        let nodes = build((0..).zip(entries.iter().map(|entry| entry.0)).collect());
         let entries = entries.into_iter().map(|(region, found)| Entry { region, found, is_apart: false });
-        let mut tree = Self { nodes: flatten(&shape), entries: entries.collect() };
+        let mut tree = Self { nodes, entries: entries.collect() };
         for entry in 0..tree.entries.len() {
             tree.entries[entry].is_apart = tree.is_apart(entry);
         }
@@ -186,29 +189,25 @@ fn push_nearest_last(pending: &mut Pending, first: usize, mut node: (u32, f32)) 
     pending.push(node);
 }
 
-/// The nodes of `root`, level by level.
-fn flatten(root: &Tree) -> Vec<Node> {
-    let mut parents = vec![match &root.contents {
-        Contents::Children(children) => &children[..],
-        Contents::Entry(_) => std::slice::from_ref(root),
-    }];
+/// The nodes of a tree over `members`, level by level.
+fn build(members: Vec<Member>) -> Vec<Node> {
     let mut nodes = Vec::new();
-    while let Some(&children) = parents.get(nodes.len()) {
+    let mut waiting = VecDeque::from([members]);
+    while let Some(members) = waiting.pop_front() {
         let mut node = Node::EMPTY;
-        for (lane, child) in children.iter().enumerate() {
-            let [spans @ .., offset] = child.bounds.0;
+        for (lane, group) in groups(members, WIDTH).into_iter().enumerate() {
+            let Region { spans, offset } = hull(&group);
             for (parameter, span) in spans.into_iter().enumerate() {
                 node.min[parameter][lane] = span.min as f32;
                 node.max[parameter][lane] = span.max as f32;
             }
-            node.handicap[lane] = offset.misfit(0) as f32;
-            node.children[lane] = match &child.contents {
-                Contents::Entry(entry) => Child::Entry(*entry as u32),
-                Contents::Children(children) => {
-                    node.is_last = false;
-                    parents.push(children);
-                    Child::Node(parents.len() as u32 - 1)
-                }
+            node.handicap[lane] = offset.pow(2) as f32;
+            node.children[lane] = if let [(entry, _)] = group[..] {
+                Child::Entry(entry)
+            } else {
+                node.is_last = false;
+                waiting.push_back(group);
+                Child::Node((nodes.len() + waiting.len()) as u32)
             };
         }
         nodes.push(node);
