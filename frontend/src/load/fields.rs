@@ -23,7 +23,7 @@ const RENAMED: [(&str, &str); 3] =
 /// Fields that are only a letter or two from another, and so are never slips. Nor are a node's own fields.
 const LOOK_ALIKES: &str = "argument1 argument2 xz_scale y_scale xz_factor y_factor shift_x shift_y shift_z \
     min max min_value max_value cell_size_xz cell_size_y from_value to_value from_coordinate to_coordinate \
-    lower_bound upper_bound";
+    lower_bound upper_bound min_threshold max_threshold";
 
 /// What a message calls `value`.
 pub(crate) fn name(value: Value<'_>) -> String {

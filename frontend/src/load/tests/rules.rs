@@ -86,8 +86,10 @@ fn a_mistake_in_a_condition_is_named_with_its_place() {
     });
     let threshold =
         json!({"type": "noise_threshold", "noise": "t:m", "min_threshold": 0, "max_threshold": 1});
+    let half_a_threshold = json!({"type": "noise_threshold", "noise": "t:n", "max_threshold": 1});
     let cases = [
         (json!({"type": "not", "invert": {"type": "steap"}}), "unknown-type", ".invert", "`steep`"),
+        (half_a_threshold, "missing-field", "", "add `\"min_threshold\""),
         (json!({"type": "not"}), "missing-field", "", "`invert`"),
         (y_above(json!({"absolute": 0}), 21), "invalid-value", ".surface_depth_multiplier", "-20 and 20"),
         (y_above(json!({"absolute": 2032}), 0), "invalid-value", ".anchor.absolute", "2031"),

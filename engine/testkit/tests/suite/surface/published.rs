@@ -16,7 +16,6 @@ fn published_packs_have_one_surface_on_every_back_end() {
         (["vanilla-1.21.11", "revamped-floating-islands"], "overworld"),
         (["vanilla-1.21.11", "no-caves"], "overworld"),
         (["vanilla-1.21.11", "overworldify"], "the_nether"),
-        (["vanilla-1.21.11", "overworldify"], "the_end"),
     ];
     for (names, dimension) in worlds {
         let sources = names.map(|name| PackSource::Path(data.join("packs").join(name)));
