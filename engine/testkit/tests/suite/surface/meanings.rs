@@ -59,8 +59,9 @@ fn layered(game: GameVersion, runs: &[RangeInclusive<i32>], rule: Value) -> Land
 fn chunk(land: &Land) -> Chunk {
     let graph = land.load();
     let right = surface(&plain(&graph), SEED, [0, 0]);
-    for engine in [Engine::Interpreter, Engine::Jit] {
-        assert_same(&surface(&terrain(&graph, Setup::best(engine)), SEED, [0, 0]), &right, &land.rules);
+    let kernel_alone = Setup { prune: false, ..Setup::best(Engine::Jit) };
+    for setup in [Setup::best(Engine::Interpreter), Setup::best(Engine::Jit), kernel_alone] {
+        assert_same(&surface(&terrain(&graph, setup), SEED, [0, 0]), &right, &land.rules);
     }
     right
 }

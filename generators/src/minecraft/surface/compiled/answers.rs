@@ -22,7 +22,7 @@ pub(super) struct Memory {
     /// Where each noise is in `planes`, if it is.
     places: SecondaryMap<NoiseId, Option<usize>>,
     planes: Vec<Plane>,
-    veins: FoundVeins,
+    pub veins: FoundVeins,
 }
 
 impl Memory {

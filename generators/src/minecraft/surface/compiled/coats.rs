@@ -5,7 +5,7 @@
 
 use orogen_frontend::block::{BlockId, BlockKind};
 
-use super::runs::{LAYERS, Slab, set_bits};
+use super::runs::{LAYERS, Slab, set_bits, union};
 use crate::minecraft::proto::ProtoChunk;
 use crate::minecraft::surface::place;
 
@@ -47,6 +47,14 @@ impl Coats {
         }
     }
 
+    /// The same for one word of every column.
+    #[inline(always)]
+    pub fn paint_slab(&mut self, chunk: &mut ProtoChunk, word: usize, blocks: &Slab, state: BlockId) {
+        for (column, &blocks) in blocks.iter().enumerate() {
+            self.paint(chunk, word, column, blocks, state);
+        }
+    }
+
     #[inline(never)]
     fn paint_without_coat(
         &mut self,
@@ -70,7 +78,7 @@ impl Coats {
     #[inline(always)]
     pub fn apply(&self, chunk: &mut ProtoChunk) {
         for Coat { state, word, blocks } in &self.coats {
-            let heights = blocks.iter().fold(0, |heights, column| heights | column);
+            let heights = union(blocks);
             for part in 0..LAYERS {
                 if (heights >> (16 * part)) as u16 != 0 {
                     let mut masks = [0; 256];

@@ -1,9 +1,10 @@
-//! The surface step with the rules' kernel. This cuts each column into stretches and tells the kernel of each, and
-//! [`answers`] does what the kernel asks.
+//! The surface step with the rules' kernel. A [`sweep`] settles deep rock. This cuts what is left of each column into
+//! stretches and tells the kernel of each, and [`answers`] does what the kernel asks.
 
 mod answers;
 mod coats;
 mod runs;
+mod sweep;
 mod veins;
 
 use std::array::from_fn;
@@ -18,7 +19,8 @@ use orogen_runtime::{Callable, Context, Error, Program, Runner, Volume};
 
 use self::answers::{Answers, Memory};
 use self::coats::Coats;
-use self::runs::{Masks, Run, WORD};
+use self::runs::{Masks, Run, Slab, WORD};
+use self::sweep::Sweep;
 use super::budget::Budget;
 use super::landforms::{Shape, iceberg_reads, pillar_reads};
 use super::noise::Plane;
@@ -132,6 +134,7 @@ pub(super) struct CompiledWorker {
     masks: Masks,
     memory: Memory,
     coats: Coats,
+    sweep_scratch: Vec<Slab>,
 }
 
 impl CompiledWorker {
@@ -140,6 +143,7 @@ impl CompiledWorker {
             runner: compiled.callable.runner(world.seeded.tables()),
             masks: Masks::default(),
             memory: Memory::default(),
+            sweep_scratch: Vec::new(),
             coats: Coats::new(world.step.level.height as usize / 16, world.step.is_air.len()),
         }
     }
@@ -158,6 +162,12 @@ impl CompiledWorker {
             #[inline(always)]
             |_| self.masks.read(site.chunk, only),
         );
+        if world.step.program.options().prune {
+            simd.vectorised(
+                #[inline(always)]
+                |_| self.sweep(&mut site, &columns),
+            )?;
+        }
         for (input, biomes) in &compiled.biome_gates {
             self.runner.set(*input, site.is_near(biomes));
         }
@@ -189,6 +199,16 @@ impl CompiledWorker {
             #[inline(always)]
             |_| self.coats.apply(chunk),
         );
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn sweep(&mut self, site: &mut Site<'_>, columns: &[Column; 256]) -> Result<(), Error> {
+        for (word, blocks) in self.masks.wanted.iter_mut().enumerate() {
+            site.workspace.check_cancelled()?;
+            let (coats, veins, failed) = (&mut self.coats, &mut self.memory.veins, &mut self.sweep_scratch);
+            Sweep { site, columns, coats, veins, failed, word }.run(blocks)?;
+        }
         Ok(())
     }
 
@@ -248,7 +268,7 @@ fn walk(
             let base = (end - 1) & -WORD;
             let is_top = peels && answers.site.chunk.height(column.index) == min_y + end;
             let start = if is_top { end - 1 } else { base.max(heights.start) };
-            let blocks = masks.eligible(column.index, start..end);
+            let blocks = masks.wanted_among(column.index, start..end);
             end = start;
             if blocks == 0 {
                 continue;

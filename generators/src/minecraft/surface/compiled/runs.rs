@@ -27,13 +27,19 @@ fn bits_through(last: i32) -> u64 {
 /// One word for each column.
 pub(super) type Slab = [u64; 256];
 
+/// The heights that any column has.
+#[inline(always)]
+pub(super) fn union(slab: &Slab) -> u64 {
+    slab.iter().fold(0, |heights, column| heights | column)
+}
+
 /// A chunk as it was before any rule wrote to it, up to its highest block.
 #[derive(Default)]
 pub(super) struct Masks {
     ground: Vec<Slab>,
     fluid: Vec<Slab>,
-    /// The ground that rules may replace. Empty if that is all of it.
-    eligible: Vec<Slab>,
+    /// The ground that the kernel is to answer for.
+    pub wanted: Vec<Slab>,
 }
 
 /// An unbroken run of ground.
@@ -46,7 +52,7 @@ pub(super) struct Run {
 }
 
 impl Masks {
-    /// With `only`, no other state is eligible.
+    /// All ground is wanted, or with `only` the ground of that state.
     #[inline(always)]
     pub fn read(&mut self, chunk: &ProtoChunk, only: Option<BlockId>) {
         let top = chunk.heights().iter().fold(chunk.min_y(), |top, &height| top.max(height));
@@ -55,33 +61,44 @@ impl Masks {
         stack(&mut self.fluid, layers, |layer| *chunk.fluid(layer));
         match only {
             Some(state) => stack(
-                &mut self.eligible,
+                &mut self.wanted,
                 layers,
                 #[inline(always)]
                 |layer| chunk.matching(layer, state),
             ),
-            None => self.eligible.clear(),
+            None => self.wanted.clone_from(&self.ground),
+        }
+        for (wanted, ground) in self.wanted.as_flattened_mut().iter_mut().zip(self.ground.as_flattened()) {
+            *wanted &= ground;
         }
     }
 
-    /// The eligible blocks among `heights`, which are ground within one word.
+    /// The wanted blocks among `heights`, which lie within one word.
     #[inline]
-    pub fn eligible(&self, column: usize, heights: Range<i32>) -> u64 {
-        let slab = self.eligible.get((heights.start / WORD) as usize);
-        slab.map_or(u64::MAX, |slab| slab[column]) & bits_from(heights.start) & bits_through(heights.end - 1)
+    pub fn wanted_among(&self, column: usize, heights: Range<i32>) -> u64 {
+        self.wanted[(heights.start / WORD) as usize][column]
+            & bits_from(heights.start)
+            & bits_through(heights.end - 1)
     }
 
-    /// The runs of a column whose highest block is under `height`, from the top down.
+    /// The lowest wanted block of a column whose highest block is under `height`, or that height if it has none.
+    #[inline]
+    fn lowest_wanted(&self, column: usize, height: i32) -> i32 {
+        first_from(0..height, |word| self.wanted[word][column])
+    }
+
+    /// The runs of a column whose highest block is under `height`, from the top down to the last with a wanted block.
     #[inline]
     pub fn runs(&self, column: usize, height: i32) -> impl Iterator<Item = Run> {
+        let lowest_wanted = self.lowest_wanted(column, height);
         let mut gap_end = height;
         let mut ground_above = 0;
         let mut water = None;
         std::iter::from_fn(move || {
-            let end = end_of_last(gap_end, |word| self.ground[word][column]);
-            if end == 0 {
+            if gap_end <= lowest_wanted {
                 return None;
             }
+            let end = end_of_last(gap_end, |word| self.ground[word][column]);
             let start = end_of_last(end, |word| !self.ground[word][column]);
             let first_air = first_from(end..gap_end, |word| !self.fluid[word][column]);
             if first_air < gap_end {

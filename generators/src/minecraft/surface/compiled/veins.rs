@@ -6,7 +6,7 @@ use orogen_frontend::material::VeinId;
 use orogen_runtime::{Error, Volume};
 
 use super::Site;
-use super::runs::{WORD, set_bits};
+use super::runs::set_bits;
 use crate::minecraft::noise::VeinFinder;
 use crate::minecraft::surface::plain::vein_at_point;
 use crate::minecraft::surface::{Column, place};
@@ -28,10 +28,18 @@ struct Found {
 }
 
 #[derive(Clone, Copy)]
-struct VeinBlock {
-    column: u16,
-    state: BlockId,
+pub(super) struct VeinBlock {
+    pub column: u16,
+    pub state: BlockId,
     y: i32,
+}
+
+impl VeinBlock {
+    /// Itself, as a set of the word whose bit 0 is at `bottom`. That is empty if it is in another word.
+    #[inline]
+    pub fn bit(&self, bottom: i32) -> u64 {
+        1u64.checked_shl((self.y - bottom) as u32).unwrap_or(0)
+    }
 }
 
 impl Found {
@@ -53,6 +61,15 @@ impl FoundVeins {
         !found.is_current || !found.in_column(column).is_empty()
     }
 
+    /// The blocks of `vein` within the chunk's volume.
+    #[inline]
+    pub fn blocks(&mut self, site: &mut Site<'_>, vein: VeinId) -> Result<&[VeinBlock], Error> {
+        if !self.veins[vein].is_current {
+            self.find(site, vein)?;
+        }
+        Ok(&self.veins[vein].blocks)
+    }
+
     /// Places `vein` in some blocks of a column, whose bit 0 is at `bottom`. Gives those that are not in it.
     pub fn paint(
         &mut self,
@@ -62,15 +79,13 @@ impl FoundVeins {
         bottom: i32,
         blocks: u64,
     ) -> Result<u64, Error> {
-        if !self.veins[vein].is_current {
-            self.find(site, vein)?;
-        }
+        self.blocks(site, vein)?;
         let mut rest = blocks;
         for block in self.veins[vein].in_column(column.index) {
-            let bit = block.y - bottom;
-            if (0..WORD).contains(&bit) && blocks >> bit & 1 == 1 {
+            let bit = block.bit(bottom) & blocks;
+            if bit != 0 {
                 place(site.chunk, column.index, block.y, block.state);
-                rest ^= 1 << bit;
+                rest ^= bit;
             }
         }
         if !column.has_pillar {
@@ -109,7 +124,9 @@ impl FoundVeins {
         site.budget.spend(blocks.len() as u64)?;
         blocks.sort_unstable_by_key(|block| block.column);
         starts.clear();
-        starts.extend((0..=256).map(|column| blocks.partition_point(|block| block.column < column) as u32));
+        starts.resize(257, 0);
+        blocks.iter().for_each(|block| starts[usize::from(block.column) + 1] += 1);
+        (1..starts.len()).for_each(|column| starts[column] += starts[column - 1]);
         *is_current = true;
         Ok(())
     }
