@@ -54,7 +54,7 @@ impl Dimension {
         let packs = &self.packs().0;
         let options = self.options().for_runtime(packs.limits())?;
         let loaded = packs.biomes(self.resolved())?;
-        let program = Program::new(loaded.graph, options)?;
+        let program = Program::new(loaded.graph, options);
         Ok(Biomes(Arc::new(Parts {
             dimension: self.clone(),
             source: BiomeSource::new(&program, &loaded.biomes, self.extent())?,

@@ -63,7 +63,7 @@ impl Function {
     }
 
     fn new(loaded: Loaded, options: runtime::Options, own_seed: Option<i64>) -> Result<Self, Error> {
-        let program = Program::new(Arc::new(loaded.graph), options)?;
+        let program = Program::new(Arc::new(loaded.graph), options);
         let root = loaded.roots[0];
         let in_chunk = loaded.roots[loaded.roots.len() - 1];
         Ok(Self(Arc::new(Parts {

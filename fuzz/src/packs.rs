@@ -117,7 +117,7 @@ fn evaluate(graph: Arc<Graph>, root: NodeId) {
     limits.work_per_sample = 1 << 14;
     let volume = Volume::new([-3, 6, 1000], [2, 3, 1], [1; 3]).expect("the volume is valid");
     let [right, got] = [Setup::REFERENCE, Setup::best(Engine::Interpreter)].map(|setup| {
-        let program = setup.limited(&graph, limits.clone())?;
+        let program = setup.limited(&graph, limits.clone());
         let (sampler, mut context) = (program.sampler(root, Mode::Cell), program.seed(0).context());
         let mut values = [sampler.sample(&mut context, volume.min())?; 7];
         sampler.fill(&mut context, &volume, &mut values[1..]).map(|()| values)

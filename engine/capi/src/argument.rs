@@ -38,14 +38,37 @@ pub(crate) unsafe fn array<'a, T>(pointer: *const T, length: usize, name: &str) 
 }
 
 /// # Safety
-/// `pointer` is null, or to `length` elements that nothing else uses for `'a`. Every bit pattern is a `T`.
+/// `pointer` is null, or to `length` elements that nothing else uses for `'a`. Every bit pattern is a `T`. They
+/// need not be initialised.
 pub(crate) unsafe fn buffer<'a, T>(pointer: *mut T, length: usize, name: &str) -> Result<&'a mut [T], Error> {
     if length == 0 {
         return Ok(&mut []);
     }
     check(pointer, length, name)?;
-    // SAFETY: it is aligned, not null and not too long, and the caller vouches for the rest.
-    Ok(unsafe { slice::from_raw_parts_mut(pointer, length) })
+    // SAFETY: it is aligned, not null, not too long and initialised, and the caller vouches for the rest.
+    unsafe {
+        initialise(pointer, length);
+        Ok(slice::from_raw_parts_mut(pointer, length))
+    }
+}
+
+/// Gives a buffer some value, as a slice must have. A host's may be straight from `malloc`.
+///
+/// # Safety
+/// `pointer` is valid for writing `length` elements.
+unsafe fn initialise<T>(pointer: *mut T, length: usize) {
+    // Zeroing would take a pass over the memory, and spoil a buffer whose call is then refused. The compiler must take
+    // assembly code that is given a pointer to have written through it, and to the CPU every byte has a value already.
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    // SAFETY: there is no instruction.
+    unsafe {
+        std::arch::asm!("/* {} {} */", in(reg) pointer, in(reg) length, options(nostack, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    // SAFETY: the caller vouches for the memory.
+    unsafe {
+        pointer.write_bytes(0, length);
+    }
 }
 
 fn check<T>(pointer: *const T, length: usize, name: &str) -> Result<(), Error> {

@@ -36,7 +36,7 @@ pub fn is_entry(name: &str) -> bool {
 /// For reading many functions at a few blocks each, which is not worth compiling them for.
 fn reference_program(graph: Arc<Graph>, limits: &Limits) -> Result<Program, Error> {
     let options = Options { backend: Backend::Reference, ..Options::default() };
-    Ok(Program::new(graph, options.for_runtime(limits)?)?)
+    Ok(Program::new(graph, options.for_runtime(limits)?))
 }
 
 /// The JSON path of `node` in its file.

@@ -74,11 +74,11 @@ impl Setup {
 
     /// A program under the default limits.
     pub fn program(self, graph: &Arc<Graph>) -> Program {
-        self.limited(graph, Limits::default()).unwrap_or_else(|error| panic!("{self}: {error}"))
+        self.limited(graph, Limits::default())
     }
 
     /// A program under `limits`.
-    pub fn limited(self, graph: &Arc<Graph>, limits: Limits) -> Result<Program, orogen_runtime::Error> {
+    pub fn limited(self, graph: &Arc<Graph>, limits: Limits) -> Program {
         let backend = match self.engine {
             Engine::Reference => Backend::Reference,
             Engine::Interpreter => Backend::Compiled(Arc::new(Interpreter)),

@@ -64,7 +64,7 @@ impl Graphs {
 
     /// The functions `orogen:<name>`.
     pub fn load(names: &[&str], options: Options) -> Result<Self, Error> {
-        let program = Program::new(Arc::clone(&FUNCTIONS.graph), options)?;
+        let program = Program::new(Arc::clone(&FUNCTIONS.graph), options);
         let samplers = names.iter().map(|name| program.sampler(FUNCTIONS.node(name), Mode::Bare)).collect();
         Ok(Self { program, samplers })
     }

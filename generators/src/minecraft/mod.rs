@@ -86,7 +86,7 @@ impl Terrain {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn in_form(graph: TerrainGraph, options: Options, form: Form) -> Result<Self, Error> {
-        let program = Program::new(graph.graph.clone(), options)?;
+        let program = Program::new(graph.graph.clone(), options);
         let palette = SharedPalette::new(&graph.palette);
         let source = |biomes| BiomeSource::in_form(&program, biomes, graph.level, form);
         let biomes = graph.biomes.as_ref().map(source).transpose()?;

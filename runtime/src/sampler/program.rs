@@ -67,14 +67,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Program {
-    /// Kernels are compiled later, as they are needed.
-    ///
-    /// # Errors
-    /// None at present: limits are checked as each kernel is compiled.
-    pub fn new(graph: Arc<Graph>, options: Options) -> Result<Self, Error> {
+    /// Kernels are compiled later, as they are needed, and limits are checked then.
+    pub fn new(graph: Arc<Graph>, options: Options) -> Self {
         let reference =
             matches!(options.backend, Backend::Reference).then(|| Reference::new(Arc::clone(&graph)));
-        Ok(Self(Arc::new(Shared {
+        Self(Arc::new(Shared {
             graph,
             read_limits: (&options.limits).into(),
             options,
@@ -82,7 +79,7 @@ impl Program {
             reference,
             functions: Mutex::default(),
             fallback: OnceLock::new(),
-        })))
+        }))
     }
 
     /// The parsed graph.

@@ -25,7 +25,7 @@ pub fn advice_is_sound(case: &Case) -> Result<Seen, String> {
     }
     let mut limits = Limits::default();
     limits.work_per_read = 20_000;
-    let program = Setup::REFERENCE.limited(graph, limits).map_err(|error| error.to_string())?;
+    let program = Setup::REFERENCE.limited(graph, limits);
     let mut context = program.seed(case.seed).context();
 
     let (table, mut seen) = (bounds::of(graph, &rewrite(graph)), Seen::default());

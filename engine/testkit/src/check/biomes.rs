@@ -99,7 +99,7 @@ fn find(
     biomes: &BiomeCase,
 ) -> Result<(Findings, BiomeFinder), Error> {
     let BiomeCase { min_y, height, chunk: position, .. } = *biomes;
-    let program = setup.limited(&loaded.graph, limits)?;
+    let program = setup.limited(&loaded.graph, limits);
     let source = BiomeSource::new(&program, &loaded.biomes, Extent { min_y, height })?;
     let mut finder = source.finder(&program.seed(seed), seed);
     let [x, z] = position.map(|at| 16 * at);

@@ -46,7 +46,7 @@ pub fn agree(case: &Case) -> Result<Seen, String> {
     let Some(graph) = load(case)? else { return Ok(Seen::default()) };
     let mut limits = Limits::default();
     limits.work_per_read = REFERENCE_WORK;
-    let program = Setup::REFERENCE.limited(&graph.graph, limits).map_err(|error| error.to_string())?;
+    let program = Setup::REFERENCE.limited(&graph.graph, limits);
 
     let mut seen = Seen::default();
     let mut worlds = Worlds::new(program, &graph, case.seed);
@@ -62,8 +62,7 @@ pub fn agree(case: &Case) -> Result<Seen, String> {
 
     for &setup in &case.setups {
         let program = setup.limited(&graph.graph, Limits::default());
-        let mut worlds =
-            Worlds::new(program.map_err(|error| format!("{setup}: {error}"))?, &graph, case.seed);
+        let mut worlds = Worlds::new(program, &graph, case.seed);
         for (index, (read, expected)) in case.reads.iter().zip(&expected).enumerate() {
             let Some(expected) = expected else { continue };
             let result = worlds.reader(read).compare(&read.ask, expected, &mut seen);

@@ -31,12 +31,10 @@ fn read_all(probe: &mut Probe, region: &Volume) -> [Result<(), Error>; 5] {
 /// Each back end, with the results of `read_all` under `limits`.
 fn under(limits: &Limits, pack: &TestPack, region: &Volume) -> Vec<(Setup, [Result<(), Error>; 5])> {
     let graph = load(pack);
-    let results = |setup: Setup| match setup.limited(&graph.graph, limits.clone()) {
-        Ok(program) => {
-            let sampler = program.sampler(*graph.roots.last().unwrap(), Mode::Cell);
-            (setup, read_all(&mut Probe { setup, sampler, context: program.seed(0).context() }, region))
-        }
-        Err(error) => (setup, std::array::repeat(Err(error))),
+    let results = |setup: Setup| {
+        let program = setup.limited(&graph.graph, limits.clone());
+        let sampler = program.sampler(*graph.roots.last().unwrap(), Mode::Cell);
+        (setup, read_all(&mut Probe { setup, sampler, context: program.seed(0).context() }, region))
     };
     Setup::defaults().into_iter().map(results).collect()
 }
@@ -178,7 +176,7 @@ fn buffers_that_each_fit_are_limited_together() {
     ] {
         let graph = load(&TestPack::new(MODERN, [function]));
         let setup = Setup::best(Engine::Interpreter);
-        let program = setup.limited(&graph.graph, limits.clone()).unwrap();
+        let program = setup.limited(&graph.graph, limits.clone());
         let (sampler, mut context) = (program.sampler(graph.roots[0], Mode::Cell), program.seed(0).context());
         let mut fill = |at| sampler.fill(&mut context, &volume([at; 3], [1; 3]), &mut [0f32]);
         assert_limit(setup, &[fill(1_000_003)], "volume_size", "f0");

@@ -438,7 +438,7 @@ fn the_work_of_a_rule_is_limited_and_can_be_cancelled() {
     let mut land = layered(game, &GROUND, sequence((1..=900).map(never)));
     land.limits.work_per_read = 2_000_000;
     let graph = land.load();
-    let program = Setup::best(Engine::Interpreter).limited(&graph.graph, land.limits.clone()).unwrap();
+    let program = Setup::best(Engine::Interpreter).limited(&graph.graph, land.limits.clone());
     for form in [Form::Plain, Form::Fast] {
         let mut filler =
             Terrain::in_form(graph.clone(), program.options().clone(), form).unwrap().filler(SEED);
