@@ -4,6 +4,7 @@
 //! expressions of each stage in order. No pass changes a bit of any result.
 
 mod box_bounds;
+mod by_cell;
 mod caches;
 mod decide;
 mod drop_dead;
@@ -15,6 +16,7 @@ mod sign;
 mod skip_losers;
 mod split;
 
+use self::by_cell::CellDraft;
 use self::split::Layout;
 use crate::{Axes, Dag, Expr, Interval, Kernel, Origin, Role, Type};
 
@@ -94,6 +96,8 @@ pub enum Pass {
     PushSign,
     /// Adds the expressions of [`Kernel::estimate`].
     Estimate,
+    /// Adds the expressions of [`Kernel::by_cell`].
+    ByCell,
     /// Decides comparisons, minima and maxima for a whole batch, where its bounds allow.
     Decide,
     /// In each table, computes the right side of a minimum or maximum only in the lanes where it could win.
@@ -104,12 +108,13 @@ pub enum Pass {
 
 impl Pass {
     /// The pipeline.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::DropDead,
         Self::Split,
         Self::TestSign,
         Self::PushSign,
         Self::Estimate,
+        Self::ByCell,
         Self::Decide,
         Self::SkipLosers,
         Self::CacheTables,
@@ -122,7 +127,7 @@ impl Pass {
             Self::Split | Self::CacheTables => true,
             Self::DropDead | Self::SkipLosers => prune,
             Self::TestSign => query == Query::Solid,
-            Self::PushSign => prune && query == Query::Solid,
+            Self::PushSign | Self::ByCell => prune && query == Query::Solid,
             Self::Estimate => query == Query::Bounds || (prune && query == Query::Solid),
             Self::Decide => prune && matches!(query, Query::Fill | Query::Solid),
         })
@@ -138,6 +143,7 @@ pub struct Draft {
     result_axes: Vec<Axes>,
     pub(crate) layout: Layout,
     pub(crate) estimate: Option<Interval<Expr>>,
+    pub(crate) by_cell: Option<CellDraft>,
 }
 
 impl Draft {
@@ -150,7 +156,7 @@ impl Draft {
             Query::Fill | Query::Solid | Query::Bounds => Role::Blocks(layout.add_volume()),
         };
         let result_axes = function.results.iter().map(|&result| function.dag[result].axes).collect();
-        Self { function, options: *options, role, result_axes, layout, estimate: None }
+        Self { function, options: *options, role, result_axes, layout, estimate: None, by_cell: None }
     }
 
     /// Runs one pass. The passes must come in the order of [`Pass::ALL`].
@@ -168,6 +174,7 @@ impl Draft {
             Pass::TestSign => *results = sign::test(dag, results),
             Pass::PushSign => *results = sign::push(dag, results),
             Pass::Estimate => self.estimate = estimate::run(dag, layout, results),
+            Pass::ByCell => self.by_cell = by_cell::run(dag, layout, results),
             Pass::Decide => *results = decide::run(dag, layout, results),
             Pass::SkipLosers => skip_losers::run(dag, layout),
             Pass::CacheTables => caches::run(dag, layout),

@@ -88,6 +88,7 @@ passes! {
     test_sign TestSign,
     push_sign PushSign,
     estimate Estimate,
+    by_cell ByCell,
     decide Decide,
     skip_losers SkipLosers,
     cache_tables CacheTables,
