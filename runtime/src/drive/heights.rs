@@ -55,7 +55,11 @@ fn patch_heights(
         if top == 0 {
             continue;
         }
-        frame.scratch.spaces.want(root(), 0..top, Direction::Downward);
+        frame.scratch.spaces.want(
+            root(),
+            0..top,
+            if *super::BY_CELL { Direction::Downward } else { Direction::Upward },
+        );
         // Each band of heights needs more corners than the last, and those only for the columns that are left.
         while top > 0 {
             let band = frame.scratch.spaces.band_below(root(), top)..top;
@@ -65,7 +69,9 @@ fn patch_heights(
             if search.left == 0 {
                 return Ok(());
             }
-            frame.scratch.spaces.keep_columns(root(), |column| search.is_left(column));
+            if *super::BY_CELL {
+                frame.scratch.spaces.keep_columns(root(), |column| search.is_left(column));
+            }
             top = band.start;
         }
     }

@@ -20,3 +20,7 @@ mod tiles;
 pub(crate) mod values;
 
 pub use self::callable::{Callable, Runner, Scalar};
+
+/// Whether signs are found by cell and heights by band, which `OROGEN_BY_CELL` switches on.
+static BY_CELL: std::sync::LazyLock<bool> =
+    std::sync::LazyLock::new(|| std::env::var_os("OROGEN_BY_CELL").is_some());

@@ -119,9 +119,9 @@ fn cut_ends(frame: &mut Frame<'_>, sky_grain: usize, out: &mut PatchBits<'_>) ->
 }
 
 fn solid_patch(frame: &mut Frame<'_>, spans: &[Span; 3], out: &mut PatchBits<'_>) -> Outcome {
-    let by_cell = CellDriver::new(frame.plan, spans, &out.patch);
+    let by_cell = CellDriver::new(frame.plan, spans, &out.patch).filter(|_| *super::BY_CELL);
     let sky_grain = by_cell.map_or(SKY_GRAIN, |driver| driver.cell_height.max(SKY_GRAIN));
-    let between = cut_ends(frame, sky_grain, out)?;
+    let between = cut_ends(frame, if *super::BY_CELL { sky_grain } else { LANES }, out)?;
     if between.is_empty() {
         return Ok(());
     }
