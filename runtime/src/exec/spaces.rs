@@ -252,7 +252,7 @@ impl Spaces {
     }
 
     /// Says that from now on only some columns of a space will be read, until it is wanted afresh. Tables then hold
-    /// meaningless values around the others, which can only make bounds wider.
+    /// meaningless values around the others, and their bounds leave those out.
     pub fn keep_columns(&mut self, id: SpaceId, is_kept: impl Fn([usize; 2]) -> bool) {
         if !self.exports_interpolate {
             let [nx, _, nz] = self[id].size();

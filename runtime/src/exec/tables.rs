@@ -40,9 +40,9 @@ impl TableState {
         self.envelope.epoch = 0;
     }
 
-    /// Makes the envelope of some columns, at the heights that are covered. The table has `width` columns on x.
+    /// Makes the envelope of those among some columns of `space` that are wanted, at the heights that are covered.
     #[inline(always)]
-    pub(super) fn envelop(&mut self, xs: &Range<usize>, zs: &Range<usize>, width: usize) {
+    pub(super) fn envelop(&mut self, xs: &Range<usize>, zs: &Range<usize>, space: &SpaceState) {
         /// The heights that are taken together: the three running values then fill six of AVX2's registers.
         const STEP: usize = 8;
         let Self { values, stride, covered, envelope, .. } = self;
@@ -55,7 +55,11 @@ impl TableState {
             // A sum is NaN if any of its terms is, which the comparisons would miss.
             let mut sums = [0.0; STEP];
             for [x, z] in columns(xs, zs) {
-                let values = &values[(x + width * z) * *stride + first..][..STEP];
+                let column = x + space.width() * z;
+                if space.wanted_columns.get(column) == Some(&false) {
+                    continue;
+                }
+                let values = &values[column * *stride + first..][..STEP];
                 lows = lanewise(|i| if values[i] < lows[i] { values[i] } else { lows[i] });
                 highs = lanewise(|i| if values[i] > highs[i] { values[i] } else { highs[i] });
                 sums = lanewise(|i| sums[i] + values[i]);

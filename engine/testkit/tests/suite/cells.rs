@@ -78,7 +78,9 @@ fn heights_that_lie_in_many_bands() {
     let islands = op("add", interpolated(noise(12.0, 3.0), 8, 4), -0.45);
     let smoothed = interpolated(op("add", islands.clone(), op("mul", noise(3.0, 3.0), 0.1)), 4, 8);
     let pinned = op("add", smoothed.clone(), op("mul", slice("y", 8, json!(islands)), 0.1));
-    for function in [islands, smoothed, pinned] {
+    let carved = op("min", op("add", islands.clone(), 0.1), of("abs", interpolated(noise(5.0, 5.0), 8, 4)));
+    let carved = op("add", carved, -0.05);
+    for function in [carved, islands, smoothed, pinned] {
         let grids = [1, 4, 7].map(|step| Volume::new([-6, -90, 3], [6, 250, 5], [step, 1, step]).unwrap());
         let reads = grids.map(|grid| Read::new(0, Ask::Heights(grid)));
         assert_reads(TestPack::new(MODERN, [function]), reads.into());

@@ -72,7 +72,8 @@ impl<T: Number, const IS_HIGH: bool> Wide for End<T, IS_HIGH> {
                 continue;
             }
             let mut ends: Lanes<f64> = [if IS_HIGH { f64::NEG_INFINITY } else { f64::INFINITY }; LANES];
-            // At least the magnitude of each corner, and not finite if any is not.
+            let mut magnitudes: Lanes<f64> = [0.0; LANES];
+            // A sum is NaN if any of its terms is, which the comparisons would miss.
             let mut sums: Lanes<f64> = [0.0; LANES];
             for column in cells.pillars[cell.pillar].corners {
                 let row = &table.values[column * table.stride + links[cell.bottom].near as usize..][..=LANES];
@@ -82,7 +83,14 @@ impl<T: Number, const IS_HIGH: bool> Wide for End<T, IS_HIGH> {
                             if IS_HIGH { level[lane] > ends[lane] } else { level[lane] < ends[lane] };
                         if is_further { level[lane] } else { ends[lane] }
                     });
-                    sums = lanewise(|lane| sums[lane] + level[lane].abs());
+                    magnitudes = lanewise(|lane| {
+                        if level[lane].abs() > magnitudes[lane] {
+                            level[lane].abs()
+                        } else {
+                            magnitudes[lane]
+                        }
+                    });
+                    sums = lanewise(|lane| sums[lane] + level[lane]);
                 }
             }
             out.set(
@@ -90,8 +98,9 @@ impl<T: Number, const IS_HIGH: bool> Wide for End<T, IS_HIGH> {
                 lanewise(
                     #[inline(always)]
                     |lane| {
+                        let magnitude = if sums[lane].is_nan() { f64::NAN } else { magnitudes[lane] };
                         let error =
-                            Interval::interpolation_error(sums[lane], T::TYPE, definition.lattice.size[1]);
+                            Interval::interpolation_error(magnitude, T::TYPE, definition.lattice.size[1]);
                         T::narrow(if IS_HIGH { ends[lane] + error } else { ends[lane] - error })
                     },
                 ),
