@@ -7,6 +7,7 @@ mod limits;
 mod native;
 mod panics;
 mod pitfalls;
+mod pruning;
 mod random;
 mod several;
 mod support;

@@ -39,6 +39,16 @@ pub(crate) enum Term {
     Scan(Descent),
 }
 
+impl Term {
+    /// The input of an interpolation. It is no operand, because it is read at other positions.
+    pub fn interpolated(self) -> Option<Expr> {
+        match self {
+            Self::Interpolate(corners) | Self::InterpolatePoint(corners) => Some(corners.input),
+            Self::Op(_) | Self::When | Self::Cached(_) | Self::Scan(_) => None,
+        }
+    }
+}
+
 /// What is known of an [`Expr`].
 #[derive(Clone, Debug)]
 pub struct Node {

@@ -1,5 +1,6 @@
 //! Walks and rewrites. None recurses, because expressions may nest deeper than the stack allows.
 
+use cranelift_entity::EntitySet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Args, Dag, Expr, Node, Term};
@@ -80,5 +81,35 @@ impl Dag {
             replace(dag, expr, args).unwrap_or_else(|| dag.rebuild_equal(expr, args))
         };
         self.rewrite(roots, |_, _| true, visit)
+    }
+
+    /// [`Self::replace`], within the inputs of interpolations too. The functions of scans are left alone: scans
+    /// share expressions of their captured values, whose bounds hold only for the scan that made them.
+    pub(crate) fn replace_throughout(
+        &mut self,
+        roots: &[Expr],
+        mut replace: impl FnMut(&mut Self, Expr, &[Expr]) -> Option<Expr>,
+    ) -> Vec<Expr> {
+        let mut used = EntitySet::with_capacity(self.size());
+        used.extend(roots.iter().copied());
+        for (expr, node) in self.nodes.iter().rev() {
+            if used.contains(expr) {
+                used.extend(node.args.iter().copied().chain(node.term.interpolated()));
+            }
+        }
+        let mut replaced = FxHashMap::default();
+        for expr in self.nodes.keys().filter(|&expr| used.contains(expr)) {
+            let Node { mut term, ty, axes, bounds, .. } = self[expr];
+            let args: Args = self[expr].args.iter().map(|arg| replaced[arg]).collect();
+            let result = match &mut term {
+                Term::Interpolate(corners) | Term::InterpolatePoint(corners) => {
+                    corners.input = replaced[&corners.input];
+                    self.intern(term, ty, &args, axes, bounds)
+                }
+                _ => replace(self, expr, &args).unwrap_or_else(|| self.rebuild_equal(expr, &args)),
+            };
+            replaced.insert(expr, result);
+        }
+        roots.iter().map(|root| replaced[root]).collect()
     }
 }

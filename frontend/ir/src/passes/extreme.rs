@@ -20,6 +20,14 @@ impl Extreme {
         }
     }
 
+    /// [`Self::beats`] for ends that are numbers.
+    pub fn always_beats(self, a: Interval, b: Interval) -> bool {
+        match self {
+            Self::Least => a.hi < b.lo,
+            Self::Greatest => b.hi < a.lo,
+        }
+    }
+
     /// Whether everything in `a` wins against everything in `b`, with no tie.
     pub fn beats(self, dag: &mut Dag, a: Interval<Expr>, b: Interval<Expr>) -> Expr {
         match self {

@@ -14,6 +14,8 @@ mod finish;
 mod schedule;
 mod sign;
 mod skip_losers;
+mod skip_saturated;
+mod skip_zero_products;
 mod split;
 
 use self::by_cell::CellDraft;
@@ -88,6 +90,8 @@ pub struct TooLarge;
 pub enum Pass {
     /// Drops the comparisons, and the sides of minima and maxima, that are decided at every position.
     DropDead,
+    /// In a sum, computes the costly factor of a product only where the other is not zero.
+    SkipZeroProducts,
     /// Gives each expression to the loop that it belongs in.
     Split,
     /// Turns the result into whether it is above zero.
@@ -100,6 +104,8 @@ pub enum Pass {
     ByCell,
     /// Decides comparisons, minima and maxima for a whole batch, where its bounds allow.
     Decide,
+    /// In each table, computes the costly term of a sum only in the lanes where the sum can still matter.
+    SkipSaturated,
     /// In each table, computes the right side of a minimum or maximum only in the lanes where it could win.
     SkipLosers,
     /// Makes each table that has a cache look there first.
@@ -108,14 +114,16 @@ pub enum Pass {
 
 impl Pass {
     /// The pipeline.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::DropDead,
+        Self::SkipZeroProducts,
         Self::Split,
         Self::TestSign,
         Self::PushSign,
         Self::Estimate,
         Self::ByCell,
         Self::Decide,
+        Self::SkipSaturated,
         Self::SkipLosers,
         Self::CacheTables,
     ];
@@ -125,7 +133,7 @@ impl Pass {
         let Options { query, prune, .. } = options;
         Self::ALL.into_iter().filter(move |pass| match pass {
             Self::Split | Self::CacheTables => true,
-            Self::DropDead | Self::SkipLosers => prune,
+            Self::DropDead | Self::SkipZeroProducts | Self::SkipSaturated | Self::SkipLosers => prune,
             Self::TestSign => query == Query::Solid,
             Self::PushSign | Self::ByCell => prune && query == Query::Solid,
             Self::Estimate => query == Query::Bounds || (prune && query == Query::Solid),
@@ -168,6 +176,7 @@ impl Draft {
         let layout = &mut self.layout;
         match pass {
             Pass::DropDead => *results = drop_dead::run(dag, results),
+            Pass::SkipZeroProducts => *results = skip_zero_products::run(dag, results),
             Pass::Split => {
                 *results = split::run(dag, layout, self.role, results, self.options.max_instructions)?
             }
@@ -176,6 +185,7 @@ impl Draft {
             Pass::Estimate => self.estimate = estimate::run(dag, layout, results),
             Pass::ByCell => self.by_cell = by_cell::run(dag, layout, results),
             Pass::Decide => *results = decide::run(dag, layout, results),
+            Pass::SkipSaturated => skip_saturated::run(dag, layout),
             Pass::SkipLosers => skip_losers::run(dag, layout),
             Pass::CacheTables => caches::run(dag, layout),
         }

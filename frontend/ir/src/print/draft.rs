@@ -72,9 +72,8 @@ impl Printer<'_> {
     /// The function that an interpolation or a scan holds, and the operands.
     fn parts(&self, expr: Expr) -> impl DoubleEndedIterator<Item = Expr> {
         let inner = match self.dag[expr].term {
-            Term::Interpolate(corners) | Term::InterpolatePoint(corners) => Some(corners.input),
             Term::Scan(descent) => Some(descent.density),
-            Term::Op(_) | Term::When | Term::Cached(_) => None,
+            term => term.interpolated(),
         };
         inner.into_iter().chain(self.dag[expr].args.iter().copied())
     }

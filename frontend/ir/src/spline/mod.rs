@@ -90,6 +90,12 @@ impl SplineTree {
         self.curves.len() as u32 - 1
     }
 
+    /// Whether any knot is a level zero, as those are that bound a stretch where the spline is zero.
+    pub(crate) fn has_flat_zero(&self) -> bool {
+        let mut knots = self.curves.iter().flat_map(|curve| &curve.knots);
+        knots.any(|knot| knot.derivative == 0.0 && matches!(knot.value, KnotValue::Constant(0.0)))
+    }
+
     /// The value at one position.
     pub fn evaluate(&self, operand: &impl Fn(u32) -> f32) -> f32 {
         self.value(KnotValue::Curve(self.root()), operand)

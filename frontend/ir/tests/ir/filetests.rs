@@ -84,12 +84,14 @@ macro_rules! passes {
 
 passes! {
     drop_dead DropDead,
+    skip_zero_products SkipZeroProducts,
     split Split,
     test_sign TestSign,
     push_sign PushSign,
     estimate Estimate,
     by_cell ByCell,
     decide Decide,
+    skip_saturated SkipSaturated,
     skip_losers SkipLosers,
     cache_tables CacheTables,
 }

@@ -126,9 +126,9 @@ impl Parser<'_> {
         }
     }
 
-    /// One octave, which stays within about ±1.037.
+    /// Four octaves, whose sum stays within about ±1.037.
     fn noise(&mut self, name: &str, at: [Expr; 3]) -> Expr {
-        let layers = vec![Layer::new(0, 1.0, 1.0, 1.0)];
+        let layers = (0..4).map(|octave| Layer::new(octave, 1.0, 0.25, 1.0)).collect();
         let stack = self.dag.pool.stacks.push(Stack { name: name.into(), octaves: Octaves::Blended, layers });
         let at = at.map(|coordinate| self.dag.convert(Type::F64, coordinate));
         self.dag.noise(stack, Type::F32, at)
