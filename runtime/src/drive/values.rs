@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use orogen_ir::Interval;
+use orogen_ir::{Axis, Interval};
 
 use super::tiles::{estimate, patches, pieces, spans, tile_columns};
 use crate::exec::arena::{Arena, View};
@@ -25,6 +25,31 @@ pub(crate) fn fill<U: Real>(
     frame: &mut Frame<'_>,
     volume: &Volume,
     wanted: Option<&BlockBits>,
+    out: &mut [U],
+) -> Outcome {
+    fill_unless(frame, volume, wanted, &[], out)
+}
+
+/// As [`fill`], but a result that ignores y is sure to be written only at the lowest height. `is_level` is told
+/// which results those are.
+pub(crate) fn fill_sparingly<U: Real>(
+    frame: &mut Frame<'_>,
+    volume: &Volume,
+    is_level: &mut [bool],
+    out: &mut [U],
+) -> Outcome {
+    for (is_level, axes) in is_level.iter_mut().zip(&frame.plan.kernel().result_axes) {
+        *is_level = !axes.has(Axis::Y);
+    }
+    fill_unless(frame, volume, None, is_level, out)
+}
+
+/// A result for which `is_spared` holds is left out of the tiles above the lowest.
+fn fill_unless<U: Real>(
+    frame: &mut Frame<'_>,
+    volume: &Volume,
+    wanted: Option<&BlockBits>,
+    is_spared: &[bool],
     out: &mut [U],
 ) -> Outcome {
     let spans = spans(volume);
@@ -58,9 +83,13 @@ pub(crate) fn fill<U: Real>(
                 if mask == Some(Masks::default()) {
                     continue;
                 }
+                let is_lowest = origin[1] + ys.start == 0;
                 let tile = rectangle.with_heights(ys);
                 run_blocks(frame, root(), entry, &tile, mask.as_ref())?;
                 for (index, result) in results.iter().enumerate() {
+                    if !is_lowest && is_spared.get(index) == Some(&true) {
+                        continue;
+                    }
                     let out = &mut out[index * samples + start..];
                     for_float!(result.ty, T => {
                         let values = frame.arena().vectors::<T>(result.slot);

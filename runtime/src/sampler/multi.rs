@@ -68,12 +68,34 @@ impl MultiSampler {
 
     /// The volume path. A function that ignores y is computed once for each column.
     pub fn fill<T: Real>(&self, context: &mut Context, volume: &Volume, out: &mut [T]) -> Result<(), Error> {
-        self.0.check_fill::<T>(volume)?;
-        require_length("values in the volume", out.len(), volume.samples().saturating_mul(self.functions()))?;
+        self.check_fill(volume, out)?;
         let Some(samplers) = self.one_by_one(context)? else {
             return context.read(&self.0, Query::Fill, |frame| values::fill(frame, volume, None, out));
         };
         let mut parts = samplers.zip(out.chunks_mut(volume.samples()));
         parts.try_for_each(|(sampler, out)| sampler.fill(context, volume, out))
+    }
+
+    /// As [`fill`](Self::fill), but a function that is known to ignore y is written only at the foot of each column,
+    /// and the rest of that column is unspecified. `is_level` is told which functions those are.
+    pub fn fill_sparingly<T: Real>(
+        &self,
+        context: &mut Context,
+        volume: &Volume,
+        is_level: &mut [bool],
+        out: &mut [T],
+    ) -> Result<(), Error> {
+        require_length("functions", is_level.len(), self.functions())?;
+        if self.one_by_one(context)?.is_some() {
+            is_level.fill(false);
+            return self.fill(context, volume, out);
+        }
+        self.check_fill(volume, out)?;
+        context.read(&self.0, Query::Fill, |frame| values::fill_sparingly(frame, volume, is_level, out))
+    }
+
+    fn check_fill<T: Real>(&self, volume: &Volume, out: &[T]) -> Result<(), Error> {
+        self.0.check_fill::<T>(volume)?;
+        require_length("values in the volume", out.len(), volume.samples().saturating_mul(self.functions()))
     }
 }

@@ -61,27 +61,58 @@ impl<'a> Climates<'a> {
         }
         climate
     }
+}
 
-    #[inline(always)]
-    fn slice(self, first: usize, count: usize) -> Self {
-        let mut slice = self;
-        for values in &mut slice.0 {
-            *values = &values[first..][..count];
-        }
-        slice
-    }
+/// The climates of whole columns of quarts.
+#[derive(Clone, Copy)]
+struct ColumnClimates<'a> {
+    climates: Climates<'a>,
+    height: usize,
+    /// Whether nothing but depth varies with y. The other functions then have values only at each column's foot.
+    is_level: bool,
+}
 
-    /// Whether the places differ in nothing but depth.
-    #[inline(always)]
-    fn is_level(self) -> bool {
-        let mut differences = 0;
-        for (function, values) in self.0.into_iter().enumerate() {
-            if function != DEPTH {
-                let first = values[0].to_bits();
-                differences = values.iter().fold(differences, |sum, value| sum | (value.to_bits() ^ first));
+impl<'a> ColumnClimates<'a> {
+    fn read(
+        functions: &MultiSampler,
+        context: &mut Context,
+        columns: Columns,
+        buffer: &'a mut Vec<f64>,
+    ) -> Result<Self, Error> {
+        let volume = columns.volume()?;
+        let height = columns.heights.count;
+        let values = at_least(buffer, 6 * volume.samples());
+        let mut ignores_y = [false; 6];
+        functions.fill_sparingly(context, &volume, &mut ignores_y, values)?;
+        let is_level = (0..6).all(|function| function == DEPTH || ignores_y[function]);
+        for (function, values) in values.chunks_mut(volume.samples()).enumerate() {
+            if ignores_y[function] && (function == DEPTH || !is_level) {
+                values.chunks_mut(height).for_each(|column| column.fill(column[0]));
             }
         }
-        differences == 0
+        Ok(Self { climates: Climates::new(values), height, is_level })
+    }
+
+    #[inline(always)]
+    fn at(self, place: usize) -> Climate {
+        if !self.is_level {
+            return self.climates.at(place);
+        }
+        let mut climate = self.climates.at(place - place % self.height);
+        climate[DEPTH] = parameter(self.climates.0[DEPTH][place]);
+        climate
+    }
+
+    /// Searches the column whose foot is at the place `foot`.
+    #[inline(always)]
+    fn search(self, index: &Index, searcher: &mut Searcher, foot: usize, out: &mut [Found]) {
+        if self.is_level {
+            let depths = &self.climates.0[DEPTH][foot..][..self.height];
+            return index.find_column(searcher, &self.climates.at(foot), depths, out);
+        }
+        for (rise, out) in out.iter_mut().enumerate() {
+            *out = index.find(searcher, &self.climates.at(foot + rise));
+        }
     }
 }
 
@@ -153,9 +184,7 @@ impl ClimateSource {
         out: &mut [u16],
     ) -> Result<(), Error> {
         let ClimateScratch { values, found, searcher, .. } = scratch;
-        let values = at_least(values, 6 * out.len());
-        self.in_chunks.fill(context, &columns.volume()?, values)?;
-        let climates = Climates::new(values);
+        let climates = ColumnClimates::read(&self.in_chunks, context, columns, values)?;
         let index = match &self.search {
             Search::Fast(index) => index,
             Search::Plain { tree, entries } => {
@@ -175,7 +204,7 @@ impl ClimateSource {
             #[inline(always)]
             |_| {
                 for (column, found) in found.chunks_mut(height).enumerate() {
-                    search_column(index, searcher, climates.slice(column * height, height), found);
+                    climates.search(index, searcher, column * height, found);
                 }
                 let mut is_contested = false;
                 for (out, found) in out.iter_mut().zip(&*found) {
@@ -205,17 +234,6 @@ fn at_least(buffer: &mut Vec<f64>, length: usize) -> &mut [f64] {
         buffer.resize(length, 0.0);
     }
     &mut buffer[..length]
-}
-
-#[inline(always)]
-fn search_column(index: &Index, searcher: &mut Searcher, column: Climates<'_>, out: &mut [Found]) {
-    if column.is_level() {
-        index.find_column(searcher, &column.at(0), column.0[DEPTH], out);
-    } else {
-        for (place, out) in out.iter_mut().enumerate() {
-            *out = index.find(searcher, &column.at(place));
-        }
-    }
 }
 
 /// The places of the middle chunk's quarts as the game fills them: sections from the bottom, and in each x

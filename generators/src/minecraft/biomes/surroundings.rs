@@ -86,7 +86,7 @@ impl Surroundings {
         self.biomes.clear();
         for (changes, column) in self.changes.iter_mut().zip(self.quarts.chunks(self.heights.count)) {
             changes.clear();
-            changes.extend((1..column.len()).filter(|&rise| column[rise] != column[rise - 1]));
+            changes.extend(find_changes(column));
             self.biomes.push(column[0]);
             self.biomes.extend(changes.iter().map(|&rise| column[rise]));
         }
@@ -261,6 +261,14 @@ impl Surroundings {
         let quart = self.zoom.quart([0, 1, 2].map(|axis| (cell[axis] << 2).wrapping_add(inside[axis] + 2)));
         (0..8).find(|&number| corner(cell, number) == quart).expect("the zoom chooses a corner")
     }
+}
+
+/// The heights in `column` whose biome differs from that just below.
+fn find_changes(column: &[u16]) -> impl Iterator<Item = usize> {
+    // Most runs are long, so whole sections are passed over by one comparison.
+    let sections = column.as_chunks::<4>().0.iter().zip((0usize..).step_by(4));
+    let changed = sections.filter(|&(section, foot)| *section != [column[foot.saturating_sub(1)]; 4]);
+    changed.flat_map(|(_, foot)| foot.max(1)..foot + 4).filter(|&rise| column[rise] != column[rise - 1])
 }
 
 /// As [`cell_of`], with the cell's x and z counted from the ring's.
