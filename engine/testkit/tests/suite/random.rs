@@ -75,6 +75,7 @@ fn property_of<C: Display, S>(
 
 const VALUES: &[Floor] = &[(0.6, |seen| seen.variety), (0.04, |seen| seen.non_finite)];
 const PRUNING: &[Floor] = &[(0.3, |seen| seen.surface), (0.1, |seen| seen.bound)];
+const BIOMES: &[Floor] = &[(0.2, |seen| seen.biomes), (0.01, |seen| seen.hints)];
 
 #[test]
 fn modern_graphs_agree() {
@@ -98,7 +99,7 @@ fn old_pruning_is_sound() {
 
 #[test]
 fn biomes_agree() {
-    property(check::agree, Focus::Biomes, &GAMES, 120, &[(0.2, |seen| seen.biomes)]);
+    property(check::agree, Focus::Biomes, &GAMES, 120, BIOMES);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use orogen_runtime::{Error, Volume};
 use super::finder::{BiomeFinder, require_length};
 
 /// The rows that are read together, z fastest. Look-ups that follow one another then cover a compact patch, which
-/// suits both the noise and the search.
+/// suits the search.
 const STRIP: usize = 4;
 
 /// The columns of a strip that are asked for at once.

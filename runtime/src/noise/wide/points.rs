@@ -1,12 +1,10 @@
 //! A stack at unrelated points.
 
 use arrayvec::ArrayVec;
-use orogen_ir::Layer;
 
 use super::Unfit;
 use super::lattice::{Axis, Gain, Reach, X_STEPS, begin_sample, blend_yz, lanes_from};
-use crate::noise::octave::floor_to_int;
-use crate::noise::{MAX_VECTORS, Octave, Stack, set_bits};
+use crate::noise::{MAX_VECTORS, Octave, Stack};
 use crate::simd::{Coordinates, Floats, Isa, Job, Portable, Sample, Vector};
 use crate::{LANES, Lanes, Real};
 
@@ -87,13 +85,6 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
         }
     }
 
-    let mut patches = ArrayVec::<_, { MAX_VECTORS * LANES / 4 / GROUP }>::new();
-    if let (Heights::Level(y), false, true) = (y, reach.wraps, *TRIAL) {
-        for group in blocks.chunks(GROUP) {
-            patches.push(Patch::around::<I>(group, mask, x, y, z));
-        }
-    }
-
     let zero = Floats::constant(isa, 0.0);
     let mut placed = [[Axis::<V> { cell: isa.splat_word(0), distance: zero, weight: zero }; 3]; GROUP];
     for layer in stack.layers {
@@ -106,7 +97,7 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
                 placed[1] = heights;
             }
         }
-        for (number, group) in blocks.chunks(GROUP).enumerate() {
+        for group in blocks.chunks(GROUP) {
             for (block, placed) in group.iter().zip(&mut placed) {
                 let x = frequency * block.load(isa, x);
                 let z = frequency * block.load(isa, z);
@@ -116,12 +107,7 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
                     placed[1] = Axis::heights(isa, block.load(isa, y), layer, octave, wraps);
                 }
             }
-            let placed = &mut placed[..group.len()];
-            let gain = Gain::new(isa, layer);
-            match patches.get(number).and_then(|patch| patch.cell(layer, octave)) {
-                Some(cell) => add_in_one_cell(isa, group, placed, octave.codes(cell), gain, out),
-                None => add_group(isa, group, placed, octave, gain, out),
-            }
+            add_group(isa, group, &mut placed[..group.len()], octave, Gain::new(isa, layer), out);
         }
     }
     Ok(())
@@ -159,69 +145,6 @@ fn add_group<V: Vector>(
             let sums = &mut out[usize::from(block.vector)][block.first::<V::Isa>() + part * V::WIDTH..];
             gain.add(isa, blend_yz(y.weight[part], z.weight[part], begun), sums);
         }
-    }
-}
-
-static TRIAL: std::sync::LazyLock<bool> =
-    std::sync::LazyLock::new(|| std::env::var_os("OROGEN_ONE_CELL").is_some());
-
-/// Adds one layer to blocks that lie in one cell, whose gradients have these `codes`. That saves every look-up.
-#[inline(always)]
-fn add_in_one_cell<V: Vector>(
-    isa: V::Isa,
-    blocks: &[Block],
-    placed: &[[Axis<V>; 3]],
-    codes: u32,
-    gain: Gain<V>,
-    out: &mut [Lanes<V::Scalar>],
-) {
-    let gradients = V::gradients(isa.splat_word(codes));
-    for (block, [x, y, z]) in blocks.iter().zip(placed) {
-        for part in 0..V::PARTS {
-            let begun = begin_sample(isa, &gradients, [x, y, z], part);
-            let sums = &mut out[usize::from(block.vector)][block.first::<V::Isa>() + part * V::WIDTH..];
-            gain.add(isa, blend_yz(y.weight[part], z.weight[part], begun), sums);
-        }
-    }
-}
-
-/// The level rectangle around the wanted lanes of some blocks. No coordinate of it needs wrapping.
-struct Patch {
-    /// The least and the greatest.
-    x: [f64; 2],
-    z: [f64; 2],
-    y: f64,
-}
-
-impl Patch {
-    #[inline(always)]
-    fn around<I: Isa>(blocks: &[Block], mask: &[u16], x: &[Lanes<f64>], y: f64, z: &[Lanes<f64>]) -> Self {
-        let widen = |[least, greatest]: [f64; 2], value: f64| {
-            [if value < least { value } else { least }, if value > greatest { value } else { greatest }]
-        };
-        let nothing = [f64::INFINITY, f64::NEG_INFINITY];
-        let mut patch = Self { x: nothing, z: nothing, y };
-        for block in blocks {
-            let vector = usize::from(block.vector);
-            for lane in set_bits(mask[vector] & lanes_from(block.first::<I>(), I::BLOCK)) {
-                patch.x = widen(patch.x, x[vector][lane % LANES]);
-                patch.z = widen(patch.z, z[vector][lane % LANES]);
-            }
-        }
-        patch
-    }
-
-    /// The cell of `layer` that holds all of it, modulo 256, if one does. Rounding keeps the order of coordinates,
-    /// so the ends speak for all between them.
-    #[inline(always)]
-    fn cell(&self, layer: &Layer, octave: &Octave) -> Option<[u8; 3]> {
-        let cell = |value: f64, axis: usize| floor_to_int(value * layer.xz_frequency + octave.offset[axis]);
-        let [x, z] = [cell(self.x[0], 0), cell(self.z[0], 2)];
-        if x != cell(self.x[1], 0) || z != cell(self.z[1], 2) {
-            return None;
-        }
-        let y = floor_to_int(self.y * layer.y_frequency + octave.offset[1]);
-        Some([x as u8, y as u8, z as u8])
     }
 }
 
