@@ -88,8 +88,8 @@ impl<'a> CarverBuilder<'a> {
         let kinds = ["cave", "canyon", "cave", "nether_cave"];
         let kind = self.dice.pick(&kinds[..if self.is_modern() { 3 } else { 4 }]);
         let mut fields = if kind == "canyon" { self.canyon() } else { self.cave() };
-        // 289 chunks may start one, so even these chances cut most chunks.
-        fields["probability"] = self.dice.pick(&[0.1, 0.03, 0.2, 0.05, 0.15, 0.0]).into();
+        // Far above the game's chances, since few tunnels stay in the ground of so low a dimension.
+        fields["probability"] = self.dice.pick(&[0.4, 0.25, 0.6, 0.1, 0.4, 1.0, 0.25, 0.0]).into();
         fields["y"] = self.height_provider();
         if self.is_modern() {
             fields["type"] = kind.into();
@@ -219,7 +219,7 @@ impl<'a> CarverBuilder<'a> {
             0 => {
                 let mut provider = json!({
                     "type": self.dice.pick(&kinds),
-                    "min_inclusive": {"above_bottom": self.dice.pick(&[8, 0, -20, 24])},
+                    "min_inclusive": {"above_bottom": self.dice.pick(&[8, 12, 0, 16, -8])},
                     "max_inclusive": self.anchor(),
                 });
                 if self.dice.one_in(2) {
@@ -237,7 +237,7 @@ impl<'a> CarverBuilder<'a> {
     fn anchor(&mut self) -> Value {
         let keys = ["below_top", "absolute", "above_bottom", "relative_to_sea_level"];
         let key = self.dice.pick(&keys[..if self.is_modern() { 4 } else { 3 }]);
-        json!({key: self.dice.pick(&[8, 0, 20, -10, 40])})
+        json!({key: self.dice.pick(&[8, 0, 20, 12, -10])})
     }
 
     fn weighted_list(&mut self, provider: fn(&mut Self) -> Value) -> Value {
