@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::density::graph::Node;
 use crate::load::tests::Pack;
 
 fn terrain(game: &str) -> TerrainGraph {
@@ -15,8 +16,8 @@ fn terrain(game: &str) -> TerrainGraph {
     pack.open().terrain("t:s").unwrap().terrain
 }
 
-fn written(terrain: &TerrainGraph, root: Root) -> Value {
-    serde_json::from_str(&terrain.graph.to_json(root.node)).unwrap()
+fn written(terrain: &TerrainGraph, node: NodeId) -> Value {
+    serde_json::from_str(&terrain.graph.to_json(node)).unwrap()
 }
 
 fn plus(input: impl Into<Value>, amount: f64) -> Value {
@@ -29,9 +30,9 @@ fn the_surface_is_scanned_for_until_it_is_a_function() {
         let terrain = terrain(game);
         let level = terrain.surface_level.as_ref().unwrap();
         assert_eq!(level.has_ceiling, level.scan.is_none());
-        level.scan.map(|scan| written(&terrain, scan.ground.outside))
+        level.scan.map(|scan| written(&terrain, scan.ground.outside.node))
     };
-    let clamped = json!({"type": "minecraft:clamp", "input": plus(7, -0.703125), "min": -64, "max": 64});
+    let clamped = json!({"type": "minecraft:clamp", "input": plus(7, -0.703125), "min": -64.0, "max": 64.0});
     assert_eq!(
         ground("1.18.2"),
         Some(plus(json!({"type": "minecraft:slide", "argument": clamped}), -0.390625))
@@ -45,8 +46,12 @@ fn the_deep_dark_is_dry_from_the_version_that_has_it() {
     assert!(terrain("1.18.2").aquifers.unwrap().exclusion.is_none());
     let terrain = terrain("1.19");
     let exclusion = terrain.aquifers.as_ref().unwrap().exclusion.unwrap();
-    let choice = written(&terrain, exclusion.function.inside);
-    assert_eq!([&choice["input"], &choice["when_in_range"], &choice["when_out_of_range"]], [8, 9, 0]);
-    assert_eq!(choice["max_exclusive"], f64::from(-0.225_f32));
+    let Node::RangeChoice { input, min_inclusive, max_exclusive, when_in_range, when_out_of_range } =
+        terrain.graph.nodes()[exclusion.function.inside.node]
+    else {
+        panic!("the exclusion is a choice");
+    };
+    assert_eq!([input, when_in_range, when_out_of_range].map(|node| written(&terrain, node)), [8, 9, 0]);
+    assert_eq!(min_inclusive..max_exclusive, f64::NEG_INFINITY..f64::from(-0.225_f32));
     assert_eq!(exclusion.threshold, f64::from(0.9_f32));
 }
