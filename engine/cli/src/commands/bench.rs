@@ -116,7 +116,7 @@ fn prepare(args: &Args) -> Result<Prepared> {
         ready(worker, function.fallback())
     };
     let chunks = |step| {
-        let terrain = graph.dimension()?.terrain(step)?;
+        let terrain = graph.terrain_of(&graph.dimension()?, step)?;
         ready(Worker::chunks(&terrain, graph.seed())?, terrain.fallback())
     };
     match args.stage {
