@@ -81,6 +81,16 @@ fn check_length(needed: usize, noun: &str, length: usize) -> Result<(), Error> {
     Err(invalid(format!("the chunk has {needed} {noun}, and the buffer {length}")))
 }
 
+pub(crate) fn write_blocks(
+    terrain: &Terrain,
+    chunk: &Chunk,
+    order: BlockOrder,
+    out: &mut [u16],
+) -> Result<(), Error> {
+    check_length(256 * chunk.height() as usize, "blocks", out.len())?;
+    terrain.write_indices(chunk, order, out)
+}
+
 /// Frees a chunk.
 #[unsafe(no_mangle)]
 pub extern "C" fn orogen_chunk_free(chunk: Option<Box<OrogenChunk>>) {
@@ -100,7 +110,7 @@ pub unsafe extern "C" fn orogen_chunk_blocks(
         // SAFETY: the caller keeps the header's rules for pointers.
         let out = unsafe { buffer(out, length, "out") }?;
         let OrogenChunk { chunk, terrain } = required(chunk, "chunk")?;
-        terrain.write_indices(chunk, order_of(order)?, out)
+        write_blocks(terrain, chunk, order_of(order)?, out)
     })
 }
 

@@ -7,7 +7,7 @@ use orogen::{BlockOrder, Chunk, ChunkFiller, Error, HeightKind, Terrain};
 use crate::argument::{buffer, required};
 use crate::beardifier::OrogenStructures;
 use crate::cancel::OrogenCancel;
-use crate::chunk::{OrogenChunk, OrogenStep, step_of};
+use crate::chunk::{OrogenChunk, OrogenStep, step_of, write_blocks};
 use crate::status::{OrogenError, OrogenStatus, create, destroy, guard, invalid};
 use crate::terrain::OrogenTerrain;
 
@@ -112,7 +112,7 @@ pub unsafe extern "C" fn orogen_filler_blocks(
                 unsafe { buffer(out, heights.len(), name) }?.copy_from_slice(heights);
             }
         }
-        terrain.write_indices(&chunk, BlockOrder::Columns, out)
+        write_blocks(terrain, &chunk, BlockOrder::Columns, out)
     })
 }
 
