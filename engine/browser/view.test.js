@@ -95,6 +95,7 @@ test("the live map", async (t) => {
 
     await page.locator("#y").fill("10");
     await redrawn(() => page.locator("#y").press("Enter"));
+    await page.locator("#y").blur();
     await page.locator("#legend-list li", { hasText: "caves" }).first().waitFor();
     await page.locator("#map").hover({ position: { x: 700, y: 300 } });
     const name = await page.locator("#cursor-biome", { hasText: "orogen:" }).innerText();

@@ -44,14 +44,15 @@ impl Column {
     /// `solid` gives the colour of the solid block so many above the bottom.
     fn new(substances: &[Substance], solid: impl Fn(usize) -> Color) -> Self {
         let top = substances.iter().rposition(|&block| block == Substance::Solid).unwrap_or(0);
-        let bottom = substances.iter().position(|&block| block != Substance::Air).unwrap_or(0);
+        // Over void, the air under rock is mostly the open gap between two islands.
+        let has_floor = substances.first() != Some(&Substance::Air);
         let mut water_above = 0;
         let color = |(up, &block): (usize, &Substance)| {
             let color = match block {
                 Substance::Solid => solid(up),
                 Substance::Water => WATER.at(water_above as f32),
                 Substance::Lava => LAVA,
-                Substance::Air if (bottom..top).contains(&up) => CAVE,
+                Substance::Air if has_floor && up < top => CAVE,
                 Substance::Air => SKY.at(up as f32 / substances.len() as f32),
             };
             water_above = if block == Substance::Water { water_above + 1 } else { 0 };

@@ -43,7 +43,7 @@ pub struct Args {
     /// In pixels [default: 1024,1024; a section is as tall as the world]
     #[arg(long, value_name = "W,H")]
     size: Option<Extent<2>>,
-    /// Blocks to a pixel [default: 4, or 1 for a section]
+    /// Blocks to a pixel [default: 4, or 2 for the surface and 1 for a section]
     #[arg(long, value_name = "BLOCKS")]
     scale: Option<NonZeroU32>,
     /// A map or a surface leaves out the blocks above this height; biomes and a field are read at it [default: the
@@ -118,13 +118,24 @@ impl Args {
         Ok(())
     }
 
+    fn scale(&self) -> u32 {
+        let default = match self.view {
+            View::Section | View::Iso => 1,
+            // It makes every chunk that it shows, so a smaller area keeps the wait short.
+            View::Surface => 2,
+            // The cell size of most packs, at which columns are cheapest.
+            View::Map | View::Biomes | View::Field => 4,
+        };
+        self.scale.map_or(default, NonZeroU32::get)
+    }
+
     fn width(&self) -> u32 {
         self.size.map_or(SIDE, |size| size.get()[0])
     }
 
     fn window(&self) -> Result<Window> {
         let size = self.size.map_or([SIDE; 2], Extent::get);
-        Window::around(self.center.0, size, self.scale.map_or(4, NonZeroU32::get))
+        Window::around(self.center.0, size, self.scale())
     }
 }
 
@@ -180,7 +191,7 @@ impl Scene<'_> {
 
     fn section(&self) -> Result<Picture> {
         let args = self.args;
-        let scale = args.scale.map_or(1, NonZeroU32::get);
+        let scale = args.scale();
         let [x, z] = args.center.0;
         let row = Window::around([x, 0], [args.width(), 1], scale)?;
         let line: Vec<_> = row.columns().map(|[x, _]| [x, z]).collect();
