@@ -3,6 +3,7 @@
 //! Few blocks are in a vein. So each vein gets a derived function that is above zero only where a block is *barren*.
 //! Its sign can be found for a whole chunk, mostly by bounds, and the full test is left for the blocks that remain.
 
+use std::cell::Cell;
 use std::ops::{Range, RangeInclusive};
 
 use super::Root;
@@ -112,6 +113,9 @@ const TABLE_RAW_CHANCE: f32 = 0.02;
 /// A little under [`VeinTest::LEAST_STRENGTH`], because the derived strength is not rounded as the game's is.
 const SURELY_TOO_WEAK: f64 = 0.399;
 
+/// The choices at the top of a vein's density that may be put in another order. Weighing one walks all under it.
+const MOST_HURDLES: usize = 8;
+
 impl Loader<'_> {
     pub(super) fn veins(&mut self, file: &mut SettingsFile, settings: &Settings) -> Option<Vec<Vein>> {
         if settings.ore_veins_enabled {
@@ -123,11 +127,53 @@ impl Loader<'_> {
     }
 
     /// The barren function of an `ore_vein` rule with this density.
-    // Bounds cannot decide a comparison with an infinity, so the ranges below start at the least finite number.
+    ///
+    /// A density is often a chain of choices, any of which can rule a block out. Their order changes no sign, so here
+    /// those that read the fewest noises come first.
     pub(crate) fn barren_without(&mut self, density: NodeId) -> NodeId {
+        let mut hurdles = Vec::new();
+        let mut rest = density;
+        while hurdles.len() < MOST_HURDLES
+            && let Node::RangeChoice { input, min_inclusive, max_exclusive, when_in_range, when_out_of_range } =
+                *self.resolved(rest)
+            && matches!(*self.resolved(when_out_of_range), Node::Constant(value) if value <= 0.0)
+        {
+            hurdles.push((input, min_inclusive..max_exclusive));
+            rest = when_in_range;
+        }
+        hurdles.sort_by_cached_key(|(input, _)| self.noises_under(*input));
+
         let fertile = self.graph.push(Node::Constant(-1.0));
+        let barren = self.graph.push(Node::Constant(1.0));
+        // Bounds cannot decide a comparison with an infinity, so this range starts at the least finite number.
         let not_above_zero = f32::MIN.into()..f32::from_bits(1).into();
-        self.barren_in(density, not_above_zero, fertile)
+        let last = self.barren_in(rest, not_above_zero, fertile);
+        hurdles.into_iter().rev().fold(last, |when_in_range, (input, range)| {
+            self.graph.push(Node::RangeChoice {
+                input,
+                min_inclusive: range.start,
+                max_exclusive: range.end,
+                when_in_range,
+                when_out_of_range: barren,
+            })
+        })
+    }
+
+    /// The node itself, or what it refers to.
+    fn resolved(&self, mut node: NodeId) -> &Node {
+        while let Node::Reference { target, .. } = self.graph.nodes[node] {
+            node = target;
+        }
+        &self.graph.nodes[node]
+    }
+
+    fn noises_under(&self, root: NodeId) -> usize {
+        let count = Cell::new(0);
+        self.reaches(root, |node| {
+            count.set(count.get() + usize::from(matches!(node, Node::Noise { .. })));
+            false
+        });
+        count.get()
     }
 
     fn table_veins(&mut self, file: &mut SettingsFile) -> Option<Vec<Vein>> {

@@ -177,8 +177,17 @@ impl RuleBuilder<'_, '_> {
     fn chance(&mut self) -> Value {
         let scale = self.dice.pick(&[1.0, 4.0, 0.3]);
         let noise = json!({"type": "noise", "noise": "t:patches", "xz_scale": scale, "y_scale": scale});
-        match self.dice.below(4) {
+        match self.dice.below(6) {
             0 => noise,
+            // As the game's own veins rule blocks out.
+            4 | 5 => json!({
+                "type": "range_choice",
+                "input": self.chance(),
+                "min_inclusive": self.dice.pick(&[0.0, -0.2]),
+                "max_exclusive": self.dice.pick(&[1e6, 0.3]),
+                "when_in_range": self.chance(),
+                "when_out_of_range": self.dice.pick(&[-1.0, 0.0, 0.1]),
+            }),
             1 => self.dice.value().into(),
             _ => {
                 let cell_size_y = self.dice.pick(&[8, 4, 3]);
