@@ -9,6 +9,7 @@ use super::{Chunks, Picture, Progress, Source, World, check_size, chunk_of, with
 
 /// What is cut through.
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "there is one for each thread")]
 pub enum Subject {
     Blocks(Chunks),
     /// Bare rock and fluids.
