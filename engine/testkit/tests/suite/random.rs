@@ -103,7 +103,6 @@ fn biomes_agree() {
 }
 
 #[test]
-#[ignore = "its floors are not measured yet"]
 fn whole_chunks_agree() {
     let floors: &[Floor<chunks::Seen>] = &[
         (0.25, |seen| seen.biomes),
