@@ -203,10 +203,7 @@ impl Draft {
 /// # Errors
 /// If it comes to too many instructions.
 pub fn compile(function: Function, options: &Options) -> Result<Kernel, TooLarge> {
-    // These two passes are on trial, and run only on request.
-    let on_trial = |pass: &Pass| matches!(pass, Pass::SkipZeroProducts | Pass::SkipSaturated);
-    let trial = std::env::var_os("OROGEN_TRIAL").is_some();
-    Draft::new(function, options).finish(Pass::pipeline(*options).filter(|pass| trial || !on_trial(pass)))
+    Draft::new(function, options).finish(Pass::pipeline(*options))
 }
 
 /// Verifies the function as it is, and again after each pass. To that end each draft is finished without any
