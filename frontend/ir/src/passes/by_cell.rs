@@ -14,6 +14,10 @@ use crate::{Dag, Expr, Op, SpaceId};
 /// left to the entry stage, which keeps compile time in proportion.
 const MAX_EXPRESSIONS: usize = 1_000;
 
+/// The rules for bounds count on finite ends wherever a value is known to be finite. A cell's ends come from the sum
+/// of its corners' magnitudes, which is far from overflowing for corners below this.
+const MAX_FINITE_CORNER: f64 = 1e30;
+
 /// A conjunction is split into this many terms at most. What they share is computed by each.
 const MAX_TERMS: usize = 4;
 
@@ -66,6 +70,11 @@ fn only_lattice(dag: &Dag, layout: &Layout, results: &[Expr]) -> Option<SpaceId>
     let mut corners = None;
     for &expr in exprs.iter().take(MAX_EXPRESSIONS) {
         match dag[expr].term {
+            Term::Op(Op::Interpolate(_))
+                if dag.is_finite(expr) && !dag[expr].bounds.is_within(MAX_FINITE_CORNER) =>
+            {
+                return None;
+            }
             Term::Op(Op::Interpolate(table)) => {
                 let table = &layout.tables[table];
                 if !table.corners.lattice.suits_cells() || *corners.get_or_insert(table.space) != table.space

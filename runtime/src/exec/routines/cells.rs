@@ -72,8 +72,7 @@ impl<T: Number, const IS_HIGH: bool> Wide for End<T, IS_HIGH> {
                 continue;
             }
             let mut ends: Lanes<f64> = [if IS_HIGH { f64::NEG_INFINITY } else { f64::INFINITY }; LANES];
-            let mut magnitudes: Lanes<f64> = [0.0; LANES];
-            // A sum is NaN if any of its terms is, which the comparisons would miss.
+            // At least the magnitude of each corner, and not finite if any is not.
             let mut sums: Lanes<f64> = [0.0; LANES];
             for column in cells.pillars[cell.pillar].corners {
                 let row = &table.values[column * table.stride + links[cell.bottom].near as usize..][..=LANES];
@@ -83,14 +82,7 @@ impl<T: Number, const IS_HIGH: bool> Wide for End<T, IS_HIGH> {
                             if IS_HIGH { level[lane] > ends[lane] } else { level[lane] < ends[lane] };
                         if is_further { level[lane] } else { ends[lane] }
                     });
-                    magnitudes = lanewise(|lane| {
-                        if level[lane].abs() > magnitudes[lane] {
-                            level[lane].abs()
-                        } else {
-                            magnitudes[lane]
-                        }
-                    });
-                    sums = lanewise(|lane| sums[lane] + level[lane]);
+                    sums = lanewise(|lane| sums[lane] + level[lane].abs());
                 }
             }
             out.set(
@@ -98,9 +90,8 @@ impl<T: Number, const IS_HIGH: bool> Wide for End<T, IS_HIGH> {
                 lanewise(
                     #[inline(always)]
                     |lane| {
-                        let magnitude = if sums[lane].is_nan() { f64::NAN } else { magnitudes[lane] };
                         let error =
-                            Interval::interpolation_error(magnitude, T::TYPE, definition.lattice.size[1]);
+                            Interval::interpolation_error(sums[lane], T::TYPE, definition.lattice.size[1]);
                         T::narrow(if IS_HIGH { ends[lane] + error } else { ends[lane] - error })
                     },
                 ),
