@@ -49,8 +49,8 @@ pub use self::handles::*;
 pub use self::host::{Batch, CallTarget, Callee, HookId, HookMask, NodeFunction};
 pub use self::interval::Interval;
 pub use self::kernel::{
-    Along, ByCell, Export, Guard, Inst, Interpolation, Kernel, Lattice, Reader, Role, Scan, Space, Stage,
-    Table, Waiver,
+    Along, Export, Guard, Inst, Interpolation, Kernel, Lattice, Reader, Role, Scan, Space, Stage, Table,
+    Waiver,
 };
 pub use self::limit::LimitExceeded;
 pub use self::noise::{Layer, Octaves, Stack, magnitude};

@@ -4,23 +4,15 @@
 //! |---|---|
 //! | `points` | Values at single positions |
 //! | `values` | A volume's values, and bounds on them |
-//! | `signs`, `cells` | Where a volume is above zero, a tile or a cell at a time |
-//! | `heights` | The highest block of each column that is |
+//! | `signs` | Where a volume is above zero |
 //! | `callable` | A kernel of another language, for one set of inputs at a time |
 //!
-//! `tiles` cuts up the volumes, and `patch_bits` writes signs.
+//! `tiles` cuts up the volumes.
 
 mod callable;
-mod cells;
-pub(crate) mod heights;
-mod patch_bits;
 pub(crate) mod points;
 pub(crate) mod signs;
 mod tiles;
 pub(crate) mod values;
 
 pub use self::callable::{Callable, Runner, Scalar};
-
-/// Whether signs are found by cell and heights by band, which `OROGEN_BY_CELL` switches on.
-static BY_CELL: std::sync::LazyLock<bool> =
-    std::sync::LazyLock::new(|| std::env::var_os("OROGEN_BY_CELL").is_some());

@@ -1,7 +1,6 @@
 //! The suite that holds every back end, at every SIMD level, to the game and to each other.
 
 mod biomes;
-mod cells;
 mod contexts;
 mod limits;
 mod native;
