@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use orogen_frontend::density::graph::{Era, Graph, Mode, Node, NodeId};
+use orogen_frontend::density::graph::{Graph, Mode, Node, NodeId};
 use orogen_frontend::density::host::HookSet;
 use orogen_frontend::density::lower::{Request, Source};
 use orogen_ir::Kernel;
@@ -107,7 +107,7 @@ impl Program {
     }
 
     fn function(&self, roots: Roots, mode: Mode) -> Sampler {
-        let mode = if self.0.graph.era == Era::Modern { Mode::Bare } else { mode };
+        let mode = self.0.graph.distinct_mode(mode);
         let mut functions = lock(&self.0.functions);
         let index = functions.len();
         let function = functions

@@ -2,7 +2,6 @@
 //!
 //! All of them fail if a limit is passed, if the context is cancelled, or if it is another program's.
 
-use orogen_frontend::density::graph::Era;
 use orogen_ir::{Interval, LimitExceeded};
 
 use super::{Context, Sampler};
@@ -50,7 +49,7 @@ impl Sampler {
     /// Whether `volume` may be read into a buffer of `T`s.
     pub(super) fn check_fill<T: Real>(&self, volume: &Volume) -> Result<(), Error> {
         self.check_size(volume)?;
-        if !T::DOUBLE && self.program.graph().era == Era::Old {
+        if !T::DOUBLE && self.program.graph().is_double() {
             return Err(Error::Request(
                 "before 26.3 densities are `f64`, which an `f32` buffer cannot hold".to_owned(),
             ));

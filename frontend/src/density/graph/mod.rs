@@ -90,6 +90,16 @@ impl Graph {
         }
     }
 
+    /// Whether its densities are `f64`. Otherwise they are `f32`.
+    pub fn is_double(&self) -> bool {
+        self.era == Era::Old
+    }
+
+    /// The first of the modes that mean the same as `mode` in this graph.
+    pub fn distinct_mode(&self, mode: Mode) -> Mode {
+        if self.era == Era::Modern { Mode::Bare } else { mode }
+    }
+
     /// The nodes. Only the frontend adds to them: what it hands over is finished.
     #[inline]
     pub fn nodes(&self) -> &PrimaryMap<NodeId, Node> {
