@@ -51,7 +51,10 @@ fn the_deep_dark_is_dry_from_the_version_that_has_it() {
     else {
         panic!("the exclusion is a choice");
     };
-    assert_eq!([input, when_in_range, when_out_of_range].map(|node| written(&terrain, node)), [8, 9, 0]);
+    assert_eq!(
+        [input, when_in_range, when_out_of_range].map(|node| written(&terrain, node)),
+        [json!(8), json!(9), json!(0.0)]
+    );
     assert_eq!(min_inclusive..max_exclusive, f64::NEG_INFINITY..f64::from(-0.225_f32));
     assert_eq!(exclusion.threshold, f64::from(0.9_f32));
 }
