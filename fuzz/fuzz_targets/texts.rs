@@ -9,8 +9,8 @@ mod points;
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use orogen_frontend::source::pack::{full_id, is_valid_id};
 use orogen_frontend::seed::parse_seed;
+use orogen_frontend::source::pack::{full_id, is_valid_id};
 use orogen_frontend::source::text::decode;
 use orogen_frontend::version::GameVersion;
 use orogen_generators::chunk::BlockState;

@@ -4,8 +4,8 @@ use std::io::{Cursor, Write};
 use std::sync::Arc;
 
 use arbitrary::Unstructured;
-use orogen_frontend::diagnostic::Diagnostic;
 use orogen_frontend::density::graph::{Graph, Mode, NodeId};
+use orogen_frontend::diagnostic::Diagnostic;
 use orogen_frontend::limits::Limits;
 use orogen_frontend::source::pack::{PackOptions, PackSource, Packs};
 use orogen_runtime::{Error, Volume};
