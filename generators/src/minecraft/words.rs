@@ -51,7 +51,8 @@ pub(super) fn union(words: &Words) -> u16 {
 
 /// The positions of the set bits of `word`, lowest first.
 #[inline]
-pub(super) fn ones(mut word: u16) -> impl Iterator<Item = usize> {
+pub(super) fn ones(word: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut word = word.into();
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);

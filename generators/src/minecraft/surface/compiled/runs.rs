@@ -5,7 +5,7 @@ use std::ops::Range;
 use orogen_frontend::block::BlockId;
 
 use crate::minecraft::proto::ProtoChunk;
-use crate::minecraft::words::Words;
+use crate::minecraft::words::{Words, ones};
 
 /// The heights in a word.
 pub(super) const WORD: i32 = u64::BITS as i32;
@@ -156,12 +156,8 @@ fn first_from(Range { mut start, end }: Range<i32>, word: impl Fn(usize) -> u64)
     end
 }
 
-/// The numbers of the bits that are set, rising.
+/// The set bits of `word`, rising, as heights above its lowest bit.
 #[inline]
-pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = i32> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as i32);
-        word &= word.wrapping_sub(1);
-        bit
-    })
+pub(super) fn set_bits(word: u64) -> impl Iterator<Item = i32> {
+    ones(word).map(|bit| bit as i32)
 }
