@@ -47,7 +47,7 @@ impl Dimension {
             packs: packs.clone(),
             options: options.clone(),
             resolved,
-            settings: Settings::new(&loaded.settings.expect("a dimension has settings"))?,
+            settings: Settings::new(&loaded.settings.expect("a dimension has settings")),
             files: loaded.files,
             warnings: Diagnostic::all(loaded.warnings),
         })))

@@ -74,7 +74,7 @@ impl Function {
             volumes: program.sampler(in_chunk, Mode::Cell),
             program,
             own_seed,
-            settings: loaded.settings.as_ref().map(Settings::new).transpose()?,
+            settings: loaded.settings.as_ref().map(Settings::new),
             warnings: Diagnostic::all(loaded.warnings),
         })))
     }

@@ -23,15 +23,15 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn new(settings: &settings::Settings) -> Result<Self, Error> {
-        Ok(Self {
+    pub(crate) fn new(settings: &settings::Settings) -> Self {
+        Self {
             id: settings.id.clone(),
             min_y: settings.min_y,
             height: settings.height.unsigned_abs(),
             sea_level: settings.sea_level,
             default_block: settings.default_block.clone(),
             default_fluid: settings.default_fluid.clone(),
-        })
+        }
     }
 
     /// Every block of the chunk at `[x, z]`, over the settings' whole height.

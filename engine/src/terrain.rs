@@ -71,7 +71,7 @@ impl Terrain {
 
     fn new(loaded: LoadedTerrain, options: orogen_runtime::Options) -> Result<Self, Error> {
         Ok(Self(Arc::new(Parts {
-            settings: Settings::new(&loaded.terrain.settings)?,
+            settings: Settings::new(&loaded.terrain.settings),
             terrain: minecraft::Terrain::new(loaded.terrain, options)?,
             named: loaded.functions,
             files: loaded.files,
