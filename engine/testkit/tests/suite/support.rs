@@ -166,3 +166,10 @@ pub fn every_read(volume: Volume) -> Vec<Read> {
 pub fn assert_agree(game: GameVersion, function: Value, volume: Volume) {
     assert_reads(TestPack::new(game, [function]), every_read(volume));
 }
+
+/// The 64-bit FNV-1a hash, written as the files of expected values have it.
+pub fn fnv(bytes: impl Iterator<Item = u8>) -> String {
+    let hash = bytes
+        .fold(0xCBF2_9CE4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3));
+    format!("{hash:016x}")
+}

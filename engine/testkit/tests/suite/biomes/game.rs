@@ -19,6 +19,8 @@ use orogen_testkit::setup::{Engine, Setup};
 use orogen_testkit::test_data;
 use serde_json::Value;
 
+use crate::support::fnv;
+
 /// The reference evaluator takes one chunk in so many, and one in so many of those with ties.
 const REFERENCE_SHARE: usize = 200;
 const REFERENCE_SHARE_OF_TIED: usize = 20;
@@ -83,11 +85,6 @@ fn line(entry: &ListEntry<&str>) -> String {
     format!("minecraft:{}|{spans}{}\n", entry.biome, entry.region.offset)
 }
 
-fn fnv(text: &str) -> String {
-    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
-    format!("{:016x}", text.bytes().fold(0xCBF2_9CE4_8422_2325, step))
-}
-
 #[test]
 fn the_presets_have_the_games_entries_and_leaves_in_order() {
     let Some(data) = test_data() else { return };
@@ -109,7 +106,7 @@ fn the_presets_have_the_games_entries_and_leaves_in_order() {
                 assert_eq!(got, right, "entry {number} of {file}");
             }
         }
-        assert_eq!(fnv(&lines), case["fnv"], "{case}");
+        assert_eq!(fnv(lines.bytes()), case["fnv"], "{case}");
     }
 }
 

@@ -6,6 +6,8 @@ use orogen_generators::minecraft::{BlockOrder, Terrain};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use crate::support::fnv;
+
 /// Stands for a block that the game's numbers lack, which no case has.
 const UNKNOWN: u32 = u32::MAX;
 
@@ -74,12 +76,6 @@ impl Hasher {
         }
         hex(&digest.finalize())
     }
-}
-
-pub fn fnv(bytes: impl Iterator<Item = u8>) -> String {
-    let hash = bytes
-        .fold(0xCBF2_9CE4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3));
-    format!("{hash:016x}")
 }
 
 fn hex(bytes: &[u8]) -> String {

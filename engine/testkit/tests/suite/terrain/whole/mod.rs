@@ -18,9 +18,10 @@ use orogen_testkit::test_data;
 use serde_json::{Value, json};
 
 use self::cases::{Case, STEPS, by_world, cases, read, sample};
-use self::hashes::{Hasher, fnv};
+use self::hashes::Hasher;
 use super::fill::quickest;
 use super::world::{World, assert_blocks, states};
+use crate::support::fnv;
 
 /// The files of hashes, and how many cases each has.
 const FILES: [(&str, usize); 4] = [
