@@ -2,13 +2,16 @@
 
 /// Calls the macro `$then` with the features of an instruction set, in brackets, and then `$arguments`.
 /// Detection and compilation both read this list, so code never uses a feature that was not detected.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! features {
     (Avx2 $(+ $more:tt)*, $then:ident! { $($arguments:tt)* }) => {
         $crate::simd::$then! { ["avx2" "fma" "bmi1" "bmi2" "lzcnt" "popcnt" $($more)*] $($arguments)* }
     };
     (Avx512 $(+ $more:tt)*, $($call:tt)*) => {
         $crate::simd::features! { Avx2 + "avx512f" + "avx512bw" + "avx512dq" + "avx512vl" $(+ $more)*, $($call)* }
+    };
+    (Neon, $then:ident! { $($arguments:tt)* }) => {
+        $crate::simd::$then! { ["neon"] $($arguments)* }
     };
     (Avx512Vbmi, $($call:tt)*) => {
         $crate::simd::features! { Avx512 + "avx512vbmi", $($call)* }
@@ -21,8 +24,13 @@ macro_rules! detected {
     ([$($feature:tt)*]) => { true $(&& std::arch::is_x86_feature_detected!($feature))* };
 }
 
+#[cfg(target_arch = "aarch64")]
+macro_rules! detected {
+    ([$($feature:tt)*]) => { true $(&& std::arch::is_aarch64_feature_detected!($feature))* };
+}
+
 /// Compiles a function with some features.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! enabled {
     ([$($feature:tt)*] $function:item) => { $(#[target_feature(enable = $feature)])* $function };
 }
@@ -34,7 +42,7 @@ macro_rules! enabled {
 /// ```
 ///
 /// In the body `isa` is that copy's [`Isa`](super::Isa). Only code that is inlined into the body may use the
-/// set's instructions without a call. A set wider than the one named gets that one's copy.
+/// set's instructions without a call. On x86-64, a set wider than the one named gets that one's copy.
 ///
 /// The result is an `unsafe fn` that asks for nothing but what the `Simd` proves.
 macro_rules! dispatch {
@@ -56,6 +64,8 @@ macro_rules! dispatch {
                 #[cfg(target_arch = "x86_64")]
                 $($crate::simd::Level::$level)|+ => $crate::simd::dispatch!(@copy $set $function),
             )*
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::Level::Neon => $crate::simd::dispatch!(@copy Neon $function),
         }
     };
     (@copy $set:ident {
@@ -85,5 +95,5 @@ macro_rules! dispatch {
 }
 
 pub(crate) use dispatch;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) use {detected, enabled, features};

@@ -53,7 +53,7 @@ pub(crate) trait Isa: Copy {
 }
 
 /// Whether an element has 64 bits. Otherwise it has 32.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(super) const fn is_wide<T: Element>() -> bool {
     const { assert!(matches!(size_of::<T>(), 4 | 8)) };
     size_of::<T>() == 8
@@ -61,7 +61,7 @@ pub(super) const fn is_wide<T: Element>() -> bool {
 
 /// For each lane, an integer with every bit set if `holds`, and none if not. That is what a vector comparison
 /// gives, so the compiler makes one of this.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[inline(always)]
 pub(super) fn flags<F>(holds: impl Fn(usize) -> bool) -> Lanes<F>
 where

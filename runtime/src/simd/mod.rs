@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `isa`, `vector` | The primitives that wide code is written over |
 //! | `gradient` | How a noise's gradients are coded for those primitives |
-//! | `portable`, `avx2`, `avx512` | The primitives for each instruction set |
+//! | `portable`, `avx2`, `avx512`, `neon` | The primitives for each instruction set |
 //! | `dispatch` | Each set's CPU features, and the macro that compiles for them |
 //! | `model` | For tests: AVX-512's intrinsics as plain code |
 //!
@@ -22,6 +22,8 @@ mod gradient;
 mod isa;
 #[cfg(all(test, target_arch = "x86_64"))]
 pub(crate) mod model;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 #[cfg(test)]
 mod tests;
@@ -36,6 +38,8 @@ pub(crate) use self::avx2::Avx2;
 pub(crate) use self::dispatch::*;
 pub(crate) use self::gradient::gradient_code;
 pub(crate) use self::isa::{ByteTable, Isa};
+#[cfg(target_arch = "aarch64")]
+pub(crate) use self::neon::Neon;
 pub(crate) use self::portable::Portable;
 pub(crate) use self::vector::{Coordinates, Doubles, Floats, ROUNDER, Sample, Vector};
 
@@ -60,6 +64,8 @@ pub(crate) enum Level {
     /// AVX-512 with byte permutes, which look a noise's tables up in fewer steps.
     #[cfg(target_arch = "x86_64")]
     Avx512Vbmi,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 /// Work that is written over [`Isa`].
@@ -96,6 +102,15 @@ impl Simd {
         None
     }
 
+    /// NEON, if this CPU has it.
+    pub fn neon() -> Option<Self> {
+        #[cfg(target_arch = "aarch64")]
+        if cfg!(target_endian = "little") && features!(Neon, detected! {}) {
+            return Some(Self(Level::Neon));
+        }
+        None
+    }
+
     /// The widest set that this CPU has.
     pub fn best() -> Self {
         Self::available().last().unwrap_or(Self::SCALAR)
@@ -103,7 +118,7 @@ impl Simd {
 
     /// Every set that this CPU has, narrowest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        [Some(Self::SCALAR), Self::avx2(), Self::avx512()].into_iter().flatten()
+        [Some(Self::SCALAR), Self::neon(), Self::avx2(), Self::avx512()].into_iter().flatten()
     }
 
     /// The width of its registers. The portable path is taken to have 128 bits, as every 64-bit CPU does.
@@ -114,6 +129,8 @@ impl Simd {
             Level::Avx2 => 256,
             #[cfg(target_arch = "x86_64")]
             Level::Avx512 | Level::Avx512Vbmi => 512,
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => 128,
         }
     }
 
@@ -168,6 +185,8 @@ impl fmt::Display for Simd {
             Level::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
             Level::Avx512 | Level::Avx512Vbmi => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => "neon",
         })
     }
 }

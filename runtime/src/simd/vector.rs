@@ -191,7 +191,7 @@ impl<V: Doubles, const N: usize> Doubles for Many<V, N> {
 }
 
 /// Wraps a register type as [`Floats`], given its intrinsics.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! register {
     (
         $name:ident $(<const $flag:ident>)? ($register:ty): [$scalar:ty; $width:literal] of $isa:ty,
@@ -242,5 +242,5 @@ macro_rules! register {
     };
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(super) use register;
