@@ -1,6 +1,7 @@
 //! Accepting connections, and what answers on them.
 
 mod api;
+mod pages;
 
 use std::io;
 use std::net::SocketAddr;
@@ -23,21 +24,6 @@ use tokio::time;
 pub(crate) use self::api::describe_world;
 use crate::fault::Fault;
 use crate::host::Host;
-
-const PAGES: &[orogen_http::File] = &orogen_http::embed! {
-    "/" => "walk.html",
-    "/worlds" => "worlds.html",
-    "/web/style.css" => "style.css",
-    "/web/body.js" => "body.js",
-    "/web/mesh.js" => "mesh.js",
-    "/web/minimap.js" => "minimap.js",
-    "/web/page.js" => "page.js",
-    "/web/records.js" => "records.js",
-    "/web/scene.js" => "scene.js",
-    "/web/terrain.js" => "terrain.js",
-    "/web/walk.js" => "walk.js",
-    "/web/worlds.js" => "worlds.js",
-};
 
 /// Left alone, the system would let megabytes pile up for each client that does not read.
 const SEND_BUFFER_BYTES: u32 = 128 << 10;
@@ -64,7 +50,7 @@ pub(crate) fn bind(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)>
 
 /// Serves connections until it is dropped.
 pub(crate) async fn accept(listener: TcpListener, address: SocketAddr, host: Arc<Host>) {
-    let routes = (api::routes().merge(orogen_http::routes(PAGES)))
+    let routes = (api::routes().merge(orogen_http::routes(pages::FILES)))
         .fallback(async || {
             Fault::new(StatusCode::NOT_FOUND, "there is no such route; the API is under /api/v1")
         })
