@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use orogen::Precision;
 
-use crate::output;
+use crate::output::{self, names};
 
 /// A number that an array can hold.
 pub trait Element: Copy {
@@ -107,8 +107,12 @@ impl ArrayArgs {
 
 /// Writes `values` in the format that the name asks for. `shape` has the slowest axis first.
 pub fn write_file<T: Element>(path: &Path, values: &[T], shape: &[usize]) -> Result<()> {
+    let is_numpy = names::is_numpy(path);
+    if !is_numpy {
+        names::warn_unless_bare(path);
+    }
     output::write_file(path, |out| {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy")) {
+        if is_numpy {
             write_npy_header(out, T::DTYPE, shape)?;
         }
         values.iter().try_for_each(|value| out.write_all(value.bytes().as_ref()))

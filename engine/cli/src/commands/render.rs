@@ -93,7 +93,7 @@ pub fn run(args: &Args) -> Result<()> {
         View::Iso => scene()?.isometric(),
         View::Field => draw_field(args, seed),
     }?;
-    output::write_file(&args.out, |out| out.write_all(&picture.to_png()))?;
+    output::write_png(&args.out, &picture.to_png())?;
     output::note(format_args!("wrote {} ({} x {})", args.out.display(), picture.width(), picture.height()));
     Ok(())
 }

@@ -172,7 +172,7 @@ pub fn render(args: &RenderArgs) -> Result<()> {
         View::Iso => world::View::Isometric,
     };
     let picture = progress::spin("drawing", || reader.render(view, args.size))?;
-    output::write_file(&args.out, |out| out.write_all(&picture.to_png()))?;
+    output::write_png(&args.out, &picture.to_png())?;
     output::note(format_args!("wrote {} ({} x {})", args.out.display(), picture.width(), picture.height()));
     Ok(())
 }

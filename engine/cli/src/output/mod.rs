@@ -1,5 +1,7 @@
 //! Where results and messages go.
 
+pub mod names;
+
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -95,6 +97,12 @@ pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<
     }
     check_writable(path)?;
     replace(path, write).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// As [`write_file`], for the bytes of a PNG picture.
+pub fn write_png(path: &Path, png: &[u8]) -> Result<()> {
+    names::warn_unless_png(path);
+    write_file(path, |out| out.write_all(png))
 }
 
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
