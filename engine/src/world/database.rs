@@ -1,18 +1,20 @@
 //! A world's file, and its table of chunks.
 
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use orogen_generators::chunk::Area;
-use rusqlite::types::ValueRef;
-use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, params};
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OptionalExtension, Row, params};
 
+use super::connection::{self, FILE, LOG_FILE, Stamp};
 use super::identity::StoredPack;
 use super::identity_table::IdentityTables;
-use super::{FORMAT, WorldError, WorldInfo, codec};
-use crate::generators::GeneratedChunk;
+use super::mark::{MARK_FILE, Mark};
+use super::record::Record;
+use super::{FORMAT, WorldError, WorldInfo, index};
 
-pub(super) const FILE: &str = "world.sqlite";
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"OROG");
 
 /// Chunks are in a rowid table so that their blobs are appended, whatever order they are made in.
@@ -22,67 +24,29 @@ const CHUNKS_TABLE: &str = "
         UNIQUE (x, z)
     );";
 
-/// A row of `chunks`.
-#[derive(Clone)]
-pub(super) struct Record {
-    pub position: [i32; 2],
-    checksum: Option<i64>,
-    pub data: Vec<u8>,
-}
-
-impl Record {
-    pub fn new(chunk: &GeneratedChunk) -> Self {
-        let position = chunk.blocks().position();
-        let data = codec::encode(chunk);
-        Self { position, checksum: Some(chunk_checksum(position, &data)), data }
-    }
-
-    /// A value of the wrong type is damage to this chunk alone, so it is left for `decode` to find.
-    fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
-        let data = if let ValueRef::Blob(data) = row.get_ref(3)? { data.to_vec() } else { Vec::new() };
-        Ok(Self { position: [row.get(0)?, row.get(1)?], checksum: row.get(2).ok(), data })
-    }
-
-    /// The chunk, for the world whose file is `path`.
-    pub fn decode(&self, path: &Path, info: &WorldInfo) -> Result<GeneratedChunk, WorldError> {
-        let damaged = |reason| WorldError::DamagedChunk { path: path.into(), chunk: self.position, reason };
-        if self.checksum != Some(chunk_checksum(self.position, &self.data)) {
-            return Err(damaged("its checksum does not match".into()));
-        }
-        let chunk = codec::decode(self.position, &self.data).map_err(damaged)?;
-        if (chunk.blocks().min_y(), chunk.blocks().height()) != (info.min_y, info.height) {
-            return Err(damaged("its height is not the world's".into()));
-        }
-        Ok(chunk)
-    }
-}
-
-/// It covers the position, so a chunk in the wrong row is noticed.
-fn chunk_checksum(position: [i32; 2], data: &[u8]) -> i64 {
-    let mut crc = crc32fast::Hasher::new();
-    crc.update(position.map(i32::to_le_bytes).as_flattened());
-    crc.update(data);
-    crc.finalize().into()
-}
-
 /// One connection to a world's file.
 pub(super) struct Database {
     pub connection: Connection,
     pub path: PathBuf,
+    /// The file as it was found, if the connection holds no locks.
+    unlocked: Option<Stamp>,
+    is_index_checked: Cell<bool>,
 }
 
 impl Database {
     /// Writes a new world's file, which appears whole or not at all. The caller holds the folder's lock.
     pub fn create(folder: &Path, info: &WorldInfo, pack: Option<&StoredPack>) -> Result<(), WorldError> {
         let path = folder.join(FILE);
-        let log = folder.join(format!("{FILE}-wal"));
         let draft = folder.join(format!("{FILE}.new"));
         // SQLite would apply an earlier world's log to the new file.
-        if path.exists() || log.exists() {
+        if path.exists() || folder.join(LOG_FILE).exists() {
             return Err(WorldError::Exists(folder.into()));
         }
+        _ = fs::remove_file(folder.join(MARK_FILE));
         let file = File::create(&draft).map_err(|error| WorldError::io(&draft, error))?;
-        let written = Self::connect(&draft).and_then(|draft| draft.run(|sql| write_tables(sql, info, pack)));
+        let written = connection::connect(&draft).and_then(|sql| {
+            write_tables(&sql, info, pack).map_err(|error| WorldError::sqlite(&draft, error))
+        });
         let placed = written.and_then(|()| {
             let renamed = file.sync_all().and_then(|()| fs::rename(&draft, &path));
             renamed.map_err(|error| WorldError::io(&path, error))
@@ -90,21 +54,83 @@ impl Database {
         if placed.is_err() {
             _ = fs::remove_file(&draft);
         }
-        // Not every system can sync a folder.
-        _ = File::open(folder).and_then(|folder| folder.sync_all());
+        // The folder may be new too. Not every system can sync one.
+        for changed in [folder, &folder.join("..")] {
+            _ = File::open(changed).and_then(|changed| changed.sync_all());
+        }
         placed
     }
 
-    /// Opens a world's file for reading, and checks that it is one that this release can read.
-    pub fn open(folder: &Path) -> Result<Self, WorldError> {
+    /// Opens a world for reading, and makes every read see it as it is now.
+    pub fn frozen(folder: &Path) -> Result<Self, WorldError> {
         let path = folder.join(FILE);
         if !path.is_file() {
             return Err(WorldError::Missing(folder.into()));
         }
-        let database = Self::connect(&path)?.or_immutable()?;
-        database.run(|sql| sql.pragma_update(None, "query_only", true))?;
+        // Before the snapshot, so that a writer cannot move the mark past it.
+        let mark = Mark::read(folder);
+        let (connection, unlocked) = connection::for_reading(&path)?;
+        let database = Self { connection, path, unlocked, is_index_checked: Cell::new(false) };
+        database.run(|sql| sql.execute_batch("BEGIN"))?;
         database.format()?;
+        if let Some(mark) = mark {
+            database.check_log(mark)?;
+        }
         Ok(database)
+    }
+
+    /// The writer's connection, to a world that is known to be readable. The caller holds the folder's lock.
+    pub fn for_writing(folder: &Path) -> Result<Self, WorldError> {
+        let path = folder.join(FILE);
+        let connection = connection::for_writing(&path)?;
+        let database = Self { connection, path, unlocked: None, is_index_checked: Cell::new(false) };
+        database.in_one_read(|| database.check_index())?;
+        Ok(database)
+    }
+
+    /// A second connection for the writer, which reads the latest commit while the first waits for the disk.
+    pub fn companion(&self) -> Result<Self, WorldError> {
+        let (connection, unlocked) = connection::for_reading(&self.path)?;
+        Ok(Self {
+            connection,
+            path: self.path.clone(),
+            unlocked,
+            is_index_checked: self.is_index_checked.clone(),
+        })
+    }
+
+    /// Whether the file has changed under a connection that holds no locks.
+    pub fn is_overtaken(&self) -> bool {
+        self.unlocked.is_some() && self.unlocked != Stamp::of(&self.path)
+    }
+
+    fn check_log(&self, mark: i64) -> Result<(), WorldError> {
+        let last_row = self.last_row();
+        if last_row.as_ref().is_ok_and(|&last_row| last_row >= mark) {
+            return Ok(());
+        }
+        // Closing would delete the log, from which the edits might still be recovered.
+        self.run(|sql| sql.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true))?;
+        last_row?;
+        let reason = format!(
+            "it lacks edits that were saved, so its log {LOG_FILE} is damaged or missing; restore the whole folder, \
+             or delete {MARK_FILE} to go on without them"
+        );
+        Err(WorldError::damaged(&self.path, reason))
+    }
+
+    fn check_index(&self) -> Result<(), WorldError> {
+        if !self.is_index_checked.get() {
+            self.refuse_index(self.run(index::check_whole)?)?;
+            self.is_index_checked.set(true);
+        }
+        Ok(())
+    }
+
+    fn refuse_index(&self, fault: Option<index::Fault>) -> Result<(), WorldError> {
+        fault.map_or(Ok(()), |fault| {
+            Err(WorldError::damaged(&self.path, format!("its index of chunks {fault}")))
+        })
     }
 
     /// The version of the stored format, which must be one that this release reads.
@@ -121,48 +147,15 @@ impl Database {
         Ok(format as u32)
     }
 
-    /// Lets this connection write. The caller holds the folder's lock.
-    pub fn for_writing(self) -> Result<Self, WorldError> {
-        let setup = "PRAGMA query_only = OFF; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;";
-        self.run(|sql| sql.execute_batch(setup))?;
-        Ok(self)
-    }
-
-    fn connect(path: &Path) -> Result<Self, WorldError> {
-        // SQLite takes a relative path that starts with `file:` for a URI.
-        let absolute = std::path::absolute(path).map_err(|error| WorldError::io(path, error))?;
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(absolute, flags);
-        Ok(Self {
-            connection: connection.map_err(|error| WorldError::sqlite(path, error))?,
-            path: path.into(),
-        })
-    }
-
-    /// In a folder that cannot be written, such as a backup, SQLite cannot make the files of its log. Where there
-    /// is no log there is no writer either, so the file can be read as it is.
-    fn or_immutable(self) -> Result<Self, WorldError> {
-        let first_read = self.connection.pragma_query_value(None, "user_version", |_| Ok(()));
-        let code = first_read.err().and_then(|error| error.sqlite_error_code());
-        if !matches!(code, Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
-            || self.path.with_file_name(format!("{FILE}-wal")).exists()
-        {
-            return Ok(self);
-        }
-        let bytes = self.path.as_os_str().as_encoded_bytes();
-        let escaped: String = bytes.iter().map(|byte| format!("%{byte:02x}")).collect();
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-        let connection = Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags);
-        Ok(Self { connection: connection.map_err(|error| WorldError::sqlite(&self.path, error))?, ..self })
-    }
-
     fn run<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, WorldError> {
         work(&self.connection).map_err(|error| WorldError::sqlite(&self.path, error))
     }
 
-    /// Makes every later read see the world as it is now.
-    pub fn freeze(&self) -> Result<(), WorldError> {
-        self.run(|sql| sql.execute_batch("BEGIN"))
+    /// Keeps commits from coming between the statements of `read`.
+    fn in_one_read<T>(&self, read: impl FnOnce() -> Result<T, WorldError>) -> Result<T, WorldError> {
+        let _transaction =
+            self.run(|sql| sql.is_autocommit().then(|| self.connection.unchecked_transaction()).transpose())?;
+        read()
     }
 
     pub fn identity(&self) -> Result<(WorldInfo, Option<StoredPack>), WorldError> {
@@ -172,18 +165,40 @@ impl Database {
     }
 
     pub fn get(&self, position: [i32; 2]) -> Result<Option<Record>, WorldError> {
-        let query = "SELECT x, z, checksum, data FROM chunks WHERE x = ? AND z = ?";
-        self.run(|sql| sql.prepare_cached(query)?.query_row(position, Record::from_row).optional())
+        self.find("SELECT x, z, checksum, data FROM chunks WHERE x = ? AND z = ?", position, Record::from_row)
     }
 
-    /// Those of `positions` that have no chunk.
-    pub fn missing(&self, positions: &[[i32; 2]]) -> Result<Vec<[i32; 2]>, WorldError> {
-        self.run(|sql| {
-            let _one_read = sql.unchecked_transaction()?;
-            let mut query = sql.prepare_cached("SELECT 1 FROM chunks WHERE x = ? AND z = ?")?;
-            let absent = |&at: &[i32; 2]| query.exists(at).map(|found| (!found).then_some(at)).transpose();
-            positions.iter().filter_map(absent).collect()
+    pub fn contains(&self, position: [i32; 2]) -> Result<bool, WorldError> {
+        Ok(self.find("SELECT 1 FROM chunks WHERE x = ? AND z = ?", position, |_| Ok(()))?.is_some())
+    }
+
+    /// The row of a chunk. There is none only if the chunk is proved never to have been stored.
+    fn find<T>(
+        &self,
+        query: &str,
+        position: [i32; 2],
+        read: fn(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>, WorldError> {
+        self.in_one_read(|| {
+            self.check_index()?;
+            let found = self.run(|sql| sql.prepare_cached(query)?.query_row(position, read).optional())?;
+            if found.is_none() {
+                self.refuse_index(self.run(|sql| index::check_gap(sql, position))?)?;
+            }
+            Ok(found)
         })
+    }
+
+    /// The number of the row that was written last, or 0.
+    pub fn last_row(&self) -> Result<i64, WorldError> {
+        let query = "SELECT ifnull(max(rowid), 0) FROM chunks";
+        self.run(|sql| sql.prepare_cached(query)?.query_row([], |row| row.get(0)))
+    }
+
+    /// The size of the file once the log is moved into it.
+    pub fn bytes(&self) -> Result<u64, WorldError> {
+        let query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
+        self.run(|sql| sql.prepare_cached(query)?.query_row([], |row| row.get(0)).map(i64::unsigned_abs))
     }
 
     /// In one transaction, adds the `new` chunks, which never replace any, and then overwrites the `edited`.
@@ -203,6 +218,7 @@ impl Database {
     }
 
     pub fn count(&self) -> Result<u64, WorldError> {
+        self.check_index()?;
         self.run(|sql| {
             sql.query_row("SELECT count(*) FROM chunks", [], |row| row.get(0)).map(i64::unsigned_abs)
         })
@@ -228,6 +244,7 @@ impl Database {
         Area { min, max }: Area,
         read: impl FnOnce(&mut dyn Iterator<Item = Record>) -> T,
     ) -> Result<T, WorldError> {
+        self.check_index()?;
         let query = "SELECT x, z, checksum, data FROM chunks
             WHERE x BETWEEN ? AND ? AND z BETWEEN ? AND ? ORDER BY x, z";
         self.run(|sql| {

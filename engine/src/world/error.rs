@@ -52,6 +52,15 @@ pub enum WorldError {
     /// The disk is full. The world carries on once there is room.
     #[error("cannot write {}: the disk is full", .0.display())]
     Full(PathBuf),
+    /// The world has reached [`max_bytes`](super::WorldOptions::max_bytes), so it gets no new chunks.
+    #[error("{} has reached its limit of {limit} bytes, so no more terrain is generated", path.display())]
+    #[non_exhaustive]
+    TooLarge {
+        /// The world's file.
+        path: PathBuf,
+        /// The limit in bytes.
+        limit: u64,
+    },
     /// A file could not be read or written.
     #[error("cannot use {}: {reason}", path.display())]
     #[non_exhaustive]

@@ -33,7 +33,7 @@ impl World {
     /// calling this again resumes.
     ///
     /// # Errors
-    /// If `radius` is negative or over 30,000, the disc leaves the world, or the disk is full.
+    /// If `radius` is negative or over 30,000, the disc leaves the world, or the disk or the world is full.
     pub fn generate(
         &mut self,
         center: [i32; 2],
@@ -58,12 +58,21 @@ impl World {
         while report(progress).is_continue() && progress.generated + progress.skipped < total {
             let batch: Vec<_> =
                 disc.by_ref().take(CHUNKS_PER_THREAD * rayon::current_num_threads()).collect();
-            let missing = self.store.missing(&batch)?;
-            missing.par_iter().try_for_each(|&position| self.generate_missing(position).map(drop))?;
-            progress.generated += missing.len() as u64;
-            progress.skipped += (batch.len() - missing.len()) as u64;
+            let generated =
+                batch.par_iter().map(|&position| self.generate_unless_saved(position).map(u64::from));
+            let generated = generated.sum::<Result<u64, _>>()?;
+            progress.generated += generated;
+            progress.skipped += batch.len() as u64 - generated;
         }
         self.flush()?;
         Ok(progress)
+    }
+
+    /// Returns whether it generated the chunk.
+    fn generate_unless_saved(&self, position: [i32; 2]) -> Result<bool, WorldError> {
+        if self.store.has_saved(position)? {
+            return Ok(false);
+        }
+        self.generate_missing(position).map(|_| true)
     }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use rusqlite::{Connection, Row, params};
 
 use super::WorldInfo;
-use super::identity::{FORMAT_WITH_DIMENSIONS, StoredPack};
+use super::identity::{FORMAT_WITH_DIMENSIONS, StoredPack, is_host_generator};
+use crate::generators::GeneratorId;
 
 const SCHEMA: &str = "
     CREATE TABLE world (
@@ -38,7 +39,7 @@ impl IdentityTables {
         let unsigned = Self {
             format: info.format,
             id: info.id.clone(),
-            generator: info.generator.as_str().to_owned(),
+            generator: info.generator_id().to_owned(),
             seed: info.seed,
             settings: serde_json::json!(info.settings).to_string(),
             min_y: info.min_y,
@@ -59,9 +60,11 @@ impl IdentityTables {
             "INSERT INTO world VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![id, generator, seed, settings, min_y, height, game, noise_settings, checksum],
         )?;
-        let Some(pack) = &self.pack else { return Ok(()) };
         if self.format >= FORMAT_WITH_DIMENSIONS {
             sql.execute_batch(DIMENSION_COLUMNS)?;
+        }
+        let Some(pack) = &self.pack else { return Ok(()) };
+        if self.format >= FORMAT_WITH_DIMENSIONS {
             sql.execute("UPDATE world SET dimension = ?, preset = ?", params![pack.dimension, pack.preset])?;
         }
         for (path, data) in &pack.files {
@@ -92,14 +95,21 @@ impl IdentityTables {
     pub fn understand(self) -> Result<(WorldInfo, Option<StoredPack>), String> {
         // A later release may add generators and rules without changing the format.
         let unknown = |error: &dyn std::fmt::Display| format!("unless a later Orogen made it, {error}");
-        let generator = self.generator.parse().map_err(|error| unknown(&error))?;
+        let host_generator = is_host_generator(&self.generator).then(|| self.generator.clone());
+        let generator = match host_generator {
+            Some(_) => GeneratorId::Host,
+            None => self.generator.parse().map_err(|error| unknown(&error))?,
+        };
         let settings = serde_json::from_str(&self.settings).map_err(|error| unknown(&error))?;
         if self.checksum != self.right_checksum() {
             return Err("its id, settings or pack files fail their checksum".to_owned());
         }
         let Self { format, id, seed, min_y, height, pack, .. } = self;
         let dimension = pack.as_ref().and_then(|pack| pack.dimension.clone());
-        Ok((WorldInfo { id, generator, seed, settings, dimension, min_y, height, format }, pack))
+        Ok((
+            WorldInfo { id, generator, host_generator, seed, settings, dimension, min_y, height, format },
+            pack,
+        ))
     }
 
     fn right_checksum(&self) -> i64 {

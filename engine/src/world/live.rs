@@ -10,11 +10,15 @@ use std::{fmt, fs};
 use rustc_hash::FxBuildHasher;
 
 use super::cache::Cache;
-use super::database::{Database, FILE, Record};
+use super::connection::FILE;
+use super::database::Database;
 use super::identity::open_generator;
-use super::store::{FolderLock, Store};
+use super::lock::FolderLock;
+use super::record::Record;
+use super::snapshot::Snapshot;
+use super::store::Store;
 use super::{NewWorld, WorldError, WorldInfo, lock};
-use crate::generators::{GeneratedChunk, Generator, Worker};
+use crate::generators::{GeneratedChunk, Generator, HostGenerator, Worker};
 use crate::{BlockState, Options, PacksBuilder};
 
 const CHUNK_LOCKS: usize = 1024;
@@ -30,11 +34,22 @@ pub struct WorldOptions {
     /// The limits and the host's node types with which a world's stored pack files are loaded. Its
     /// packs, overlays and game version are ignored.
     pub packs: PacksBuilder,
+    /// The host's own generators. A world that was made with one opens only if that is here.
+    pub generators: Vec<Arc<dyn HostGenerator>>,
+    /// A world of this [size](World::stored_bytes) gets no new chunks. Those that it has still load and take edits.
+    /// There is no limit by default.
+    pub max_bytes: Option<u64>,
 }
 
 impl Default for WorldOptions {
     fn default() -> Self {
-        Self { cache_bytes: 64 << 20, engine: Options::default(), packs: PacksBuilder::default() }
+        Self {
+            cache_bytes: 64 << 20,
+            engine: Options::default(),
+            packs: PacksBuilder::default(),
+            generators: Vec::new(),
+            max_bytes: None,
+        }
     }
 }
 
@@ -46,6 +61,7 @@ pub struct World {
     info: WorldInfo,
     path: PathBuf,
     pub(super) store: Store,
+    max_bytes: Option<u64>,
     generator: Generator,
     idle_workers: Mutex<Vec<Worker>>,
     cache: Mutex<Cache>,
@@ -71,7 +87,13 @@ impl World {
         options: &WorldOptions,
     ) -> Result<Self, WorldError> {
         let folder = folder.as_ref();
-        let generator = open_generator(new.generator, new.seed, new.pack.as_ref(), options)?;
+        let generator = open_generator(
+            new.generator,
+            new.host_generator.as_deref(),
+            new.seed,
+            new.pack.as_ref(),
+            options,
+        )?;
         let info = new.info(&generator);
 
         fs::create_dir_all(folder).map_err(|error| WorldError::io(folder, error))?;
@@ -96,9 +118,9 @@ impl World {
     /// As [`open`](Self::open), with options.
     pub fn open_with(folder: impl AsRef<Path>, options: &WorldOptions) -> Result<Self, WorldError> {
         let folder = folder.as_ref();
-        let (info, pack) = Database::open(folder)?.identity()?;
+        let (info, pack) = Snapshot::open(folder)?.read(Database::identity)?;
         let lock = FolderLock::take(folder)?;
-        let generator = open_generator(info.generator, info.seed, pack.as_ref(), options)?;
+        let generator = info.open_generator(pack.as_ref(), options)?;
         if (generator.min_y(), generator.height()) != (info.min_y, info.height) {
             return Err(WorldError::damaged(&folder.join(FILE), "its height is not its generator's"));
         }
@@ -116,6 +138,7 @@ impl World {
             info,
             path: folder.join(FILE),
             store,
+            max_bytes: options.max_bytes,
             generator,
             idle_workers: Mutex::default(),
             cache: Mutex::new(Cache::new(options.cache_bytes)),
@@ -137,18 +160,35 @@ impl World {
     /// The chunk at `[x, z]` with every edit so far. The first call generates it, and later ones load it.
     ///
     /// # Errors
-    /// If it is damaged or lies outside the world, or it is new and the disk is full.
+    /// If it is damaged or lies outside the world, or it is new and the disk or the world is full.
     pub fn chunk(&self, position: [i32; 2]) -> Result<Arc<GeneratedChunk>, WorldError> {
         let _chunk_lock = self.lock_chunk(position);
-        if let Some(chunk) = lock(&self.cache).get(position) {
+        if let Some(chunk) = self.load(position)? {
             return Ok(chunk);
         }
-        let chunk = Arc::new(match self.store.get(position)? {
-            Some(record) => record.decode(&self.path, &self.info)?,
-            None => self.generate_missing(position)?,
-        });
+        let chunk = Arc::new(self.generate_missing(position)?);
         lock(&self.cache).insert(Arc::clone(&chunk));
         Ok(chunk)
+    }
+
+    /// As [`chunk`](Self::chunk), if the world has that chunk already. It never generates one.
+    ///
+    /// # Errors
+    /// If it is damaged.
+    pub fn stored_chunk(&self, position: [i32; 2]) -> Result<Option<Arc<GeneratedChunk>>, WorldError> {
+        let _chunk_lock = self.lock_chunk(position);
+        self.load(position)
+    }
+
+    /// The caller holds the chunk's lock.
+    fn load(&self, position: [i32; 2]) -> Result<Option<Arc<GeneratedChunk>>, WorldError> {
+        if let Some(chunk) = lock(&self.cache).get(position) {
+            return Ok(Some(chunk));
+        }
+        let Some(record) = self.store.get(position)? else { return Ok(None) };
+        let chunk = Arc::new(record.decode(&self.path, &self.info)?);
+        lock(&self.cache).insert(Arc::clone(&chunk));
+        Ok(Some(chunk))
     }
 
     /// Changes blocks, given by world coordinates, in order. Once this returns they are on the disk, and
@@ -188,6 +228,11 @@ impl World {
         lock(&self.cache).bytes()
     }
 
+    /// About how much of the disk the world takes, without SQLite's log. It never waits for the disk.
+    pub fn stored_bytes(&self) -> u64 {
+        self.store.bytes()
+    }
+
     /// Commits the chunks that have been generated so far.
     pub fn flush(&self) -> Result<(), WorldError> {
         self.store.shared.commit(&[])
@@ -200,12 +245,16 @@ impl World {
 
     /// The caller has found that the world lacks this chunk, and keeps others from adding it.
     pub(super) fn generate_missing(&self, position: [i32; 2]) -> Result<GeneratedChunk, WorldError> {
+        if let Some(limit) = self.max_bytes.filter(|&limit| self.stored_bytes() >= limit) {
+            return Err(WorldError::TooLarge { path: self.path.clone(), limit });
+        }
+        self.store.make_room()?;
         let idle = lock(&self.idle_workers).pop();
         let mut worker = idle.unwrap_or_else(|| self.generator.worker());
         let generated = worker.generate(position);
         lock(&self.idle_workers).push(worker);
         let chunk = generated?;
-        self.store.add(Record::new(&chunk))?;
+        self.store.add(Record::new(&chunk));
         Ok(chunk)
     }
 

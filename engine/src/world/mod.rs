@@ -17,13 +17,19 @@
 
 mod cache;
 mod codec;
+mod connection;
 mod database;
 mod error;
 mod fill;
 mod identity;
 mod identity_table;
+mod index;
 mod live;
+mod lock;
+mod mark;
 mod reader;
+mod record;
+mod snapshot;
 mod store;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,5 @@
 //! The one writer of a world's file, which commits new chunks in batches.
 
-use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
@@ -9,7 +8,11 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::database::{Database, Record};
+use super::connection::{FILE, LOG_FILE};
+use super::database::Database;
+use super::lock::{FolderLock, Tether};
+use super::mark::Mark;
+use super::record::Record;
 use super::{WorldError, lock};
 
 const COMMIT_INTERVAL: Duration = Duration::from_millis(100);
@@ -18,32 +21,9 @@ const BATCH_BYTES: usize = 1 << 20;
 /// With this much unsaved, whoever adds a chunk waits for the disk.
 const BACKLOG_BYTES: usize = 4 << 20;
 
-/// The right to write a world. The system takes it back when the process ends, however it ends.
-pub(super) struct FolderLock(File);
-
-impl FolderLock {
-    pub fn take(folder: &Path) -> Result<Self, WorldError> {
-        let path = folder.join("world.lock");
-        let file = File::options().create(true).append(true).open(&path);
-        let file = file.map_err(|error| WorldError::io(&path, error))?;
-        match file.try_lock() {
-            Ok(()) => Ok(Self(file)),
-            Err(TryLockError::WouldBlock) => Err(WorldError::Locked(folder.into())),
-            Err(TryLockError::Error(error)) => Err(WorldError::io(&path, error)),
-        }
-    }
-}
-
-impl Drop for FolderLock {
-    /// Closing is not enough while a child that another thread has just forked shares the file.
-    fn drop(&mut self) {
-        _ = self.0.unlock();
-    }
-}
-
 pub(super) struct Store {
-    pub shared: Arc<Shared>,
     reader: Mutex<Database>,
+    pub shared: Arc<Shared>,
     committer: Option<Committer>,
     /// Last, so that it outlives both connections.
     _lock: FolderLock,
@@ -58,6 +38,9 @@ struct Committer {
 pub(super) struct Shared {
     pub writer: Mutex<Database>,
     unsaved: Mutex<Unsaved>,
+    tethers: [Tether; 2],
+    /// After the writer, so that it outlives both connections.
+    mark: Mark,
 }
 
 /// New chunks. Each stays here until it is in the file, so it can be found at every moment.
@@ -65,20 +48,29 @@ pub(super) struct Shared {
 struct Unsaved {
     records: FxHashMap<[i32; 2], Arc<Record>>,
     bytes: usize,
+    /// The size of the file without them.
+    saved_bytes: u64,
     last_commit_failed: bool,
 }
 
 impl Store {
     pub fn open(folder: &Path, lock: FolderLock) -> Result<Self, WorldError> {
-        let writer = Mutex::new(Database::open(folder)?.for_writing()?);
-        let reader = Mutex::new(Database::open(folder)?);
-        let shared = Arc::new(Shared { writer, unsaved: Mutex::default() });
+        // The host may change its directory while the world is open.
+        let absolute = std::path::absolute(folder).map_err(|error| WorldError::io(folder, error))?;
+        let writer = Database::for_writing(folder)?;
+        let reader = Mutex::new(writer.companion()?);
+        let shared = Arc::new(Shared {
+            unsaved: Mutex::new(Unsaved { saved_bytes: writer.bytes()?, ..Unsaved::default() }),
+            tethers: [FILE, LOG_FILE].map(|name| Tether::new(absolute.join(name))),
+            mark: Mark::create(&absolute, writer.last_row()?)?,
+            writer: Mutex::new(writer),
+        });
 
         let (wake, woken) = mpsc::sync_channel(1);
         let theirs = Arc::clone(&shared);
         let thread = thread::Builder::new().name("orogen-commit".into()).spawn(move || {
             while woken.recv_timeout(COMMIT_INTERVAL) != Err(RecvTimeoutError::Disconnected) {
-                // After a failure the next `add` commits for itself, and so gets the error.
+                // After a failure the next `make_room` commits for itself, and so gets the error.
                 _ = theirs.commit(&[]);
             }
         });
@@ -94,19 +86,28 @@ impl Store {
         }
     }
 
-    /// Those of `positions` that have no chunk in the file.
-    pub fn missing(&self, positions: &[[i32; 2]]) -> Result<Vec<[i32; 2]>, WorldError> {
-        lock(&self.reader).missing(positions)
+    /// Whether the file has a chunk.
+    pub fn has_saved(&self, position: [i32; 2]) -> Result<bool, WorldError> {
+        lock(&self.reader).contains(position)
+    }
+
+    /// About how large the file is once all is committed.
+    pub fn bytes(&self) -> u64 {
+        let unsaved = lock(&self.shared.unsaved);
+        unsaved.saved_bytes + unsaved.bytes as u64
+    }
+
+    /// Waits until another chunk may be queued. It fails for as long as commits do.
+    pub fn make_room(&self) -> Result<(), WorldError> {
+        let unsaved = lock(&self.shared.unsaved);
+        let must_commit = unsaved.last_commit_failed || unsaved.bytes >= BACKLOG_BYTES;
+        drop(unsaved);
+        if must_commit { self.shared.commit(&[]) } else { Ok(()) }
     }
 
     /// Queues a chunk that the world does not have yet.
-    pub fn add(&self, record: Record) -> Result<(), WorldError> {
+    pub fn add(&self, record: Record) {
         let mut unsaved = lock(&self.shared.unsaved);
-        if unsaved.last_commit_failed || unsaved.bytes >= BACKLOG_BYTES {
-            drop(unsaved);
-            self.shared.commit(&[])?;
-            unsaved = lock(&self.shared.unsaved);
-        }
         unsaved.bytes += record.data.len();
         unsaved.records.insert(record.position, Arc::new(record));
         if unsaved.bytes >= BATCH_BYTES
@@ -114,7 +115,6 @@ impl Store {
         {
             _ = committer.wake.try_send(());
         }
-        Ok(())
     }
 }
 
@@ -127,11 +127,17 @@ impl Shared {
             return Ok(());
         }
         batch.sort_unstable_by_key(|record| record.position);
-        let written = writer.write(&batch, edited);
+        let written =
+            self.tethers.iter().try_for_each(Tether::check).and_then(|()| writer.write(&batch, edited));
+        if written.is_ok() && !edited.is_empty() {
+            self.mark.advance(writer.connection.last_insert_rowid());
+        }
+        let saved_bytes = writer.bytes();
 
         let mut unsaved = lock(&self.unsaved);
         unsaved.last_commit_failed = written.is_err();
         written?;
+        unsaved.saved_bytes = saved_bytes.unwrap_or(unsaved.saved_bytes);
         for record in &batch {
             unsaved.records.remove(&record.position);
             unsaved.bytes -= record.data.len();

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::thread;
 
-use orogen::generators::{Biome, GeneratedChunk, Generator, GeneratorId, MarkerKind, Registry, world_seed};
-use orogen::{Backend, Options, Simd};
+use orogen::generators::{
+    Biome, GeneratedChunk, Generator, GeneratorId, MarkerKind, Registry, is_plant, world_seed,
+};
+use orogen::{Backend, BlockState, Heightmap, Options, Simd};
 use sha2::{Digest, Sha256};
 
 /// Stored worlds go on growing beside chunks that older releases made, so these never change. Different
@@ -88,6 +90,56 @@ fn every_id_keeps_its_terrain() {
     let found: Vec<_> =
         GeneratorId::BUILT_IN.iter().map(|&id| (id.as_str(), fingerprint(&registry, id))).collect();
     assert_eq!(found, FINGERPRINTS.map(|(id, hash)| (id, hash.to_owned())));
+}
+
+#[test]
+fn each_generator_lists_exactly_the_states_that_it_places() {
+    let registry = Registry::new(&Options::default()).unwrap();
+    for &id in GeneratorId::BUILT_IN {
+        let mut placed = BTreeSet::new();
+        for world in WORLDS {
+            let generator = registry.open(id, world_seed(world)).unwrap();
+            assert_eq!(generator.block_states(), id.block_states());
+            for chunk in generate(&generator, &places(if id.test_world().is_some() { 0 } else { 16 })) {
+                let palettes = chunk.blocks().sections().iter().flat_map(|section| section.palette());
+                placed.extend(palettes.map(BlockState::to_string));
+            }
+        }
+        let listed = id.block_states();
+        assert_eq!(
+            (&listed[0], listed.len()),
+            (&BlockState::AIR, BTreeSet::from_iter(listed.iter().map(BlockState::as_str)).len())
+        );
+        let listed: BTreeSet<_> = listed.iter().map(BlockState::to_string).collect();
+        let in_one_alone: Vec<_> = placed.symmetric_difference(&listed).collect();
+        assert!(in_one_alone.is_empty(), "{id}: {in_one_alone:?}");
+    }
+}
+
+#[test]
+fn the_ocean_floor_passes_under_plants() {
+    let registry = Registry::new(&Options::default()).unwrap();
+    for id in [GeneratorId::BiomeV1, GeneratorId::BiomeV2, GeneratorId::TestFarmV1] {
+        let mut planted = 0;
+        for chunk in generate(&registry.open(id, world_seed(WORLDS[0])).unwrap(), &places(1)) {
+            let blocks = chunk.blocks();
+            for (column, &top) in (0..).zip(blocks.world_surface()) {
+                let block = |y| blocks.get([column % 16, y, column / 16]).unwrap();
+                let ground = (blocks.min_y()..top).rfind(|&y| block(y).is_solid() && !is_plant(block(y)));
+                assert_eq!(blocks.ocean_floor()[column as usize], ground.unwrap() + 1, "{id}");
+                planted += usize::from(is_plant(block(top - 1)));
+            }
+            assert_eq!(&blocks.heightmap(Heightmap::OceanFloor), blocks.ocean_floor());
+        }
+        assert!(planted > 0, "{id}");
+    }
+
+    let mut lawn =
+        registry.open(GeneratorId::TestFlatV1, 0).unwrap().worker().generate([0, 0]).unwrap().into_blocks();
+    lawn.set([0, 0, 0], &"orogen:rose".parse().unwrap());
+    lawn.set([1, 5, 0], &"orogen:cherry_blossom".parse().unwrap());
+    assert_eq!(lawn.ocean_floor()[..2], [0, 6]);
+    assert_eq!(lawn.heightmap(Heightmap::MotionBlockingNoLeaves)[..2], [0, 0]);
 }
 
 /// `==` alone would take the two zeros for one height.

@@ -11,8 +11,8 @@ macro_rules! blocks {
         }
 
         impl Block {
-            #[cfg(test)]
-            pub(crate) const ALL: &[Self] = &[$(Self::$name,)*];
+            /// Every block.
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
 
             /// Its id and properties.
             pub fn as_str(self) -> &'static str {
@@ -137,6 +137,11 @@ impl Block {
         self == Self::Vine
             || (Self::Wildflower..=Self::DeadBush).contains(&self)
             || (Self::Wheat0..=Self::Wheat7).contains(&self)
+    }
+
+    /// Whether it is part of a tree's crown.
+    pub fn is_leaves(self) -> bool {
+        (Self::OakLeaves..=Self::AspenLeaves).contains(&self) && self != Self::Vine
     }
 
     /// Whether wood or a boulder may take its place: it is air, water, leaves or another boulder.

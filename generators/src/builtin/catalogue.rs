@@ -11,6 +11,7 @@ use super::decor::{boulders, castle, plants, trees};
 use super::land::{Plane, smooth, terraces};
 use super::pack::{FIGURES, FUNCTIONS};
 use super::{Biome, GeneratorId, MarkerKind, TestWorld, fixtures};
+use crate::chunk::BlockState;
 
 /// A built-in generator and its parameters. It prints as a page of text.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +56,7 @@ impl CatalogueEntry {
             GeneratorId::MinecraftV2 => {
                 "A dimension of a stack of data packs, with biomes, a surface and caves."
             }
+            GeneratorId::Host => "Whatever the host's own code makes.",
         }
     }
 
@@ -81,6 +83,7 @@ fn parameters(id: GeneratorId) -> Parameters {
         GeneratorId::BiomeV2 => [smooth(), climate(), decoration()].concat(),
         _ => id.test_world().map(test_world).unwrap_or_default(),
     });
+    list.push(("block_states", id.block_states().iter().map(BlockState::as_str).collect()));
     list
 }
 

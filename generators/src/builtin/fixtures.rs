@@ -40,6 +40,11 @@ impl Element {
         Self { name, cuboids }
     }
 
+    /// What it is built of, perhaps with repeats.
+    pub fn blocks(&self) -> impl Iterator<Item = Block> {
+        self.cuboids.iter().map(|cuboid| cuboid.block)
+    }
+
     /// The least corner of the box around it.
     pub fn min(&self) -> [i32; 3] {
         [0, 1, 2].map(|axis| self.cuboids.iter().map(|cuboid| cuboid.min[axis]).fold(i32::MAX, i32::min))

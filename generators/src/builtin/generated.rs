@@ -125,6 +125,7 @@ impl GeneratedChunk {
 /// Puts stored chunks together again. As methods, these would be part of the public interface.
 pub mod assemble {
     use super::{Biome, Chunk, GeneratedChunk, Marker, MarkerKind, Surface};
+    use crate::chunk::{InvalidChunk, with_biomes};
 
     /// A chunk from its parts.
     pub fn chunk(blocks: Chunk, surface: Option<Box<Surface>>, markers: Vec<Marker>) -> GeneratedChunk {
@@ -139,5 +140,28 @@ pub mod assemble {
     /// A marker from its fields.
     pub fn marker(kind: MarkerKind, position: [i32; 3]) -> Marker {
         Marker { kind, position }
+    }
+
+    /// `chunk` as it would be after storing and loading. A filler's chunks share the whole terrain's palettes, and
+    /// this one gets its own. It has no fluid ticks.
+    pub fn self_contained(mut chunk: GeneratedChunk) -> Result<GeneratedChunk, InvalidChunk> {
+        chunk.blocks.compact();
+        chunk.blocks.fluid_ticks = Vec::new();
+        Ok(GeneratedChunk { blocks: with_own_biome_palette(chunk.blocks)?, ..chunk })
+    }
+
+    /// Keeps only the biomes that `chunk` has, in the order of their first quart.
+    fn with_own_biome_palette(chunk: Chunk) -> Result<Chunk, InvalidChunk> {
+        let Some(quarts) = chunk.biomes() else { return Ok(chunk) };
+        let mut ids = Vec::new();
+        let mut renumbered = vec![None; chunk.biome_ids().len()];
+        let renumber = |&old: &u16| {
+            *renumbered[usize::from(old)].get_or_insert_with(|| {
+                ids.push(chunk.biome_ids()[usize::from(old)].clone());
+                (ids.len() - 1) as u16
+            })
+        };
+        let quarts = quarts.iter().map(renumber).collect();
+        with_biomes(chunk, ids.into(), quarts)
     }
 }

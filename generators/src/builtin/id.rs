@@ -4,6 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::settings::{Drowning, TestWorld};
+use super::{Block, materials};
+use crate::chunk::BlockState;
 
 /// A generator. A world picks one when it is created, and an id gives the same terrain in every release.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,6 +32,8 @@ pub enum GeneratorId {
     Minecraft,
     /// `minecraft_v2`: a dimension of a stack of data packs, with its biomes, surface and carvers.
     MinecraftV2,
+    /// `host`: any generator of the host's own. Each has an id of its own as well, and this one cannot be parsed.
+    Host,
 }
 
 impl GeneratorId {
@@ -66,6 +70,12 @@ impl GeneratorId {
         matches!(self, Self::Minecraft | Self::MinecraftV2)
     }
 
+    /// Every state that a [built-in](Self::BUILT_IN) generator places, each once, and air first. The list is empty for
+    /// the others, whose states depend on their packs or their host.
+    pub fn block_states(self) -> Vec<BlockState> {
+        materials::of(self).into_iter().map(Block::state).collect()
+    }
+
     /// How players drown, where the generator has water deep enough.
     pub fn drowning(self) -> Option<Drowning> {
         (self == Self::BiomeV2).then_some(Drowning::IN_DEEP_WATER)
@@ -83,6 +93,7 @@ impl GeneratorId {
             Self::TestFarmV1 => ("test_farm_v1", "Farm Test World"),
             Self::Minecraft => ("minecraft", "Minecraft"),
             Self::MinecraftV2 => ("minecraft_v2", "Minecraft with Biomes"),
+            Self::Host => ("host", "The Host's Own"),
         }
     }
 

@@ -8,8 +8,8 @@ use orogen_frontend::terrain::Step;
 use orogen_runtime::Error;
 
 use super::canvas::square;
-use super::{GeneratedChunk, Generator, GeneratorId, Worker};
-use crate::chunk::{Chunk, with_biomes};
+use super::{GeneratedChunk, Generator, GeneratorId, Worker, assemble};
+use crate::chunk::{BlockState, Chunk};
 use crate::minecraft::{Filler, Terrain};
 
 /// The search for a spawn looks at every so many chunks, in this many rings around the origin.
@@ -59,17 +59,19 @@ impl Generator for Minecraft {
         (self.level.min_y, self.level.height.unsigned_abs())
     }
 
+    fn block_states(&self) -> Vec<BlockState> {
+        self.original.lock().unwrap_or_else(PoisonError::into_inner).filler.terrain().block_states().to_vec()
+    }
+
     fn worker(&self) -> Box<dyn Worker> {
         Box::new(self.original.lock().unwrap_or_else(PoisonError::into_inner).clone())
     }
 }
 
 impl Worker for MinecraftWorker {
-    /// A filler's chunks share the whole terrain's palettes. These are stored and sent, so they get their own.
     fn generate(&mut self, position: [i32; 2]) -> Result<GeneratedChunk, Error> {
-        let mut chunk = self.chunk(position)?;
-        chunk.compact();
-        with_own_biome_palette(chunk).map(GeneratedChunk::from)
+        assemble::self_contained(self.chunk(position)?.into())
+            .map_err(|error| Error::Request(error.to_string()))
     }
 
     /// The nearest dry footing that a coarse search finds, or else the surface at the origin.
@@ -97,21 +99,6 @@ impl MinecraftWorker {
             step => self.filler.chunk(position, step),
         }
     }
-}
-
-/// Keeps only the biomes that `chunk` has, in the order of their first quart.
-fn with_own_biome_palette(chunk: Chunk) -> Result<Chunk, Error> {
-    let Some(quarts) = chunk.biomes() else { return Ok(chunk) };
-    let mut ids = Vec::new();
-    let mut renumbered = vec![None; chunk.biome_ids().len()];
-    let renumber = |&old: &u16| {
-        *renumbered[usize::from(old)].get_or_insert_with(|| {
-            ids.push(chunk.biome_ids()[usize::from(old)].clone());
-            (ids.len() - 1) as u16
-        })
-    };
-    let quarts = quarts.iter().map(renumber).collect();
-    with_biomes(chunk, ids.into(), quarts).map_err(|error| Error::Request(error.to_string()))
 }
 
 /// The y at which a player can stand in the middle of a chunk: on top, or in a cavern if the world has a roof.

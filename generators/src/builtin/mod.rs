@@ -16,6 +16,7 @@ mod fixtures;
 mod generated;
 mod id;
 mod land;
+mod materials;
 mod minecraft;
 mod pack;
 mod registry;

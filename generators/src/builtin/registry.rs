@@ -10,6 +10,7 @@ use super::built_in::BuiltIn;
 use super::fields::Graphs;
 use super::minecraft::Minecraft;
 use super::{GeneratedChunk, GeneratorId};
+use crate::chunk::BlockState;
 use crate::minecraft::Terrain;
 
 /// The terrain of one world. Threads share it, and each makes chunks with a [`Worker`] of its own.
@@ -19,6 +20,11 @@ pub trait Generator: Send + Sync {
 
     /// The y of the lowest block, and the height in blocks.
     fn extent(&self) -> (i32, u32);
+
+    /// Every state that its chunks can have, each once, and air first.
+    fn block_states(&self) -> Vec<BlockState> {
+        self.id().block_states()
+    }
 
     /// A new worker. Every worker makes the same chunks, in whatever order it is asked.
     fn worker(&self) -> Box<dyn Worker>;
@@ -79,6 +85,9 @@ impl Registry {
     /// # Errors
     /// If `id` needs packs and none were registered, or the options' limits are too low.
     pub fn open(&self, id: GeneratorId, seed: i64) -> Result<Arc<dyn Generator>, Error> {
+        if id == GeneratorId::Host {
+            return Err(Error::Request("a host's generator is not in the registry".to_owned()));
+        }
         if id.needs_packs() {
             let terrain = if id == GeneratorId::Minecraft { &self.minecraft } else { &self.minecraft_v2 };
             let no_pack =

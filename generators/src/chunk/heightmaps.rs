@@ -3,11 +3,13 @@
 use orogen_frontend::block::BlockKind;
 
 use super::{BlockState, Section};
+use crate::builtin::Block;
 
 /// One of the heightmaps that the game keeps with a chunk.
 ///
-/// Orogen has no table of blocks. It takes every block to stop movement but air, fluids, and a short list of soft
-/// ones such as powder snow; and it takes those whose ids end in `_leaves` for leaves.
+/// Orogen has no table of the game's blocks. It takes every block to stop movement but air, fluids, the built-in
+/// generators' plants, and a short list of soft ones such as powder snow. Leaves are those of the built-in trees, and
+/// the blocks whose ids end in `_leaves`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Heightmap {
@@ -41,15 +43,24 @@ const SOFT_BLOCKS: [&str; 14] = [
 
 impl Heightmap {
     pub(super) fn counts(self, state: &BlockState) -> bool {
-        let stops_movement = || state.is_solid() && !SOFT_BLOCKS.contains(&state.id());
+        let stops_movement = || is_floor(state) && !SOFT_BLOCKS.contains(&state.id());
         let blocks_motion = || stops_movement() || BlockKind::of(state) == BlockKind::Fluid;
         match self {
             Self::WorldSurface => !state.is_air(),
             Self::OceanFloor => stops_movement(),
             Self::MotionBlocking => blocks_motion(),
-            Self::MotionBlockingNoLeaves => blocks_motion() && !state.id().ends_with("_leaves"),
+            Self::MotionBlockingNoLeaves => blocks_motion() && !is_leaves(state),
         }
     }
+}
+
+/// Whether the ocean floor lies on top of this block. It passes under the built-in generators' plants.
+pub(super) fn is_floor(state: &BlockState) -> bool {
+    state.is_solid() && !Block::from_state(state).is_some_and(Block::is_plant)
+}
+
+fn is_leaves(state: &BlockState) -> bool {
+    state.id().ends_with("_leaves") || Block::from_state(state).is_some_and(Block::is_leaves)
 }
 
 /// The two heightmaps that every chunk keeps up to date.
@@ -63,7 +74,7 @@ impl Heightmaps {
     /// Those of `sections`, the lowest of which starts at `min_y`.
     pub fn of(min_y: i32, sections: &[Section]) -> Self {
         Self {
-            ocean_floor: heights(min_y, sections, BlockState::is_solid),
+            ocean_floor: heights(min_y, sections, is_floor),
             world_surface: heights(min_y, sections, |state| !state.is_air()),
         }
     }

@@ -99,8 +99,8 @@ impl Chunk {
         &self.sections
     }
 
-    /// For each column, x fastest, one above its highest block that is neither air nor a fluid, or
-    /// [`min_y`](Self::min_y) if it has none.
+    /// For each column, x fastest, one above its highest block that is not air, a fluid or a plant of the built-in
+    /// generators, or [`min_y`](Self::min_y) if it has none.
     pub fn ocean_floor(&self) -> &[i32; 256] {
         &self.heightmaps.ocean_floor
     }
@@ -149,7 +149,7 @@ impl Chunk {
         self.sections[section].set(within, state);
         let column = within[0] + 16 * within[2];
         self.heightmaps.ocean_floor[column] =
-            self.height_after_change(self.ocean_floor()[column], block, BlockState::is_solid);
+            self.height_after_change(self.ocean_floor()[column], block, heightmaps::is_floor);
         self.heightmaps.world_surface[column] =
             self.height_after_change(self.world_surface()[column], block, |state| !state.is_air());
         true

@@ -6,8 +6,10 @@ use tempfile::TempDir;
 
 use super::{block, create, digest, faults, generate, state};
 use crate::generators::GeneratorId;
-use crate::world::database::FILE;
-use crate::world::{NewWorld, World, WorldError, WorldReader, lock};
+use crate::world::connection::FILE;
+use crate::world::database::Database;
+use crate::world::lock::LOCK_FILE;
+use crate::world::{NewWorld, World, WorldError, WorldOptions, WorldReader, lock};
 
 /// A closed world of the five chunks around the origin.
 fn small_world() -> TempDir {
@@ -105,6 +107,61 @@ fn there_is_one_writer_at_a_time() {
 }
 
 #[test]
+fn deleting_the_lock_lets_no_second_writer_in() {
+    let (folder, world) = create(GeneratorId::FlatV1);
+    // Windows refuses.
+    _ = fs::remove_file(folder.path().join(LOCK_FILE));
+    assert!(matches!(World::open(&folder), Err(WorldError::Locked(_))));
+    world.set_blocks(&[([0, 60, 0], state("glass"))]).unwrap();
+    drop(world);
+    assert_eq!(block(&World::open(&folder).unwrap(), [0, 60, 0]), state("glass"));
+}
+
+#[test]
+#[cfg(unix)]
+fn no_edit_is_acknowledged_into_a_deleted_file() {
+    for name in [FILE, crate::world::connection::LOG_FILE] {
+        let (folder, world) = create(GeneratorId::FlatV1);
+        world.set_blocks(&[([0, 60, 0], state("glass"))]).unwrap();
+        fs::remove_file(folder.path().join(name)).unwrap();
+        let error = world.set_blocks(&[([0, 60, 0], state("dirt"))]).unwrap_err().to_string();
+        assert!(error.contains(&format!("{name}: it was deleted")), "{error}");
+        assert_eq!(block(&world, [0, 60, 0]), state("glass"));
+    }
+}
+
+#[test]
+fn every_connection_syncs_past_the_drives_cache() {
+    let (folder, world) = create(GeneratorId::FlatV1);
+    let reader = Database::frozen(folder.path()).unwrap();
+    for sql in [&lock(&world.store.shared.writer).connection, &reader.connection] {
+        let pragma = |name| sql.pragma_query_value(None, name, |row| row.get::<_, i32>(0)).unwrap();
+        assert_eq!(["synchronous", "fullfsync", "checkpoint_fullfsync"].map(pragma), [2, 1, 1]);
+    }
+}
+
+#[test]
+fn a_world_at_its_limit_keeps_its_chunks_and_gets_no_more() {
+    const LIMIT: u64 = 200_000;
+    let (folder, world) = create(GeneratorId::BiomeV2);
+    drop(world);
+    let world =
+        World::open_with(&folder, &WorldOptions { max_bytes: Some(LIMIT), ..WorldOptions::default() })
+            .unwrap();
+    let refused = (0..1000).find(|&x| world.chunk([x, 0]).is_err()).unwrap();
+    assert!(matches!(world.chunk([refused, 0]), Err(WorldError::TooLarge { limit: LIMIT, .. })));
+    assert!(
+        world.stored_chunk([refused, 0]).unwrap().is_none() && world.stored_chunk([0, 0]).unwrap().is_some()
+    );
+    world.set_blocks(&[([0, 60, 0], state("glass"))]).unwrap();
+
+    let bytes = world.stored_bytes();
+    drop(world);
+    assert_eq!(contents(&folder).len() as u64, bytes);
+    assert!((LIMIT..LIMIT * 3 / 2).contains(&bytes), "{bytes}");
+}
+
+#[test]
 fn opening_a_folder_without_a_world_writes_nothing() {
     let folder = TempDir::new().unwrap();
     assert!(matches!(World::open(&folder), Err(WorldError::Missing(_))));
@@ -122,6 +179,7 @@ fn a_full_disk_is_reported_and_the_world_carries_on_with_room() {
     let error = world.generate([0, 0], 4, |_| std::ops::ControlFlow::Continue(())).unwrap_err();
     assert!(error.to_string().ends_with("the disk is full"), "{error}");
     assert!(matches!(world.set_blocks(&[([0, 60, 0], state("dirt"))]), Err(WorldError::Full(_))));
+    assert!(matches!(world.chunk([99, 0]), Err(WorldError::Full(_))));
     assert_eq!(block(&world, [0, 60, 0]), state("gold_block"));
     assert_eq!(faults(&folder), [""; 0]);
 

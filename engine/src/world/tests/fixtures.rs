@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::{block, digest, faults, generate, state};
 use crate::generators::{Biome, MarkerKind, TestWorld};
-use crate::world::database::FILE;
+use crate::world::connection::FILE;
 use crate::world::{World, WorldReader};
 
 /// The file, id, generator and digest. The digests are from a second decoder that follows the format's page.

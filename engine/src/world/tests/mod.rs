@@ -3,6 +3,8 @@
 mod codec;
 mod faults;
 mod fixtures;
+mod flips;
+mod hosts;
 mod storing;
 
 use std::ops::ControlFlow;

@@ -33,7 +33,7 @@ pub fn info(args: &InfoArgs) -> Result<()> {
     let info = reader.info();
     let facts = [
         ("id", json!(info.id)),
-        ("generator", json!(info.generator.as_str())),
+        ("generator", json!(info.generator_id())),
         ("seed", json!(info.seed)),
         ("min_y", json!(info.min_y)),
         ("height", json!(info.height)),

@@ -1,4 +1,4 @@
-//! The world generators: eight of Orogen's own, and the terrain of any Minecraft pack.
+//! The world generators: eight of Orogen's own, the terrain of any Minecraft pack, and [the host's](HostGenerator).
 //!
 //! ```
 //! use orogen::Options;
@@ -20,6 +20,8 @@
 //!
 //! An id and a seed give the same chunks in every release, on every back end, and in any order.
 
+mod host;
+
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -32,7 +34,9 @@ pub use orogen_generators::builtin::{
     catalogue, world_seed,
 };
 
-use crate::{Dimension, Error, Limits, Options, Step, Terrain};
+pub use self::host::{HostGenerator, HostWorker};
+use self::host::{Hosted, HostedWorker};
+use crate::{BlockState, Dimension, Error, Limits, Options, Step, Terrain};
 
 /// Every generator, by id. Its graphs are compiled once, when first needed, for all worlds. Cheap to clone.
 #[derive(Clone)]
@@ -77,38 +81,75 @@ impl Registry {
     /// # Errors
     /// If `id` [needs packs](GeneratorId::needs_packs), and the registry was given no terrain for it.
     pub fn open(&self, id: GeneratorId, seed: i64) -> Result<Generator, Error> {
-        Ok(Generator(self.0.open(id, seed)?))
+        Ok(Generator(Maker::Orogen(self.0.open(id, seed)?)))
     }
 }
 
 /// The terrain of one world. It is `Send + Sync`, and cheap to clone.
 #[derive(Clone)]
-pub struct Generator(Arc<dyn builtin::Generator>);
+pub struct Generator(Maker<Arc<dyn builtin::Generator>, Hosted>);
+
+/// Whose code makes the chunks.
+#[derive(Clone)]
+enum Maker<O, H> {
+    Orogen(O),
+    Host(H),
+}
 
 impl Generator {
+    /// The host's own `generator`, for the world with this seed.
+    ///
+    /// # Errors
+    /// If its height is not one that a [`Chunk`](crate::Chunk) can have.
+    pub fn of_host(generator: Arc<dyn HostGenerator>, seed: i64) -> Result<Self, Error> {
+        Ok(Self(Maker::Host(Hosted::new(generator, seed)?)))
+    }
+
     /// Which generator this is.
     pub fn id(&self) -> GeneratorId {
-        self.0.id()
+        match &self.0 {
+            Maker::Orogen(generator) => generator.id(),
+            Maker::Host(_) => GeneratorId::Host,
+        }
     }
 
     /// The y of the lowest block.
     pub fn min_y(&self) -> i32 {
-        self.0.extent().0
+        self.extent().0
     }
 
     /// The height in blocks.
     pub fn height(&self) -> u32 {
-        self.0.extent().1
+        self.extent().1
+    }
+
+    fn extent(&self) -> (i32, u32) {
+        match &self.0 {
+            Maker::Orogen(generator) => generator.extent(),
+            Maker::Host(hosted) => hosted.extent,
+        }
+    }
+
+    /// Every state that its chunks can have, each once, and air first. A host can map them to its own once. The list
+    /// is empty for a generator of the host's own.
+    pub fn block_states(&self) -> Vec<BlockState> {
+        match &self.0 {
+            Maker::Orogen(generator) => generator.block_states(),
+            Maker::Host(_) => Vec::new(),
+        }
     }
 
     /// A new worker. Keep it, because a warm one is faster.
     pub fn worker(&self) -> Worker {
-        Worker(self.0.worker())
+        Worker(match &self.0 {
+            Maker::Orogen(generator) => Maker::Orogen(generator.worker()),
+            Maker::Host(hosted) => Maker::Host(hosted.worker()),
+        })
     }
 }
 
 /// One thread's means of making a [`Generator`]'s chunks.
-pub struct Worker(Box<dyn builtin::Worker>);
+pub struct Worker(Maker<Box<dyn builtin::Worker>, HostedWorker>);
 
 impl Worker {
     /// The chunk at the chunk coordinates `[x, z]`.
@@ -116,7 +157,10 @@ impl Worker {
     /// # Errors
     /// If the chunk lies outside the world, a limit is reached, or the cancel flag was raised.
     pub fn generate(&mut self, chunk: [i32; 2]) -> Result<GeneratedChunk, Error> {
-        Ok(self.0.generate(chunk)?)
+        match &mut self.0 {
+            Maker::Orogen(worker) => Ok(worker.generate(chunk)?),
+            Maker::Host(worker) => worker.generate(chunk),
+        }
     }
 
     /// The block that a new player's feet are in.
@@ -124,13 +168,18 @@ impl Worker {
     /// # Errors
     /// As for [`generate`](Self::generate).
     pub fn spawn(&mut self) -> Result<[i32; 3], Error> {
-        Ok(self.0.spawn()?)
+        match &mut self.0 {
+            Maker::Orogen(worker) => Ok(worker.spawn()?),
+            Maker::Host(worker) => worker.spawn(),
+        }
     }
 
     /// Makes work on a pack's terrain stop with [`Error::Cancelled`] while `flag` is true. A built-in generator's
     /// chunk is too quick to need it.
     pub fn set_cancel_flag(&mut self, flag: Option<Arc<AtomicBool>>) {
-        self.0.set_cancel_flag(flag);
+        if let Maker::Orogen(worker) = &mut self.0 {
+            worker.set_cancel_flag(flag);
+        }
     }
 }
 
