@@ -1,9 +1,12 @@
 //! The game's two random sources, and the factories that derive sources from names and positions.
 
+mod split;
 #[cfg(test)]
 mod tests;
 
 use md5::{Digest, Md5};
+
+pub use self::split::SplitLcg;
 
 /// The legacy source: a 48-bit linear congruential generator.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -83,6 +83,11 @@ impl Mask {
         self.strokes.clear();
     }
 
+    /// The highest y that counts.
+    pub fn top(&self) -> i32 {
+        self.top
+    }
+
     /// The layers that have any bit, lowest first.
     pub fn touched(&self) -> impl DoubleEndedIterator<Item = (usize, &Words)> + Clone {
         self.layers.iter().enumerate().filter(|(layer, _)| self.is_touched[*layer])

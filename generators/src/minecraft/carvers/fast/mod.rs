@@ -1,12 +1,14 @@
 //! The carvers' fast form.
 //!
 //! 1. [`starts`] draws what each source chunk starts, and keeps that for neighbouring chunks.
-//! 2. [`walk`] follows the starts that can get to the chunk.
-//! 3. [`mask`] turns their blobs into bits.
-//! 4. [`cut`] asks the aquifers about all those blocks at once, and changes them a column's word at a time.
+//! 2. [`scout`] finds the few tunnels that get to the chunk.
+//! 3. [`walk`] follows those, and the rooms and canyons.
+//! 4. [`mask`] turns their blobs into bits.
+//! 5. [`cut`] asks the aquifers about all those blocks at once, and changes them a column's word at a time.
 
 mod cut;
 mod mask;
+mod scout;
 mod starts;
 mod walk;
 

@@ -1,16 +1,18 @@
 //! The rooms, tunnels and canyons that source chunks start.
 //!
 //! Neighbouring chunks share nearly all their sources, so a worker keeps the starts of a bounded number. Each start
-//! has bounds on the chunks that it can reach. At first they are what its length allows. Once it has been walked for
-//! about as many steps as the whole of it has, it is walked to its end once, and then has the bounds of its true path.
+//! has bounds on the chunks that it can reach. At first they are what its length allows. Once it has been scouted
+//! for several chunks, it is walked to its end once, and then has the bounds of its true path.
 
 use std::f32::consts::TAU;
 use std::ops::Range;
+use std::slice;
 
 use orogen_frontend::carver::{Canyon, Carvers, Cave, Shape};
 use orogen_runtime::Error;
 
-use super::walk::{Bounds, CanyonStart, Carving, Path, Room, Tunnel, Walker};
+use super::scout::{Report, Scouts};
+use super::walk::{Bounds, CanyonStart, Carving, Ends, Path, Room, Tunnel, Walker};
 use crate::minecraft::biomes::BiomeFinder;
 use crate::minecraft::carvers::budget::Budget;
 use crate::minecraft::carvers::draws::Draws;
@@ -21,7 +23,7 @@ const SIDE: usize = 64;
 /// All starts are dropped once there are more than this. Vanilla has about 2,500 in a full table.
 const MOST_KEPT: usize = 4096;
 /// A tunnel is walked to its end once this many of its steps have been walked for chunks.
-const STEPS_BEFORE_SURVEY: u32 = 160;
+const STEPS_BEFORE_SURVEY: u32 = 256;
 
 struct Start {
     carver: usize,
@@ -56,6 +58,9 @@ pub(super) struct Starts {
     /// The biome of each source of the chunk that the table lacks, in order. Empty if all biomes have one list.
     biomes: Vec<u16>,
     quarts: Vec<[i32; 3]>,
+    /// The indices of the starts whose bounds hold the chunk.
+    near: Vec<u32>,
+    scouts: Scouts,
 }
 
 fn slot_of([x, z]: [i32; 2]) -> usize {
@@ -73,6 +78,8 @@ impl Starts {
             starts: Vec::new(),
             biomes: Vec::new(),
             quarts: Vec::new(),
+            near: Vec::new(),
+            scouts: Scouts::default(),
         }
     }
 
@@ -114,24 +121,43 @@ impl Starts {
         chunk: [i32; 2],
         carving: &mut Carving<'_>,
     ) -> Result<(), Error> {
+        self.find_near(world, chunk, &mut carving.budget)?;
+        self.scouts.clear();
+        for &index in &self.near {
+            if let Path::Tunnel(tunnel) = &self.starts[index as usize].path {
+                self.scouts.add(tunnel);
+            }
+        }
+        let mut reports = self.scouts.run(carving.target()).iter();
+        for &index in &self.near {
+            let start = &mut self.starts[index as usize];
+            if let Some(ends) = start.ends(world, &mut reports) {
+                carving.follow(start.carver, &start.path, ends)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the starts whose bounds hold `chunk`, and draws those that are not kept.
+    #[inline(always)]
+    fn find_near(&mut self, world: World<'_>, chunk: [i32; 2], budget: &mut Budget) -> Result<(), Error> {
+        self.near.clear();
         let mut draws = Draws::new(0);
         let mut looked_up = 0;
         for source in sources(chunk) {
             let starts = match self.kept(source) {
-                Some(slot) if carving.budget.try_spend(slot.work) => slot.starts.clone(),
+                Some(slot) if budget.try_spend(slot.work) => slot.starts.clone(),
                 // Drawing it again finds the carver that passes the limit.
-                Some(&Slot { biome, .. }) => {
-                    self.draw_source(world, source, biome, &mut draws, &mut carving.budget)?
-                }
+                Some(&Slot { biome, .. }) => self.draw_source(world, source, biome, &mut draws, budget)?,
                 None => {
                     let biome = self.biomes.get(looked_up).copied().unwrap_or(0);
                     looked_up += 1;
-                    self.draw_source(world, source, biome, &mut draws, &mut carving.budget)?
+                    self.draw_source(world, source, biome, &mut draws, budget)?
                 }
             };
-            for start in &mut self.starts[starts.start as usize..starts.end as usize] {
-                if start.bounds.contain(chunk) {
-                    start.follow(world, carving)?;
+            for index in starts {
+                if self.starts[index as usize].bounds.contain(chunk) {
+                    self.near.push(index);
                 }
             }
         }
@@ -172,17 +198,19 @@ impl Starts {
 }
 
 impl Start {
+    /// How far it is worth following, if at all. A tunnel takes the next of `reports`.
     #[inline(always)]
-    fn follow(&mut self, world: World<'_>, carving: &mut Carving<'_>) -> Result<(), Error> {
-        let steps = carving.follow(self.carver, &self.path)?;
-        if let (Some(walked), Path::Tunnel(tunnel)) = (&mut self.steps_walked, &self.path) {
-            *walked += steps;
+    fn ends(&mut self, world: World<'_>, reports: &mut slice::Iter<'_, Report>) -> Option<Ends> {
+        let Path::Tunnel(tunnel) = &self.path else { return Some(Ends::default()) };
+        let report = reports.next().expect("every tunnel is scouted");
+        if let Some(walked) = &mut self.steps_walked {
+            *walked += report.steps;
             if *walked > STEPS_BEFORE_SURVEY {
                 self.bounds = tunnel.survey(world.sines);
                 self.steps_walked = None;
             }
         }
-        Ok(())
+        (report.ends != Ends::default()).then_some(report.ends)
     }
 }
 

@@ -8,6 +8,7 @@ use orogen_runtime::Error;
 use orogen_runtime::random::Lcg;
 
 use super::mask::{Blob, Mask, Profile};
+use super::scout::Target;
 use crate::minecraft::carvers::budget::Budget;
 use crate::minecraft::carvers::draws::Draws;
 use crate::minecraft::carvers::sines::Sines;
@@ -17,6 +18,8 @@ use crate::minecraft::math::floor;
 /// A blob reaches no block of a chunk whose middle is further than its radius and this from its centre, along x or
 /// along z. That is half a chunk, the block that the game adds on one side, and one to spare.
 const CHUNK_MARGIN: f64 = 10.0;
+/// Likewise, it reaches no block that is further than its vertical radius and this under its centre.
+const HEIGHT_MARGIN: f64 = 2.0;
 /// Covers the rounding in a bound on a radius, and in the length of a step, which is otherwise 1 at most.
 const ROUNDING: f64 = 1.001;
 
@@ -50,6 +53,18 @@ pub(super) struct Tunnel {
     pub floor: f32,
 }
 
+/// What a tunnel draws before its first step.
+pub(super) struct Course {
+    /// Its random source, after those draws.
+    pub random: Lcg,
+    /// The step at which it forks, if it is thick enough to.
+    pub fork: Option<i32>,
+    pub steering: Steering,
+}
+
+/// The step before which a walk stops, for a tunnel's trunk and for each of its branches.
+pub(super) type Ends = [i32; 3];
+
 pub(super) struct CanyonStart {
     pub walker: Walker,
     pub seed: i64,
@@ -62,17 +77,18 @@ pub(super) struct CanyonStart {
 
 #[derive(Clone, Copy)]
 pub(super) struct Walker {
-    x: f64,
-    y: f64,
-    z: f64,
-    yaw: f32,
-    pitch: f32,
+    pub x: f64,
+    pub y: f64,
+    pub z: f64,
+    pub yaw: f32,
+    pub pitch: f32,
     /// The rates at which those two change.
-    turn: f32,
-    tilt: f32,
+    pub turn: f32,
+    pub tilt: f32,
 }
 
 impl Walker {
+    #[inline(always)]
     pub fn new([x, y, z]: [f64; 3], yaw: f32, pitch: f32) -> Self {
         Self { x, y, z, yaw, pitch, turn: 0.0, tilt: 0.0 }
     }
@@ -87,9 +103,14 @@ impl Walker {
         self.x += f64::from(sines.cos(self.yaw) * level);
         self.y += f64::from(sines.sin(self.pitch));
         self.z += f64::from(sines.sin(self.yaw) * level);
+        self.steer(steering, random.floats());
+    }
+
+    /// Changes the direction by a step's six draws.
+    #[inline(always)]
+    pub fn steer(&mut self, steering: Steering, [up, down, rise, left, right, swerve]: [f32; 6]) {
         self.pitch = self.pitch * steering.keep_pitch + self.tilt * steering.gain;
         self.yaw += self.turn * steering.gain;
-        let [up, down, rise, left, right, swerve] = random.floats();
         self.tilt = self.tilt * steering.keep_tilt + (up - down) * rise * 2.0;
         self.turn = self.turn * steering.keep_turn + (left - right) * swerve * 4.0;
     }
@@ -117,11 +138,25 @@ impl Bounds {
     }
 }
 
-/// A bound on how far from a chunk's middle a walker can be, along x or z, and still reach a block of it.
-fn reach_of(thickness: f32, widest: f32) -> f64 {
-    let radius = (1.5 + f64::from(thickness.abs())) * f64::from(widest.abs());
+/// A bound on the radius of a walk's blobs, given one on its multiplier.
+#[inline(always)]
+fn greatest_radius(thickness: f32, multiplier: f64) -> f64 {
+    let radius = (1.5 + f64::from(thickness.abs())) * multiplier.abs();
     // Numbers so great can overflow on their way to a radius, and a blob without one may reach any chunk.
-    if radius < 1e9 && thickness.abs() < 1e9 { radius * ROUNDING + CHUNK_MARGIN } else { f64::INFINITY }
+    if radius < 1e9 && thickness.abs() < 1e9 { radius * ROUNDING } else { f64::INFINITY }
+}
+
+/// A bound on how far from a chunk's middle a walker can be, along x or z, and still reach a block of it.
+#[inline(always)]
+fn reach_of(thickness: f32, widest: f32) -> f64 {
+    greatest_radius(thickness, widest.into()) + CHUNK_MARGIN
+}
+
+/// The game gives a walk up where its squared distance from a chunk's middle exceeds the squares of the steps that
+/// are left and of this.
+#[inline(always)]
+pub(super) fn lost_margin(thickness: f32) -> f32 {
+    (thickness + 2.0) + 16.0
 }
 
 impl Path {
@@ -156,49 +191,77 @@ trait Visitor {
 
 impl Tunnel {
     /// It holds for the branches too, which are thinner.
-    fn reach(&self) -> f64 {
+    #[inline(always)]
+    pub fn reach(&self) -> f64 {
         reach_of(self.thickness, self.wide)
     }
 
+    /// A bound on how far above a block it can be and still reach it. This too holds for the branches.
     #[inline(always)]
-    fn walk(&self, sines: Sines, visitor: &mut impl Visitor) -> Result<(), Error> {
-        // A branch is too thin to fork, so there are never more than these.
-        let mut pending = [Some(*self), None, None];
-        for index in 0..pending.len() {
-            let Some(tunnel) = pending[index] else { break };
-            if let Some([left, right]) = tunnel.walk_to_fork(sines, visitor)? {
-                pending = [None, Some(left), Some(right)];
-            }
-        }
-        Ok(())
+    pub fn vertical_reach(&self) -> f64 {
+        let tall = if self.tall.abs() < 1.0 { 1.0 } else { self.tall };
+        greatest_radius(self.thickness, f64::from(tall) * f64::from(self.high)) + HEIGHT_MARGIN
     }
 
-    /// Gives the two branches, if it gets as far as forking.
     #[inline(always)]
-    fn walk_to_fork(&self, sines: Sines, visitor: &mut impl Visitor) -> Result<Option<[Self; 2]>, Error> {
+    pub fn course(&self) -> Course {
         let mut random = Lcg::new(self.seed);
         let fork = random.below(self.steps / 2) + self.steps / 4;
         let steering = if random.below(6) == 0 { Steering::STEEP_TUNNEL } else { Steering::TUNNEL };
-        let forks = self.thickness > 1.0;
-        let mut walker = self.walker;
-        for step in self.first_step..if forks { fork } else { self.steps } {
-            walker.advance(steering, sines, &mut random);
-            if visitor.visit(self, &walker, step, random.below(4) != 0)?.is_break() {
-                return Ok(None);
-            }
-        }
-        if !forks {
-            return Ok(None);
-        }
-        walker.advance(steering, sines, &mut random);
-        Ok(Some([-FRAC_PI_2, FRAC_PI_2].map(|turn| Self {
+        Course { random, fork: (self.thickness > 1.0).then_some(fork), steering }
+    }
+
+    /// Its two branches, given its walker and its random source after the step `fork`.
+    #[inline(always)]
+    pub fn branches(&self, walker: &Walker, fork: i32, mut random: Lcg) -> [Self; 2] {
+        let mut branch = |turn: f32| Self {
             walker: Walker::new(walker.position(), walker.yaw + turn, walker.pitch / 3.0),
             seed: random.long(),
             thickness: random.float() * 0.5 + 0.5,
             first_step: fork,
             tall: 1.0,
             ..*self
-        })))
+        };
+        [branch(-FRAC_PI_2), branch(FRAC_PI_2)]
+    }
+
+    #[inline(always)]
+    fn walk(&self, sines: Sines, mut ends: Ends, visitor: &mut impl Visitor) -> Result<(), Error> {
+        // The way to a branch is the whole trunk.
+        if ends[1] > 0 || ends[2] > 0 {
+            ends[0] = self.steps;
+        }
+        // A branch is too thin to fork, so there are never more than these.
+        let mut pending = [Some(*self), None, None];
+        for (part, end) in ends.into_iter().enumerate() {
+            let Some(tunnel) = pending[part] else { break };
+            if let Some([left, right]) = tunnel.walk_to_fork(sines, end, visitor)? {
+                pending = [None, Some(left), Some(right)];
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the two branches, if it gets as far as forking before the step `end`.
+    #[inline(always)]
+    fn walk_to_fork(
+        &self,
+        sines: Sines,
+        end: i32,
+        visitor: &mut impl Visitor,
+    ) -> Result<Option<[Self; 2]>, Error> {
+        let Course { mut random, fork, steering } = self.course();
+        let fork = fork.filter(|&fork| fork < end);
+        let mut walker = self.walker;
+        for step in self.first_step..fork.unwrap_or(end) {
+            walker.advance(steering, sines, &mut random);
+            if visitor.visit(self, &walker, step, random.below(4) != 0)?.is_break() {
+                return Ok(None);
+            }
+        }
+        let Some(fork) = fork else { return Ok(None) };
+        walker.advance(steering, sines, &mut random);
+        Ok(Some(self.branches(&walker, fork, random)))
     }
 
     /// The chunks that its whole path can reach, branches included.
@@ -206,7 +269,7 @@ impl Tunnel {
     pub fn survey(&self, sines: Sines) -> Bounds {
         let start = [self.walker.x, self.walker.z];
         let mut survey = Survey { min: start, max: start };
-        self.walk(sines, &mut survey).expect("a survey cannot fail");
+        self.walk(sines, [self.steps; 3], &mut survey).expect("a survey cannot fail");
         Bounds::around(survey.min, survey.max, self.reach())
     }
 }
@@ -237,7 +300,6 @@ pub(super) struct Carving<'a> {
     // What holds for the start that is being followed.
     carver: usize,
     reach: f64,
-    steps_walked: u32,
 }
 
 /// What a chunk makes of one step of a walk.
@@ -258,15 +320,18 @@ impl<'a> Carving<'a> {
         budget: Budget,
     ) -> Self {
         let middle = chunk.map(|chunk| f64::from(16 * chunk + 8));
-        Self { world, middle, mask, widths, budget, carver: 0, reach: 0.0, steps_walked: 0 }
+        Self { world, middle, mask, widths, budget, carver: 0, reach: 0.0 }
     }
 
-    /// Adds the blocks that a start of `carver` reaches. Gives the number of steps that it took, if it is a tunnel.
+    pub fn target(&self) -> Target {
+        Target { middle: self.middle, top: self.mask.top() }
+    }
+
+    /// Adds the blocks that a start of `carver` reaches. A tunnel is walked no further than `ends`.
     #[inline(always)]
-    pub fn follow(&mut self, carver: usize, path: &Path) -> Result<u32, Error> {
+    pub fn follow(&mut self, carver: usize, path: &Path, ends: Ends) -> Result<(), Error> {
         self.budget.check_cancelled()?;
         self.carver = carver;
-        self.steps_walked = 0;
         match path {
             Path::Room(room) => self.add_blob(Blob {
                 centre: room.centre,
@@ -276,11 +341,11 @@ impl<'a> Carving<'a> {
             })?,
             Path::Tunnel(tunnel) => {
                 self.reach = tunnel.reach();
-                tunnel.walk(self.world.sines, self)?;
+                tunnel.walk(self.world.sines, ends, self)?;
             }
             Path::Canyon(canyon) => self.follow_canyon(canyon)?,
         }
-        Ok(self.steps_walked)
+        Ok(())
     }
 
     #[inline(always)]
@@ -288,7 +353,7 @@ impl<'a> Carving<'a> {
         let dx = walker.x - self.middle[0];
         let dz = walker.z - self.middle[1];
         let left = f64::from(steps_left);
-        let margin = f64::from((thickness + 2.0) + 16.0);
+        let margin = f64::from(lost_margin(thickness));
         let can_reach = (dx * dx + dz * dz) - left * left <= margin * margin;
         Sighting { is_lost: !can_reach, is_near: (dx.abs() <= self.reach) & (dz.abs() <= self.reach) }
     }
@@ -368,7 +433,6 @@ impl Visitor for Carving<'_> {
         step: i32,
         has_blob: bool,
     ) -> Result<ControlFlow<()>, Error> {
-        self.steps_walked += 1;
         let sighting = self.sight(walker, tunnel.steps - step, tunnel.thickness);
         // Nearly every step is neither, and `has_blob` alone is too random to branch on.
         if (sighting.is_lost | sighting.is_near) & has_blob {
