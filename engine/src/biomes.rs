@@ -67,7 +67,8 @@ impl Dimension {
 }
 
 impl Biomes {
-    /// Builds the climate's noise tables for a world's seed.
+    /// A reader for a world's seed. It compiles nothing again, and sets up each noise when it first reads it, so a
+    /// search may make one for every seed.
     pub fn sampler(&self, seed: i64) -> BiomeSampler {
         let seeded = self.0.program.seed(self.0.dimension.seed().unwrap_or(seed));
         BiomeSampler { biomes: self.clone(), finder: self.0.source.finder(&seeded, seed), quarts: Vec::new() }

@@ -1,5 +1,7 @@
 //! How a graph's noises draw their octaves from the seed.
 
+use std::sync::Arc;
+
 use orogen_frontend::density::graph::Graph;
 use orogen_frontend::density::noise::{BlendedStacks, Noise, Seeding};
 
@@ -13,10 +15,12 @@ const _: () = assert!(BLENDED_OCTAVES == BlendedStacks::OCTAVES);
 const STEPS_PER_OCTAVE: u64 = 262;
 
 impl Tables {
-    /// Draws the tables of every noise of `graph`.
-    pub fn new(graph: &Graph, seed: i64) -> Self {
+    /// The tables of the noises of `graph`, none of which is drawn yet.
+    pub fn new(graph: &Arc<Graph>, seed: i64) -> Self {
         let root = Factory::root(seed, graph.legacy_random_source);
-        Self::with_noises(seed, root, graph.noises.values().map(|noise| draw(noise, root, seed)).collect())
+        let count = graph.noises.len();
+        let graph = Arc::clone(graph);
+        Self::with_noises(seed, root, count, Box::new(move |noise| draw(&graph.noises[noise], root, seed)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Everything that a graph's noises draw from the seed.
 
+use std::fmt;
 use std::sync::OnceLock;
 
 use cranelift_entity::PrimaryMap;
@@ -11,25 +12,35 @@ use crate::random::{Factory, Source};
 /// The octaves of an `old_blended_noise`: sixteen for each of its two limits, and eight that choose between them.
 pub(super) const BLENDED_OCTAVES: usize = 40;
 
+/// Draws the octaves of a noise.
+type Draw = Box<dyn Fn(NoiseId) -> Box<[Octave]> + Send + Sync>;
+
 /// The noise tables of one graph for one seed.
-#[derive(Clone, Debug)]
+///
+/// Each is drawn when it is first read, so a search over seeds pays only for the noises that its query reaches.
 pub struct Tables {
     seed: i64,
-    noises: PrimaryMap<NoiseId, Box<[Octave]>>,
     root: Factory,
-    /// Drawn on first use: they are many, and most graphs that are seeded often have no use for them.
+    draw: Draw,
+    noises: PrimaryMap<NoiseId, OnceLock<Box<[Octave]>>>,
     blended: OnceLock<Box<[Octave]>>,
-    islands: Islands,
+    islands: OnceLock<Islands>,
 }
 
 impl Tables {
     /// The tables for a kernel that names no noise.
     pub fn without_noises(seed: i64) -> Self {
-        Self::with_noises(seed, Factory::root(seed, false), PrimaryMap::new())
+        Self::with_noises(seed, Factory::root(seed, false), 0, Box::new(|_| Box::default()))
     }
 
-    pub(super) fn with_noises(seed: i64, root: Factory, noises: PrimaryMap<NoiseId, Box<[Octave]>>) -> Self {
-        Self { seed, noises, root, blended: OnceLock::new(), islands: Islands::new(seed) }
+    pub(super) fn with_noises(seed: i64, root: Factory, count: usize, draw: Draw) -> Self {
+        let noises = (0..count).map(|_| OnceLock::new()).collect();
+        Self { seed, root, draw, noises, blended: OnceLock::new(), islands: OnceLock::new() }
+    }
+
+    /// The noises whose octaves have been drawn.
+    pub fn drawn(&self) -> impl Iterator<Item = NoiseId> {
+        self.noises.iter().filter(|(_, octaves)| octaves.get().is_some()).map(|(noise, _)| noise)
     }
 
     /// The world's seed.
@@ -38,8 +49,9 @@ impl Tables {
     }
 
     /// The octaves that the layers of `noise` index.
+    #[inline]
     pub fn noise(&self, noise: NoiseId) -> &[Octave] {
-        &self.noises[noise]
+        self.noises[noise].get_or_init(|| (self.draw)(noise))
     }
 
     /// The octaves that the layers of every `old_blended_noise` index.
@@ -55,6 +67,12 @@ impl Tables {
 
     /// The End's islands.
     pub fn islands(&self) -> &Islands {
-        &self.islands
+        self.islands.get_or_init(|| Islands::new(self.seed))
+    }
+}
+
+impl fmt::Debug for Tables {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tables").field("seed", &self.seed).finish_non_exhaustive()
     }
 }

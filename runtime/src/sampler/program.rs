@@ -116,7 +116,7 @@ impl Program {
         Sampler { program: self.clone(), function: Arc::clone(function) }
     }
 
-    /// Draws the noise tables for a seed.
+    /// Gives it a seed. This compiles nothing, and each noise is drawn when it is first read.
     pub fn seed(&self, seed: i64) -> Seeded {
         Seeded::new(self.clone(), seed)
     }

@@ -1,12 +1,14 @@
 //! A value never depends on what a context, a thread or the process did before.
 
-use std::sync::Barrier;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Barrier};
 
 use orogen_frontend::density::graph::Mode;
-use orogen_runtime::{Error, Volume};
+use orogen_runtime::plan::Plan;
+use orogen_runtime::{Backend, Code, CompileError, Compiler, Error, Interpreter, Listing, Program, Volume};
 use orogen_testkit::case::{Ask, Read, blocks};
 use orogen_testkit::hosts::Hook;
-use orogen_testkit::pack::TestPack;
+use orogen_testkit::pack::{TestGraph, TestPack};
 use orogen_testkit::setup::Setup;
 use serde_json::json;
 
@@ -43,6 +45,42 @@ fn seeds_share_no_cache() {
     let reads = in_turn(volume([0; 3], [2, 3, 2]), 2, |read, state| read.other_world = state == 1);
     assert_reads(TestPack::new(MODERN, [of("cache", noise(1.0, 0.0))]), reads.clone());
     assert_reads(TestPack::new(OLD, [old::of("flat_cache", noise(1.0, 0.0))]), reads);
+}
+
+#[test]
+fn a_new_seed_draws_only_the_noises_that_are_read_and_compiles_nothing() {
+    struct Counted(AtomicUsize);
+
+    impl Compiler for Counted {
+        fn compile(&self, plan: &Arc<Plan>) -> Result<Box<dyn Code>, CompileError> {
+            self.0.fetch_add(1, Ordering::Relaxed);
+            Interpreter.compile(plan)
+        }
+
+        fn listing(&self, plan: &Arc<Plan>, listing: Listing) -> Result<String, CompileError> {
+            Interpreter.listing(plan, listing)
+        }
+    }
+
+    let other = json!({"type": "noise", "noise": "t:other", "xz_scale": 1, "y_scale": 1});
+    let mut pack = TestPack::new(MODERN, [noise(1.0, 1.0), other]);
+    pack.noises.insert("t:other".to_owned(), pack.noises["t:n"].clone());
+    let TestGraph { graph, roots, .. } = load(&pack);
+    assert_eq!(graph.noises.len(), 2);
+
+    let compiler = Arc::new(Counted(AtomicUsize::new(0)));
+    let mut options = Setup::REFERENCE.program(&graph).options().clone();
+    options.backend = Backend::Compiled(compiler.clone());
+    let program = Program::new(graph.clone(), options);
+    let sampler = program.sampler(roots[0], Mode::Bare);
+    for seed in 0..3 {
+        let seeded = program.seed(seed);
+        assert_eq!(seeded.tables().drawn().count(), 0);
+        sampler.sample(&mut seeded.context(), [1, 2, 3]).unwrap();
+        let drawn: Vec<_> = seeded.tables().drawn().map(|noise| &*graph.noises[noise].id).collect();
+        assert_eq!(drawn, ["t:n"]);
+    }
+    assert_eq!(compiler.0.load(Ordering::Relaxed), 1);
 }
 
 #[test]

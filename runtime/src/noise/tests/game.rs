@@ -33,7 +33,7 @@ fn surface(seeding: Seeding) -> Noise {
 fn octaves(noise: &Noise, era: Era, seed: i64) -> Vec<Octave> {
     let mut graph = Graph::new(era, false);
     let id = graph.noises.push(noise.clone());
-    Tables::new(&graph, seed).noise(id).to_vec()
+    Tables::new(&graph.into(), seed).noise(id).to_vec()
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn the_overworlds_blended_noise() {
         cell: None,
     };
     assert_eq!(noise.declared_range(Era::Modern).hi, f64::from(2.1670623f32));
-    let (tables, stacks) = (Tables::new(&Graph::new(Era::Modern, false), 0), noise.stacks(Era::Modern));
+    let (tables, stacks) = (Tables::without_noises(0), noise.stacks(Era::Modern));
     for simd in Simd::variants() {
         let bits = [[0.0; 3], [5.0, 64.0, -9.0], [123456.0, 300.0, -654321.0]].map(|[x, y, z]| {
             let sum = |layers, h: f64, k: f64| {
