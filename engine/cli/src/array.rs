@@ -83,6 +83,11 @@ pub struct ArrayArgs {
 }
 
 impl ArrayArgs {
+    /// The file, unless the values are to be printed.
+    pub fn out(&self) -> Option<&Path> {
+        self.out.as_deref()
+    }
+
     /// Fails if the file plainly cannot be written.
     pub fn check(&self) -> Result<()> {
         self.out.as_deref().map_or(Ok(()), output::check_writable)

@@ -8,11 +8,14 @@ mod commands;
 mod draw;
 mod eval;
 mod explanation;
+mod footing;
 mod graph;
+mod heights;
 #[cfg(feature = "world")]
 mod interrupt;
 mod notices;
 mod output;
+mod picture;
 mod points;
 mod progress;
 mod view;
@@ -22,6 +25,14 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
+
+/// The work that the Python package has in common with the commands, so that both give the same results.
+#[doc(hidden)]
+pub mod shared {
+    pub use crate::footing::nearest_footing;
+    pub use crate::heights::HeightFinder;
+    pub use crate::picture::{Host, Shot, View};
+}
 
 /// Compiles Minecraft's terrain density graphs to native code, exact to the bit
 #[derive(Parser)]

@@ -13,10 +13,7 @@ const FORMATS: [(&str, &[&str]); 7] = [
         &["jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "avif", "svg", "exr", "tga"],
     ),
     ("a picture with a header", &["pgm", "ppm", "pnm", "pfm", "hdr"]),
-    (
-        "text",
-        &["csv", "tsv", "txt", "json", "jsonl", "asc", "xyz", "obj", "html", "xml", "yaml", "yml", "md"],
-    ),
+    (TEXT, &["csv", "tsv", "txt", "json", "jsonl", "asc", "xyz", "obj", "html", "xml", "yaml", "yml", "md"]),
     ("an archive", &["zip", "gz", "zst", "xz", "bz2", "npz"]),
     (
         "a file of that kind",
@@ -25,6 +22,7 @@ const FORMATS: [(&str, &[&str]); 7] = [
 ];
 
 const PNG: &str = "a PNG picture";
+const TEXT: &str = "text";
 const NUMPY: &str = "a NumPy file";
 
 /// What the name of `path` says that it holds, if it says anything.
@@ -41,6 +39,11 @@ pub fn is_numpy(path: &Path) -> bool {
 /// Warns if `path`, which gets a PNG picture, is named as something else.
 pub fn warn_unless_png(path: &Path) {
     warn_unless(path, PNG, "end its name in .png");
+}
+
+/// Warns if `path`, which gets a table, is named as something else.
+pub fn warn_unless_text(path: &Path) {
+    warn_unless(path, TEXT, "end its name in .csv");
 }
 
 /// Warns if `path`, which gets bare values, is named as something else.

@@ -7,6 +7,7 @@ mod diff;
 mod dimensions;
 mod explain;
 mod game;
+mod heights;
 mod loading;
 mod manual;
 mod pictures;
