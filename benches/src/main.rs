@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use orogen_benches::calibration;
 use orogen_benches::report::{self, Table};
 use orogen_benches::timings::Timings;
 
@@ -28,6 +29,9 @@ struct Args {
     /// Instead of the tables, hold the costs to their budgets with AVX2, and fail if one is over
     #[arg(long, conflicts_with_all = ["write", "list", "filters"])]
     check: bool,
+    /// Instead of the tables, print the nanoseconds that one unit takes, for benchmarks in other languages
+    #[arg(long, conflicts_with_all = ["write", "list", "filters", "check"])]
+    unit: bool,
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
@@ -46,6 +50,9 @@ fn main() -> Result<()> {
     if (args.bench && tables.is_empty()) || cfg!(debug_assertions) {
         eprintln!("nothing is measured: the tables need a release build, and a filter that matches a row");
         return Ok(());
+    }
+    if args.unit {
+        return Ok(writeln!(stdout(), "{}", 1e9 * calibration::unit())?);
     }
     if args.check {
         return report::budgets::check(args.rounds, &mut stdout());

@@ -22,7 +22,7 @@ pub use self::color::{Color, Ramp};
 pub use self::isometric::{ISOMETRIC_CHUNKS, isometric};
 pub use self::looks::{block_color, is_plant};
 pub use self::map::biome_map;
-pub use self::picture::{Picture, paint};
+pub use self::picture::{Picture, into_rgba, paint};
 pub use self::top::{Cover, Sight, Top};
 pub use self::world::World;
 

@@ -35,6 +35,11 @@ pub fn paint([width, height]: [u32; 2], color: impl Fn([usize; 2]) -> Color + Sy
     Picture { width, height, pixels, background: Background::Opaque }
 }
 
+/// As [`Picture::rgba`], without a copy.
+pub fn into_rgba(picture: Picture) -> Vec<u8> {
+    picture.pixels.into_flattened()
+}
+
 impl Picture {
     /// A picture in which some pixels may be transparent.
     pub(crate) fn with_alpha(width: usize, pixels: Vec<[u8; 4]>) -> Self {

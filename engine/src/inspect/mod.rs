@@ -8,6 +8,7 @@ mod outline;
 mod unshown;
 pub mod workload;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use compare::{Origin, changed_files, origins};
@@ -26,6 +27,12 @@ use crate::{Backend, Error, Limits, Options, Packs};
 pub fn entries(packs: &Packs) -> Vec<String> {
     let era = packs.0.game().era();
     Entry::all(era).filter_map(|entry| entry.path(era)).collect()
+}
+
+/// Each pack's name, and by their paths the files of it that are in force. Opened as packs in memory, for the same
+/// game version, they give the same worlds.
+pub fn snapshot(packs: &Packs) -> Vec<(String, BTreeMap<String, Vec<u8>>)> {
+    packs.0.snapshot()
 }
 
 /// Whether `name` is the path of a function in the noise settings, and not an id, a file or JSON.

@@ -16,6 +16,7 @@ mod meta;
 mod mods;
 mod shape;
 mod single;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod tree;
