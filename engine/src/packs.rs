@@ -112,6 +112,7 @@ impl Packs {
     /// Loads a density function. `name` is one of:
     ///
     /// - an id, such as `minecraft:overworld/erosion`;
+    /// - the id of a noise, which is read unscaled. If a function has the same id, write `noise/NAMESPACE:PATH`;
     /// - an entry of the noise settings, such as `noise_router.final_density` or `aquifers.barrier`;
     /// - the function itself, as a JSON object;
     /// - the path of a file, ending in `.json`. Do not pass on names from people who may not read your files.

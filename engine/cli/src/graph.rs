@@ -42,7 +42,7 @@ pub struct GraphArgs {
     /// Noise settings in place of the dimension's. Alone, it chooses the first dimension that names them
     #[arg(long, value_name = "ID")]
     pub settings: Option<String>,
-    /// An id, an entry of the settings, a path ending in .json, or a JSON object
+    /// The id of a function or a noise, an entry of the settings, a path ending in .json, or a JSON object
     #[arg(long, value_name = "F", default_value = FINAL_DENSITY)]
     pub function: String,
     #[command(flatten)]

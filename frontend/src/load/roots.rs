@@ -13,6 +13,9 @@ use crate::diagnostic::{Diagnostic, LoadError};
 use crate::settings::{Entry, Settings};
 use crate::source::pack::{Registry, full_id};
 
+/// Before a full id, this asks for the noise and not the density function. No namespace has a slash.
+const NOISE_PREFIX: &str = "noise/";
+
 impl Loader<'_> {
     pub fn load(mut self, request: &Request) -> Result<Loaded, LoadError> {
         let outcome = self.request(request);
@@ -88,18 +91,29 @@ impl Loader<'_> {
     }
 
     fn root_id(&mut self, written: &str) -> Option<NodeId> {
+        if let Some(id) = written.strip_prefix(NOISE_PREFIX).filter(|id| id.contains(':')) {
+            return self.root_noise(id);
+        }
         let id = full_id(written);
+        let is_function = self.packs.contains(Registry::DensityFunction, &id);
         let entry = Entry::all(self.graph.era).find(|entry| entry.key() == written);
         match entry.and_then(|entry| entry.path(self.graph.era)) {
-            Some(path) if !self.packs.contains(Registry::DensityFunction, &id) => {
+            Some(path) if !is_function => {
                 let error = Diagnostic::error(
                     "unknown-id",
                     format!("no pack has the density function {}", quoted(&id)),
                 );
                 self.report.fail(error.with_help(format!("did you mean the settings' entry `{path}`?")))
             }
+            _ if !is_function && self.packs.contains(Registry::Noise, &id) => self.root_noise(&id),
             _ => self.function_file(&id),
         }
+    }
+
+    /// A noise at the block's own coordinates. Every version writes this node alike.
+    fn root_noise(&mut self, id: &str) -> Option<NodeId> {
+        let node = serde_json::json!({"type": "noise", "noise": id, "xz_scale": 1, "y_scale": 1});
+        self.root_text("<noise>", node.to_string().as_bytes())
     }
 
     fn root_text(&mut self, name: &str, bytes: &[u8]) -> Option<NodeId> {
