@@ -2,9 +2,16 @@
 
 use crate::{Color, Picture, Ramp, paint};
 
-/// By a value's share of the greatest magnitude.
-const SCALE: Ramp =
-    Ramp(&[(-1.0, 0x14306b), (-0.4, 0x5b9bd0), (0.0, 0xf6f4f0), (0.4, 0xe8875f), (1.0, 0x730d20)]);
+/// By a value's share of the greatest magnitude in the span. Values past the span fade to black.
+const SCALE: Ramp = Ramp(&[
+    (-4.0, 0x02040c),
+    (-1.0, 0x14306b),
+    (-0.4, 0x5b9bd0),
+    (0.0, 0xf6f4f0),
+    (0.4, 0xe8875f),
+    (1.0, 0x730d20),
+    (4.0, 0x0e0104),
+]);
 
 const NAN: Color = Color::hex(0x19d34a);
 

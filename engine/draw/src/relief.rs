@@ -33,6 +33,11 @@ const WATER: Ramp =
     Ramp(&[(0.0, 0x78c2cf), (4.0, 0x4ba3c7), (14.0, 0x3180b5), (32.0, 0x215c99), (64.0, 0x153a6e)]);
 const LAVA: Ramp = Ramp(&[(0.0, 0xffb43c), (16.0, 0xe0480f)]);
 
+/// By blocks below a cut.
+const CAVE_FLOOR: Ramp = Ramp(&[(0.0, 0x5a4a3c), (24.0, 0x2b231f)]);
+
+/// Rock that a cut goes through.
+const CUT_ROCK: Color = Color::hex(0xa9a7a6);
 const CLIFF: Color = Color::hex(0x8b8379);
 const WALL: Color = Color::hex(0x352a2c);
 
@@ -60,6 +65,11 @@ pub fn legend(world: &World) -> Vec<(f64, Color)> {
     };
     let altitudes = LEGEND.filter(|&altitude| altitude >= deepest);
     altitudes.map(|altitude| (f64::from(shore) + f64::from(altitude), color(altitude as f32))).collect()
+}
+
+/// The colours that a cut adds to the [`legend`], or has in its place, with their names.
+pub fn legend_of_cut() -> [(&'static str, Color); 4] {
+    [("rock", CUT_ROCK), ("cave", CAVE_FLOOR.at(0.0)), ("water", WATER.at(4.0)), ("lava", LAVA.at(4.0))]
 }
 
 /// The y from which altitudes are counted.
@@ -96,6 +106,12 @@ impl Spot<'_> {
                 let bed_share = 0.45 * 0.75_f32.powf(depth);
                 let water = WATER.at(depth);
                 block.map_or(water, |bed| water.mix(bed, bed_share)).times(0.8 + 0.2 * sunlight)
+            }
+            Cover::Open if world.cuts(top.ground) => block.unwrap_or(CUT_ROCK),
+            Cover::Open if world.is_cut && top.ground < shore(world) => {
+                let floor = CAVE_FLOOR.at(world.heights().end.abs_diff(top.ground) as f32);
+                // A floor is mostly of the same block as the rock around it, and must not look like it.
+                block.map_or(floor, |block| floor.mix(block, 0.15)).times(0.7 + 0.3 * sunlight)
             }
             Cover::Open => {
                 let ground = block.unwrap_or_else(|| {

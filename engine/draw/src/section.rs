@@ -1,5 +1,7 @@
 //! Vertical cuts through the terrain.
 
+use std::ops::Range;
+
 use orogen_generators::chunk::Chunk;
 use orogen_generators::minecraft::Substance;
 
@@ -21,8 +23,12 @@ const LAVA: Color = Color::hex(0xff7a1a);
 /// Where blocks are unknown, soil fades into rock over this many of them.
 const SOIL_DEPTH: f32 = 5.0;
 
-/// The colour of each block of a column, from the top of the world down.
-pub struct Column(Vec<[u8; 3]>);
+/// One column of a cut.
+pub struct Column {
+    /// The colour of each block, from the top of the world down.
+    colors: Vec<[u8; 3]>,
+    filled: Option<Range<usize>>,
+}
 
 impl Column {
     /// A column of which only the `substances` are known, from the bottom up. Its rock is given turf and soil.
@@ -58,19 +64,32 @@ impl Column {
             water_above = if block == Substance::Water { water_above + 1 } else { 0 };
             color.bytes()
         };
-        Self(substances.iter().enumerate().rev().map(color).collect())
+        let is_filled = |&block: &Substance| block != Substance::Air;
+        let ends = substances.iter().position(is_filled).zip(substances.iter().rposition(is_filled));
+        Self {
+            colors: substances.iter().enumerate().rev().map(color).collect(),
+            filled: ends.map(|(lowest, highest)| lowest..highest + 1),
+        }
+    }
+
+    /// From its lowest block that is not air to its highest, counted from the bottom of the world.
+    pub fn filled(&self) -> Option<Range<usize>> {
+        self.filled.clone()
     }
 
     /// Drops the blocks that a picture of so many `rows` would not show, to bound the memory of a wide one.
     #[must_use]
     pub fn thinned(self, rows: u32) -> Self {
         let rows = rows as usize;
-        if rows < self.0.len() { Self((0..rows).map(|row| self.at(row, rows)).collect()) } else { self }
+        if rows >= self.colors.len() {
+            return self;
+        }
+        Self { colors: (0..rows).map(|row| self.at(row, rows)).collect(), ..self }
     }
 
     /// The block in the middle of one of `rows` equal parts.
     fn at(&self, row: usize, rows: usize) -> [u8; 3] {
-        self.0[(2 * row + 1) * self.0.len() / (2 * rows)]
+        self.colors[(2 * row + 1) * self.colors.len() / (2 * rows)]
     }
 }
 

@@ -16,6 +16,8 @@ pub struct World {
     pub sea_level: i32,
     /// What the sea is drawn as. It may be air.
     pub sea: Substance,
+    /// Whether the blocks above these heights are left out, so that a map looks into the rock.
+    pub is_cut: bool,
 }
 
 impl World {
@@ -25,7 +27,19 @@ impl World {
             Substance::Solid => Substance::Water,
             fluid => fluid,
         };
-        Self { min_y: heights.start, height: heights.len() as u32, sea_level, sea }
+        Self { min_y: heights.start, height: heights.len() as u32, sea_level, sea, is_cut: false }
+    }
+
+    /// The same world without the blocks above `top`, which is not below its bottom.
+    #[must_use]
+    pub fn up_to(self, top: i32) -> Self {
+        let height = self.height.min(top.abs_diff(self.min_y).saturating_add(1));
+        Self { height, is_cut: self.is_cut || height < self.height, ..self }
+    }
+
+    /// Whether a column whose highest solid block is just below `ground` has been cut through.
+    pub fn cuts(&self, ground: i32) -> bool {
+        self.is_cut && ground == self.heights().end
     }
 
     /// The y of each of its blocks.

@@ -30,8 +30,8 @@ enum Method {
 impl Ground {
     /// The ground that `density` makes in `dimension`, up to `top` if that is given, and otherwise under any roof.
     ///
-    /// Under a roof or over void, the sea level says little about where fluids are. `fluids` is then asked for the
-    /// noise step, which knows the aquifers.
+    /// Under a roof, over void or in a cut, the sea level says little about where fluids are. `fluids` is then asked
+    /// for the noise step, which knows the aquifers.
     pub fn new(
         density: Sampler,
         dimension: &Dimension,
@@ -39,6 +39,10 @@ impl Ground {
         fluids: impl FnOnce() -> Option<ChunkFiller>,
     ) -> Result<Self> {
         let world = world_of(dimension, top)?;
+        if world.is_cut {
+            let source = fluids().map_or(Source::Density(density), Source::Fill);
+            return Ok(Self { world, sight: Sight::FromSky, method: Method::Columns(source) });
+        }
         let probe = Window::around([0, 0], PROBE_SIZE, PROBE_STEP)?;
         let open = Self { world, sight: Sight::FromSky, method: Method::Heights(density.clone()) };
         let tops = open.tops(&probe, &|_| ())?;
@@ -55,8 +59,7 @@ impl Ground {
         }
         let has_void = tops.iter().any(|top| top.ground == world.min_y);
         Ok(match (has_void && world.sea != Substance::Air).then(fluids).flatten() {
-            Some(filler) if top.is_none() => Self { method: Method::Surfaces(density, filler), ..open },
-            Some(filler) => Self { method: Method::Columns(Source::Fill(filler)), ..open },
+            Some(filler) => Self { method: Method::Surfaces(density, filler), ..open },
             None => open,
         })
     }

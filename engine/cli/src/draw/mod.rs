@@ -27,18 +27,16 @@ const MAX_PIXELS: u64 = 1 << 28;
 
 /// The part of `dimension` that can have terrain, without the blocks above `top`.
 pub fn world_of(dimension: &Dimension, top: Option<i32>) -> Result<World> {
-    let mut heights = dimension.terrain_range();
+    let heights = dimension.terrain_range();
     ensure!(
         !heights.is_empty(),
         "there is nothing to draw: the noise settings share no height with the dimension"
     );
-    if let Some(top) = top {
-        let bottom = heights.start;
-        ensure!(top >= bottom, "y = {top} is below the bottom of the world, which is at {bottom}");
-        heights.end = heights.end.min(top.saturating_add(1));
-    }
     let settings = dimension.settings();
-    Ok(World::new(heights, settings.sea_level, &settings.default_fluid))
+    let world = World::new(heights, settings.sea_level, &settings.default_fluid);
+    let Some(top) = top else { return Ok(world) };
+    ensure!(top >= world.min_y, "y = {top} is below the bottom of the world, which is at {}", world.min_y);
+    Ok(world.up_to(top))
 }
 
 fn check_size([width, height]: [u32; 2]) -> Result<()> {

@@ -24,6 +24,17 @@ pub fn draw(
     rows: u32,
     progress: Progress,
 ) -> Result<Picture> {
+    Ok(section::draw(&columns(subject, world, line, rows, progress)?, rows))
+}
+
+/// The columns of `line`, with no more blocks than a picture of so many `rows` shows.
+pub fn columns(
+    subject: Subject,
+    world: &World,
+    line: &[[i32; 2]],
+    rows: u32,
+    progress: Progress,
+) -> Result<Vec<Column>> {
     check_size([line.len() as u32, rows])?;
     let runs: Vec<_> = line.chunk_by(|&a, &b| chunk_of(a) == chunk_of(b)).collect();
     let cut = |subject: &mut Subject, run: &&[[i32; 2]]| {
@@ -32,7 +43,7 @@ pub fn draw(
         Ok(columns.into_iter().map(|column| column.thinned(rows)).collect())
     };
     let runs: Vec<Vec<Column>> = runs.par_iter().map_with(subject, cut).collect::<Result<_>>()?;
-    Ok(section::draw(&runs.into_iter().flatten().collect::<Vec<_>>(), rows))
+    Ok(runs.into_iter().flatten().collect())
 }
 
 impl Subject {

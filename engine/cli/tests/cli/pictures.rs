@@ -27,6 +27,13 @@ fn edit_settings(folder: &Folder, edit: impl FnOnce(&mut Value)) {
     folder.write(SETTINGS, settings.to_string());
 }
 
+fn dry_aquifers() -> Value {
+    json!({
+        "barrier": 0, "fluid_level_floodedness": -1, "fluid_level_spread": 0, "lava": 0,
+        "exclusion": 0, "surface_level": 100,
+    })
+}
+
 /// Gives the pack `p` the dimension `t:d`. It is `t:low` below y = 16 and `t:high` from there, and the top block of
 /// the ground is red in `t:high`.
 fn add_dimension(folder: &Folder) {
@@ -98,12 +105,7 @@ fn void_is_shown_as_void_where_aquifers_leave_no_sea() {
     let map = |options: &str| render(&folder, &format!("--pack p --size 32,3 --scale 1 {options}"));
     assert!(is_blue(map("").at(2, 1)), "without aquifers the sea fills the void");
 
-    edit_settings(&folder, |settings| {
-        settings["aquifers"] = json!({
-            "barrier": 0, "fluid_level_floodedness": -1, "fluid_level_spread": 0, "lava": 0,
-            "exclusion": 0, "surface_level": 100,
-        });
-    });
+    edit_settings(&folder, |settings| settings["aquifers"] = dry_aquifers());
     add_dimension(&folder);
     for view in ["map", "surface", "biomes"] {
         let map = map(&format!("--dimension t:d --view {view}"));
@@ -111,6 +113,28 @@ fn void_is_shown_as_void_where_aquifers_leave_no_sea() {
             assert_eq!(map.at(x, 1) == VOID, x <= 16, "{view} at {x}");
         }
         assert!(view == "biomes" || !is_blue(map.at(20, 1)), "the low ground of the {view} is dry");
+    }
+}
+
+#[test]
+fn a_cut_below_the_sea_level_shows_dry_caves_in_rock() {
+    let folder = Folder::new();
+    // Rock throughout, but for a cave above y = 3 where x is negative.
+    let cave = binary("max", binary("add", coordinate("x"), 0.5), binary("sub", 4, coordinate("y")));
+    folder.world("p", binary("max", cave, binary("sub", coordinate("y"), 9.5)));
+    let cut = |options: &str| {
+        let map = render(&folder, &format!("--pack p --size 32,3 --scale 1 --y 7 {options}"));
+        [map.at(2, 1), map.at(30, 1)]
+    };
+    let [cave, rock] = cut("");
+    assert!(is_blue(cave) && !is_blue(rock), "without aquifers the sea fills the cave: {cave:?}, {rock:?}");
+
+    edit_settings(&folder, |settings| settings["aquifers"] = dry_aquifers());
+    add_dimension(&folder);
+    for view in ["map", "surface"] {
+        let [cave, rock] = cut(&format!("--dimension t:d --view {view}"));
+        assert!(!is_blue(cave) && !is_blue(rock), "{view}: {cave:?}, {rock:?}");
+        assert!(cave[1] + 30 < rock[1], "the cave is darker in the {view}: {cave:?}, {rock:?}");
     }
 }
 
@@ -232,6 +256,31 @@ fn a_field_is_blue_below_zero_red_above_and_green_for_nan() {
     let field = render(&folder, "--pack p --function t:a --view field --y -1 --size 21,2 --scale 1");
     let strongest = |pixel: [u8; 3]| (0..3).max_by_key(|&channel| pixel[channel]).unwrap();
     assert_eq!([field.at(20, 1), field.at(5, 0), field.at(0, 1)].map(strongest), [0, 1, 2]);
+}
+
+#[test]
+fn a_noise_is_read_by_its_id_unless_a_function_has_it() {
+    let noises = [(V26_3, r#"{"base_octave": -4}"#), (V1_21_5, r#"{"firstOctave": -4, "amplitudes": [1]}"#)];
+    for (format, noise) in noises {
+        let folder = Folder::new();
+        let node = |id| json!({"type": "noise", "noise": id, "xz_scale": 1, "y_scale": 1});
+        folder.pack(
+            "p",
+            format,
+            &[("of_hills", node("t:hills")), ("of_both", node("t:both")), ("both", 7.into())],
+        );
+        for name in ["hills", "both"] {
+            folder.write(&format!("p/data/t/worldgen/noise/{name}.json"), noise);
+        }
+        let sample = |name| folder.ok(&format!("sample 3,5,-8 --pack p --function {name}"));
+        assert_eq!(sample("t:hills"), sample("t:of_hills"));
+        assert_eq!(sample("noise/t:both"), sample("t:of_both"));
+        assert_eq!(sample("t:both").trim(), "7");
+        let field =
+            |name| render(&folder, &format!("--pack p --view field --size 8,8 --function {name}")).pixels;
+        assert_eq!(field("t:hills"), field("t:of_hills"));
+        assert_mentions(&folder.fails(1, "sample 0,0,0 --pack p --function noise/t:hils"), &["t:hills"]);
+    }
 }
 
 #[test]
