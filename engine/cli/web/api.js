@@ -15,10 +15,19 @@
  * @property {string | null} settings The command line's.
  * @property {string | null} layer The command line's.
  * @property {string[]} layers The names of the functions.
+ * @property {string[]} noises The names of the noises, as functions.
  * @property {string[]} dimensions
  * @property {string[]} all_settings
  * @property {World | null} world
  */
+
+/**
+ * The top of a column. Its `height` is one above the highest solid block, and `depth` that of the fluid on it.
+ * @typedef {{height: number | null, cover: "open" | "water" | "lava" | "rock" | "void", depth: number}} Ground
+ */
+
+/** The server answers a wait for changes every two seconds, so one that is silent for this long hangs. */
+const SILENCE_MS = 8000;
 
 /** The server's own account of why it cannot answer. */
 export class Refusal extends Error {}
@@ -40,7 +49,7 @@ export function query(parameters) {
  * @param {AbortSignal} signal
  * @returns {Promise<Response>}
  */
-export async function get(route, parameters, signal) {
+async function get(route, parameters, signal) {
   const response = await fetch(`${route}?${query(parameters)}`, { signal });
   if (!response.ok) throw new Refusal(await response.text());
   return response;
@@ -50,45 +59,35 @@ export async function get(route, parameters, signal) {
  * @param {string} route
  * @param {Parameters} parameters
  * @param {AbortSignal} signal
- * @returns {Promise<ImageBitmap>}
+ * @returns {Promise<any>}
  */
-export async function getPicture(route, parameters, signal) {
-  const picture = await createImageBitmap(await (await get(route, parameters, signal)).blob());
+export async function getJson(route, parameters, signal) {
+  const answer = await (await get(route, parameters, signal)).json();
   signal.throwIfAborted();
-  return picture;
+  return answer;
 }
 
-/** A task of which only the newest run matters. */
-export class Newest {
-  #controller = new AbortController();
-  /** @type {string | undefined} */
-  #key;
+/**
+ * @param {string} route
+ * @param {Parameters} parameters
+ * @param {AbortSignal} signal
+ * @returns {Promise<{picture: ImageBitmap, headers: Headers}>}
+ */
+export async function getPicture(route, parameters, signal) {
+  const response = await get(route, parameters, signal);
+  const picture = await createImageBitmap(await response.blob());
+  signal.throwIfAborted();
+  return { picture, headers: response.headers };
+}
 
-  /** @param {(error: unknown) => void} fail Is told why the newest run failed. */
-  constructor(fail) {
-    this.fail = fail;
-  }
-
-  /**
-   * Stops the last run and starts `work`, unless the last run had the same parameters and did not fail.
-   * @param {Parameters} parameters
-   * @param {(signal: AbortSignal) => Promise<void>} work
-   */
-  run(parameters, work) {
-    if (this.#key === query(parameters)) return;
-    this.stop();
-    this.#key = query(parameters);
-    const { signal } = this.#controller;
-    work(signal).catch((error) => {
-      if (signal.aborted) return;
-      this.#key = undefined;
-      this.fail(error);
-    });
-  }
-
-  stop() {
-    this.#controller.abort();
-    this.#controller = new AbortController();
-    this.#key = undefined;
+/**
+ * Waits until the packs are no longer at `revision`. It fails if the server stops or hangs.
+ * @param {number} revision
+ * @param {AbortSignal} signal
+ */
+export async function nextSave(revision, signal) {
+  let latest = revision;
+  while (latest === revision) {
+    latest = await getJson("changes", { revision }, AbortSignal.any([signal, AbortSignal.timeout(SILENCE_MS)]));
   }
 }

@@ -1,4 +1,4 @@
-// Elements of the page.
+// Elements of the page, and the numbers in them.
 
 /**
  * The element of index.html with this id.
@@ -39,13 +39,20 @@ export function brief(value, digits = 4) {
 }
 
 /**
- * Replaces a canvas's picture, and its size, in one step.
- * @param {HTMLCanvasElement} canvas
- * @param {ImageBitmap} picture
+ * An id as text that can break into lines between its parts, so that it need not break within one.
+ * @param {string} id
+ * @returns {(Node | string)[]}
  */
-export function paint(canvas, picture) {
-  canvas.width = picture.width;
-  canvas.height = picture.height;
-  canvas.getContext("2d")?.drawImage(picture, 0, 0);
-  picture.close();
+export function breakable(id) {
+  return id.split(/(?<=[:/._])/).flatMap((part) => [part, make("wbr")]);
+}
+
+/**
+ * @param {number} value
+ * @param {number} least
+ * @param {number} greatest
+ * @returns {number}
+ */
+export function clamp(value, least, greatest) {
+  return Math.max(least, Math.min(value, greatest));
 }

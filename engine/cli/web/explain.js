@@ -1,109 +1,120 @@
 // The panel that explains one block.
 
-import { Newest, get } from "./api.js";
-import { brief, byId, make } from "./dom.js";
-import { toMap } from "./place.js";
+import { getJson } from "./api.js";
+import { heightIn } from "./controls.js";
+import { breakable, brief, byId, make } from "./dom.js";
+import { columnOf, describePosition } from "./place.js";
+import { describeGround } from "./pointer.js";
+import { rowsOf } from "./rows.js";
+import { Newest } from "./task.js";
 
 /** @typedef {import("./api.js").Parameters} Parameters */
-/** @typedef {import("./place.js").Place} Place */
-/** @typedef {number | string} Density */
+/** @typedef {import("./rows.js").Report} Report */
 
 /**
- * An item of `functions` in what `orogen explain --json` prints.
- * @typedef {object} Row
- * @property {string} id
- * @property {number} depth
- * @property {string | null} pack
- * @property {string | null} file
- * @property {Density | null} value
- * @property {Density[] | null} range
- * @property {number} cost
- * @property {boolean} read
- * @property {boolean} repeat
- * @property {boolean} first_nan
- * @property {{type: string, path: string, taken: Record<string, number>}[]} branches
- */
-
-/**
- * @typedef {object} Report
- * @property {number[]} position
- * @property {Density} volume_value
- * @property {{path: string, position: number[]} | null} first_nan
- * @property {Row[]} functions
+ * @typedef {object} Answer
+ * @property {import("./api.js").Ground | null} ground
+ * @property {number | null} y The block's. A column of void has none.
  * @property {{state: string, biome: string | null, causes: string[]} | null} [made] What the block is, and why.
+ * @property {Report} [terrain] Of the final density.
+ * @property {Report} [layer] Of the function that the map shows.
  */
+
+/** The significant digits of a value that stands alone. */
+const DIGITS = 6;
 
 export class Explanation {
-  #ring = L.circleMarker([0, 0], { radius: 7, color: "#fff", fillColor: "#e0245e", fillOpacity: 1, interactive: false });
+  #task = new Newest();
+  #y = byId("explain-y", HTMLInputElement);
+  /** @type {number[]} */
+  #column = [];
 
   /**
-   * @param {L.Map} map
-   * @param {(change: Partial<Place>) => void} go
-   * @param {(error: unknown) => void} fail
+   * @param {import("./place.js").Go} go
+   * @param {(block: number[] | null) => void} found Is told which block is explained.
    */
-  constructor(map, go, fail) {
-    this.map = map;
+  constructor(go, found) {
     this.go = go;
-    this.task = new Newest(fail);
-    byId("explain-close").onclick = () => go({ explain: null });
+    this.found = found;
+    this.#y.onchange = () => {
+      const [x, z] = this.#column;
+      const y = heightIn(this.#y);
+      go({ explain: y === null ? [x, z] : [x, y, z] });
+    };
+    byId("explain-close").onclick = () => {
+      go({ explain: null });
+      byId("map").focus();
+    };
   }
 
   /**
-   * @param {number[] | null} at A block, or a column.
-   * @param {Parameters} scene Has `y` or `top`, which find the block in a column.
+   * @param {number[] | null} at A block, or a column, in which the block is the one that the map shows.
+   * @param {Parameters | null} scene
    */
   show(at, scene) {
-    if (!at) {
-      byId("explain").hidden = true;
-      this.#ring.remove();
-      return this.task.stop();
+    if (!at || !scene) {
+      byId("explain-title").textContent = "Nothing to explain";
+      byId("explain-body").hidden = true;
+      this.found(null);
+      return this.#task.stop();
     }
-    const [x, z] = [at[0], at[at.length - 1]];
-    this.#ring.setLatLng(toMap(x, z)).addTo(this.map);
-    const parameters = { ...scene, x, z, ...(at.length === 3 && { y: at[1] }) };
-    this.task.run(parameters, async (signal) => {
-      /** @type {Report} */
-      const report = await (await get("explain", parameters, signal)).json();
-      byId("explain").hidden = false;
-      byId("explain-title").textContent = `Block ${report.position.join(", ")}`;
-      const { made } = report;
-      byId("explain-block").textContent = made ? [made.state, made.biome].filter(Boolean).join(" in ") : "";
-      byId("explain-causes").replaceChildren(...(made?.causes ?? []).map((cause) => make("li", cause)));
-      byId("explain-summary").textContent =
-        `As terrain reads it, the value is ${brief(report.volume_value, 6)}. Click a name to see it as a layer.`;
-      const rows = document.createDocumentFragment();
-      report.functions.forEach((row) => rows.append(this.#row(row, report)));
-      byId("explain-rows").replaceChildren(rows);
+    const [x, z] = columnOf(at);
+    this.#column = [x, z];
+    const parameters = { ...scene, x, z, block: at.length === 3 ? at[1] : null };
+    this.#task.run(parameters, async (signal) => {
+      byId("explain-title").textContent = describePosition(at);
+      byId("explain-body").ariaBusy = "true";
+      /** @type {Answer} */
+      const answer = await getJson("explain", parameters, signal);
+      const block = answer.y === null ? null : [x, answer.y, z];
+      byId("explain-title").textContent = `${block ? "Block" : "Column"} at ${describePosition(block ?? [x, z])}`;
+      this.#y.value = String(answer.y ?? "");
+      this.#fill(answer, scene.layer);
+      this.found(block);
     });
   }
 
   /**
-   * @param {Row} row
-   * @param {Report} report
-   * @returns {HTMLElement}
+   * @param {Answer} answer
+   * @param {unknown} layerName
    */
-  #row(row, { position, first_nan }) {
-    const name = make("button", row.id);
-    name.title = [row.file, row.pack].filter(Boolean).join(" in ");
-    name.onclick = () => this.go({ layer: row.id, y: position[1] });
-    const about = make("td", name, !row.read ? " (not read)" : row.repeat ? " (again)" : "");
-    for (const { type, path, taken } of row.branches) {
-      const sides = Object.entries(taken);
-      const chosen = sides.map(([field, count]) => (sides.length > 1 ? `${field} ×${count}` : field));
-      const branch = about.appendChild(make("div", `${type} took ${chosen.join(", ")}`));
-      branch.title = path;
-    }
-    if (row.first_nan && first_nan) {
-      const text = `the first NaN comes from ${first_nan.path}, at ${first_nan.position.join(", ")}`;
-      about.appendChild(make("div", text)).className = "nan";
-    }
+  #fill({ ground, y, made, terrain, layer }, layerName) {
+    Object.assign(byId("explain-body"), { hidden: false, ariaBusy: "false" });
+    showFact("ground", ground && describeColumn(ground, y));
+    showFact("block", made && [made.state, made.biome].filter(Boolean).join(" in "));
+    showFact("terrain", terrain && describeDensity(terrain.volume_value));
+    showFact("layer", layer && `${brief(layer.value ?? layer.volume_value, DIGITS)}, the value of ${layerName}`);
+    byId("explain-causes").replaceChildren(...(made?.causes ?? []).map((cause) => make("li", ...breakable(cause))));
 
-    const range = row.range?.map((end) => brief(end, 3)).join(" to ") ?? "none";
-    const cost = row.read && !row.repeat ? `${(100 * row.cost).toFixed(1)}%` : "";
-    const line = make("tr", about, make("td", brief(row.value ?? "?", 5)), make("td", range), make("td", cost));
-    line.classList.toggle("unread", !row.read);
-    line.style.setProperty("--depth", String(row.depth));
-    line.style.setProperty("--cost", cost || "0%");
-    return line;
+    const isInTerrain = terrain?.functions.some((row) => row.id === layerName);
+    const reports = [terrain, isInTerrain ? undefined : layer].filter((report) => report !== undefined);
+    byId("explain-table").hidden = !reports.length;
+    byId("explain-rows").replaceChildren(...reports.map((report) => rowsOf(report, layerName, this.go)));
   }
+}
+
+/**
+ * @param {string} name
+ * @param {string | null | undefined} text Without one, the fact is left out.
+ */
+function showFact(name, text) {
+  const fact = byId(`explain-${name}`);
+  fact.replaceChildren(...breakable(text ?? ""));
+  /** @type {HTMLElement} */ (fact.parentElement).hidden = !text;
+}
+
+/**
+ * @param {import("./api.js").Ground} ground
+ * @param {number | null} y
+ */
+function describeColumn(ground, y) {
+  if (ground.cover === "void") return `void: this column has no block${y === null ? ". Give a y to see why." : ""}`;
+  const isTopBlock = ground.cover !== "rock" && y !== null && y + 1 === ground.height;
+  return describeGround(ground) + (isTopBlock ? `. This is its top block, one below that height.` : "");
+}
+
+/** @param {import("./rows.js").Density} density */
+function describeDensity(density) {
+  const isSolid = density === "inf" || Number(density) > 0;
+  return `${brief(density, DIGITS)}, the final density as terrain reads it: ${isSolid ? "solid" : "open"}`;
 }

@@ -1,52 +1,74 @@
-// What is under the pointer: its column, and on the biome layer its biome.
+// What is under the pointer, or in the middle of the map while the keyboard moves it.
 
-import { Newest, get } from "./api.js";
-import { byId } from "./dom.js";
-import { toColumn } from "./place.js";
+import { getJson } from "./api.js";
+import { brief, byId } from "./dom.js";
+import { describePosition, toColumn } from "./place.js";
+import { Newest, pause } from "./task.js";
 
+/** @typedef {import("./api.js").Ground} Ground */
 /** @typedef {import("./api.js").Parameters} Parameters */
 
-/** A moving pointer asks for a biome only once it has rested this long. */
+/** A moving pointer asks the server only once it has rested this long. */
 const REST_MS = 30;
 
 export class Pointer {
   /** @type {number[] | null} */
   #column = null;
   /** @type {Parameters | null} */
-  #biomes = null;
+  #scene = null;
+  #task = new Newest(() => showReadings("", ""));
 
-  /**
-   * @param {L.Map} map
-   * @param {(error: unknown) => void} fail
-   */
-  constructor(map, fail) {
+  /** @param {L.Map} map */
+  constructor(map) {
     this.map = map;
-    this.task = new Newest(fail);
+    const followKeys = () => byId("map").matches(":focus-visible") && this.#move(toColumn(map.getCenter()));
     map.on("mousemove", (event) => this.#move(toColumn(event.latlng)));
     map.on("mouseout", () => this.#move(null));
+    map.on("moveend focus", followKeys);
   }
 
-  /** @param {Parameters | null} scene The biome layer's, or null while another layer is shown. */
-  nameBiomes(scene) {
-    this.#biomes = scene;
+  /** @param {Parameters | null} scene */
+  show(scene) {
+    this.#scene = scene;
     this.#move(this.#column);
   }
 
   /** @param {number[] | null} column */
   #move(column) {
     this.#column = column;
-    byId("cursor").hidden = !column;
-    byId("cursor-place").textContent = column?.join(", ") ?? "";
-    if (!column || !this.#biomes) {
-      byId("cursor-biome").textContent = "";
-      return this.task.stop();
+    byId("cursor-place").textContent = column ? describePosition(column) : "";
+    if (!column || !this.#scene) {
+      showReadings("", "");
+      return this.#task.stop();
     }
-    // At the tiles' own scale, the answer is the biome of the very pixel.
     const scale = 2 ** -Math.min(this.map.getZoom(), 0);
-    const parameters = { ...this.#biomes, x: column[0], z: column[1], scale };
-    this.task.run(parameters, async (signal) => {
-      await new Promise((resolve) => setTimeout(resolve, REST_MS));
-      byId("cursor-biome").textContent = await (await get("biome", parameters, signal)).json();
+    const parameters = { ...this.#scene, x: column[0], z: column[1], scale };
+    this.#task.run(parameters, async (signal) => {
+      showReadings("", "");
+      await pause(REST_MS);
+      /** @type {{ground: Ground | null, biome?: string, value?: number | string}} */
+      const { ground, biome, value } = await getJson("column", parameters, signal);
+      showReadings(ground ? describeGround(ground) : "", value === undefined ? (biome ?? "") : `value ${brief(value)}`);
     });
   }
+}
+
+/**
+ * @param {string} ground
+ * @param {string} layer
+ */
+function showReadings(ground, layer) {
+  byId("cursor-ground").textContent = ground;
+  byId("cursor-layer").textContent = layer;
+}
+
+/**
+ * @param {Ground} ground
+ * @returns {string}
+ */
+export function describeGround({ height, cover, depth }) {
+  if (cover === "void") return "void";
+  if (cover === "rock") return "inside rock";
+  const floor = height === null ? "no ground" : `height ${height}`;
+  return cover === "open" ? floor : `${floor}, under ${depth} of ${cover}`;
 }

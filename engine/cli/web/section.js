@@ -1,128 +1,173 @@
-// The cross-section: its line on the map, and its picture below.
+// The panel with the cross-section's picture.
 
-import { Newest, getPicture } from "./api.js";
-import { byId, make, paint } from "./dom.js";
-import { toColumn, toMap } from "./place.js";
+import { getPicture } from "./api.js";
+import { byId, make } from "./dom.js";
+import { describePosition } from "./place.js";
+import { Frame } from "./section-frame.js";
+import { watchGestures } from "./section-input.js";
+import { Newest, pause } from "./task.js";
 
 /** @typedef {import("./api.js").Parameters} Parameters */
-/** @typedef {import("./api.js").World} World */
-/** @typedef {import("./place.js").Place} Place */
+/** @typedef {{picture: ImageBitmap, first: number, last: number}} Strip The whole height, over those steps. */
+
+/** A view that is being moved asks for detail only once it has rested this long. */
+const REST_MS = 200;
+
+/** The least room between two labels of the axis, in pixels. */
+const LABEL_GAP = 28;
 
 export class Section {
   #canvas = byId("section-picture", HTMLCanvasElement);
-  #path = L.polyline([], { color: "#ffd45c", weight: 3, interactive: false });
-  #ends = ["A", "B"].map((html) => {
-    return L.marker([0, 0], { draggable: true, icon: L.divIcon({ html, className: "end", iconSize: [22, 22] }) });
-  });
-  #marks = L.layerGroup([this.#path, ...this.#ends]);
-  /** @type {{line: number[], world: World} | undefined} */
-  #shown;
-  /**
-   * The columns that have been clicked, while the user is drawing a line.
-   * @type {number[] | undefined}
-   */
-  #draft;
+  #wholeTask = new Newest();
+  #detailTask = new Newest();
+  /** @type {Frame | null} */
+  #frame = null;
+  /** What the frame was made for. */
+  #subject = "";
+  /** @type {Parameters} */
+  #parameters = {};
+  /** @type {Strip | null} */
+  #whole = null;
+  /** @type {Strip | null} A long line's picture skips columns, and this has those in sight. */
+  #detail = null;
+  /** @type {number[] | null} The lowest and highest y that is not air. */
+  #filled = null;
+  /** @type {number[] | null} */
+  #marked = null;
 
   /**
-   * @param {L.Map} map
-   * @param {(change: Partial<Place>) => void} go
-   * @param {(error: unknown) => void} fail
+   * @param {import("./place.js").Go} go
+   * @param {(part: number[] | null) => void} zoomed Is told the ends of what is in sight, unless that is all.
    */
-  constructor(map, go, fail) {
-    this.map = map;
-    this.go = go;
-    this.task = new Newest(fail);
-    const ends = () => this.#ends.map((end) => end.getLatLng());
-    for (const end of this.#ends) {
-      end.on("drag", () => this.#path.setLatLngs(ends()));
-      end.on("dragend", () => go({ line: ends().flatMap(toColumn) }));
-    }
-    map.on("mousemove", (event) => this.#draft?.length && this.#mark([...this.#draft, ...toColumn(event.latlng)]));
-    byId("draw").onclick = () => this.#setDraft(this.#draft ? undefined : []);
-    addEventListener("keydown", (event) => event.key === "Escape" && this.#setDraft(undefined));
-    byId("section-close").onclick = () => go({ line: null });
-    this.#canvas.onclick = (event) => go({ explain: this.#blockAt(event) });
-    this.#canvas.onmousemove = (event) => (byId("section-cursor").textContent = this.#blockAt(event)?.join(", ") ?? "");
-  }
-
-  /**
-   * Takes a click on the map as an end of the line, if one is being drawn.
-   * @param {number[]} column
-   * @returns {boolean} Whether it did.
-   */
-  takeClick(column) {
-    if (!this.#draft) return false;
-    const line = [...this.#draft, ...column];
-    this.#setDraft(line.length < 4 ? line : undefined);
-    if (line.length === 4) this.go({ line });
-    return true;
+  constructor(go, zoomed) {
+    this.zoomed = zoomed;
+    watchGestures(this.#canvas, {
+      pan: (pixels) => this.#adjust((frame) => frame.panBy(pixels)),
+      zoom: (factor, pixel) => this.#adjust((frame) => frame.zoomBy(factor, pixel)),
+      fit: () => this.#adjust((frame) => frame.fit(this.#filled)),
+      pick: (pixel) => this.#frame && go({ explain: this.#frame.blockAt(pixel) }),
+      point: (pixel) => {
+        byId("section-cursor").textContent = pixel && this.#frame ? describePosition(this.#frame.blockAt(pixel)) : "";
+      },
+    });
+    byId("section-close").onclick = () => {
+      go({ line: null });
+      byId("map").focus();
+    };
+    new ResizeObserver(() => this.#adjust((frame) => frame.panBy([0, 0]))).observe(this.#canvas);
   }
 
   /**
    * @param {number[] | null} line
-   * @param {World | null} world
+   * @param {import("./api.js").World | null} world
    * @param {Parameters} scene
    */
   show(line, world, scene) {
-    this.#shown = line && world ? { line, world } : undefined;
-    byId("section").hidden = !this.#shown;
-    if (!this.#draft) this.#mark(this.#shown?.line);
-    if (!line || !world) return this.task.stop();
+    const subject = JSON.stringify([line, world, scene.seed]);
+    if (subject !== this.#subject) this.#clear();
+    this.#subject = subject;
+    if (!line || !world) return void (byId("section-title").textContent = "There are no blocks to cut through");
 
-    const parameters = { ...scene, from: line.slice(0, 2), to: line.slice(2) };
-    this.task.run(parameters, async (signal) => {
-      paint(this.#canvas, await getPicture("section.png", parameters, signal));
-      this.#canvas.classList.toggle("magnified", 2 * this.#canvas.width < this.#canvas.clientWidth);
-      const length = Math.round(Math.hypot(line[2] - line[0], line[3] - line[1]));
-      byId("section-title").textContent = `A (${line[0]}, ${line[1]}) to B (${line[2]}, ${line[3]}): ${length} blocks`;
-      byId("section-axis").replaceChildren(...axis(world));
+    const frame = (this.#frame ??= new Frame(line, world, this.#canvas));
+    const from = line.slice(0, 2);
+    const to = line.slice(2);
+    byId("section-title").textContent = `A (${from.join(", ")}) to B (${to.join(", ")}): ${Math.round(frame.length)} blocks`;
+    this.#parameters = { ...scene, from, to };
+    this.#wholeTask.run(this.#parameters, async (signal) => {
+      this.#detailTask.stop();
+      const { picture, headers } = await getPicture("section.png", this.#parameters, signal);
+      this.#filled = (headers.get("orogen-filled") || null)?.split(",").map(Number) ?? null;
+      // After a save the view stays as it was, for comparing, unless it would now cut the ground off.
+      const [bottom, top] = this.#filled ?? [frame.ground.bottom, frame.ground.top];
+      const outgrown = frame.zoom === 1 && (bottom < frame.ground.bottom || top > frame.ground.top);
+      if (!this.#whole || outgrown) frame.fit(this.#filled);
+      this.#whole = { picture, first: 0, last: frame.steps };
+      this.#detail = null;
+      this.#adjust(() => {});
     });
   }
 
-  /** @param {number[] | undefined} draft */
-  #setDraft(draft) {
-    this.#draft = draft;
-    byId("draw").ariaPressed = String(Boolean(draft));
-    byId("map").classList.toggle("drawing", Boolean(draft));
-    byId("hint").hidden = !draft;
-    byId("hint").textContent = `Click where the line ${draft?.length ? "ends" : "starts"}, or press Esc.`;
-    this.#mark(draft ? undefined : this.#shown?.line);
+  /** @param {number[] | null} block The explained one. */
+  mark(block) {
+    this.#marked = block;
+    this.#paint();
   }
 
-  /** @param {number[] | undefined} line */
-  #mark(line) {
-    if (!line) return void this.#marks.remove();
-    const points = [toMap(line[0], line[1]), toMap(line[2], line[3])];
-    this.#path.setLatLngs(points);
-    this.#ends.forEach((end, index) => end.setLatLng(points[index]));
-    this.#marks.addTo(this.map);
+  #clear() {
+    this.#wholeTask.stop();
+    this.#detailTask.stop();
+    this.#frame = null;
+    this.#whole = null;
+    this.#detail = null;
+    this.zoomed(null);
+    this.#paint();
   }
 
-  /**
-   * @param {MouseEvent} event
-   * @returns {number[] | null}
-   */
-  #blockAt(event) {
-    if (!this.#shown) return null;
-    const { line, world } = this.#shown;
-    const { width, clientWidth, clientHeight } = this.#canvas;
-    const along = Math.floor((event.offsetX / clientWidth) * width) / (width - 1);
-    const [x, z] = [0, 1].map((axis) => Math.round(line[axis] + along * (line[axis + 2] - line[axis])));
-    return [x, world.min_y + world.height - 1 - Math.floor((event.offsetY / clientHeight) * world.height), z];
+  /** @param {(frame: Frame) => void} change */
+  #adjust(change) {
+    const frame = this.#frame;
+    if (!frame || !this.#whole || !this.#canvas.clientWidth) return;
+    change(frame);
+    this.#paint();
+    const [first, last] = frame.visibleSteps;
+    const isPart = last - first < frame.steps;
+    this.zoomed(isPart ? [...frame.columnAt(first), ...frame.columnAt(last)] : null);
+
+    if (!isPart || this.#whole.picture.width > frame.steps) return this.#detailTask.stop();
+    const parameters = { ...this.#parameters, first, last };
+    this.#detailTask.run(parameters, async (signal) => {
+      await pause(REST_MS);
+      this.#detail = { picture: (await getPicture("section.png", parameters, signal)).picture, first, last };
+      this.#paint();
+    });
+  }
+
+  #paint() {
+    const canvas = this.#canvas;
+    canvas.width = canvas.clientWidth * devicePixelRatio;
+    canvas.height = canvas.clientHeight * devicePixelRatio;
+    const frame = this.#whole && canvas.clientWidth ? this.#frame : null;
+    byId("section-axis").replaceChildren(...(frame ? axis(frame) : []));
+    const spot = this.#marked && frame?.spotOf(this.#marked);
+    byId("section-mark").hidden = !spot;
+    const pen = canvas.getContext("2d");
+    if (!frame || !pen) return;
+
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    for (const strip of [this.#whole, this.#detail]) {
+      if (strip) paintStrip(pen, frame, strip);
+    }
+    if (!spot) return;
+    const [left, top] = frame.pixelOf(spot);
+    Object.assign(byId("section-mark").style, { left: `${left}px`, top: `${top}px` });
   }
 }
 
 /**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Frame} frame
+ * @param {Strip} strip
+ */
+function paintStrip(pen, frame, { picture, first, last }) {
+  const [left, top] = frame.pixelOf({ along: first, y: frame.world.top });
+  const [right, bottom] = frame.pixelOf({ along: last + 1, y: frame.world.bottom });
+  // Blocks keep their edges once they are large enough to have any.
+  pen.imageSmoothingEnabled = right - left < 2 * picture.width && bottom - top < 2 * picture.height;
+  pen.drawImage(picture, left, top, right - left, bottom - top);
+}
+
+/**
  * Labels at round heights.
- * @param {World} world
+ * @param {Frame} frame
  * @returns {HTMLElement[]}
  */
-function axis({ min_y, height }) {
-  const step = 2 ** Math.ceil(Math.log2(Math.max(height / 8, 1)));
+function axis(frame) {
+  const step = 2 ** Math.ceil(Math.log2(Math.max(LABEL_GAP / frame.scale.y, 1)));
+  const [top, bottom] = [-1, frame.canvas.clientHeight + 1].map((pixel) => frame.spotAt([0, pixel]).y);
   const labels = [];
-  for (let y = Math.ceil(min_y / step) * step; y <= min_y + height; y += step) {
+  for (let y = Math.ceil(bottom / step) * step; y <= top; y += step) {
     const label = make("span", String(y));
-    label.style.bottom = `${(100 * (y - min_y)) / height}%`;
+    label.style.top = `${frame.pixelOf({ along: 0, y })[1]}px`;
     labels.push(label);
   }
   return labels;

@@ -1,7 +1,9 @@
 // The map's tiles, which are fetched from the middle outward and redrawn in place.
 
 import { getPicture, query } from "./api.js";
-import { make, paint } from "./dom.js";
+import { make } from "./dom.js";
+import { setBusy, setFailure } from "./status.js";
+import { reasonOf } from "./task.js";
 
 /** A tile's side in pixels, as in the server. */
 const SIDE = 128;
@@ -19,32 +21,30 @@ export class Tiles extends L.GridLayer {
   #waiting = new Set();
   /** @type {Map<Tile, AbortController>} */
   #loading = new Map();
+  /** @type {Map<Tile, string>} Why each of them could not be drawn. */
+  #failed = new Map();
   /** @type {Parameters | null} */
   #parameters = null;
 
-  /**
-   * @param {L.GridLayerOptions} options
-   * @param {(left: number) => void} progress Is told how many tiles are still to be drawn.
-   * @param {(error: unknown) => void} fail
-   */
-  constructor(options, progress, fail) {
+  /** @param {L.GridLayerOptions} options */
+  constructor(options) {
     super({ ...options, tileSize: SIDE, maxNativeZoom: 0, keepBuffer: 0, updateWhenZooming: false });
-    this.progress = progress;
-    this.fail = fail;
     this.on("tileunload", (event) => this.#forget(event.tile));
   }
 
   /**
-   * Draws every tile again if the parameters are new. The old pictures stay until then. Null clears the map.
+   * Draws every tile again if the parameters are new, and else those that failed. The old pictures stay until then.
+   * Null clears the map.
    * @param {Parameters | null} parameters
    */
   show(parameters) {
-    if (query(parameters ?? {}) === query(this.#parameters ?? {})) return;
+    const isNew = query(parameters ?? {}) !== query(this.#parameters ?? {});
     this.#parameters = parameters;
-    this.#loading.forEach((request) => request.abort());
-    this.#waiting = new Set(this.#tiles.values());
-    if (parameters) this.#fetchMore();
-    else this.redraw();
+    if (isNew) this.#loading.forEach((request) => request.abort());
+    for (const tile of isNew ? this.#tiles.values() : this.#failed.keys()) this.#waiting.add(tile);
+    this.#failed.clear();
+    if (isNew && !parameters) this.redraw();
+    this.#fetchMore();
   }
 
   /**
@@ -67,11 +67,19 @@ export class Tiles extends L.GridLayer {
     if (!tile) return;
     this.#tiles.delete(element);
     this.#waiting.delete(tile);
+    this.#failed.delete(tile);
     this.#loading.get(tile)?.abort();
+    this.#report();
+  }
+
+  #report() {
+    const [failure] = this.#failed.values();
+    setBusy(this, this.#parameters ? this.#waiting.size + this.#loading.size : 0);
+    setFailure(this, failure ?? null);
   }
 
   #fetchMore() {
-    if (!this.#parameters) return this.progress(0);
+    if (!this.#parameters) return this.#report();
     /** @type {(tile: Tile) => number} */
     const distance = ({ coords }) => {
       const middle = this._map.project(this._map.getCenter(), coords.z).divideBy(SIDE).subtract([0.5, 0.5]);
@@ -81,7 +89,7 @@ export class Tiles extends L.GridLayer {
     for (const tile of free.sort((a, b) => distance(a) - distance(b)).slice(0, AT_ONCE - this.#loading.size)) {
       this.#fetch(tile, this.#parameters);
     }
-    this.progress(this.#waiting.size + this.#loading.size);
+    this.#report();
   }
 
   /**
@@ -94,11 +102,14 @@ export class Tiles extends L.GridLayer {
     this.#loading.set(tile, request);
     const { x, y: z, z: zoom } = tile.coords;
     try {
-      paint(tile.canvas, await getPicture("tile.png", { ...parameters, x, z, scale: 2 ** -zoom }, request.signal));
+      const { picture } = await getPicture("tile.png", { ...parameters, x, z, scale: 2 ** -zoom }, request.signal);
+      Object.assign(tile.canvas, { width: picture.width, height: picture.height });
+      tile.canvas.getContext("2d")?.drawImage(picture, 0, 0);
+      picture.close();
       tile.ready?.();
       tile.ready = undefined;
     } catch (error) {
-      if (!request.signal.aborted) this.fail(error);
+      if (!request.signal.aborted) this.#failed.set(tile, reasonOf(error));
     }
     this.#loading.delete(tile);
     this.#fetchMore();

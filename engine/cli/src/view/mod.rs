@@ -1,8 +1,11 @@
 //! The server behind `orogen view`. Its routes serve its own page, and may change in any release.
 
+mod audience;
+mod inspect;
 mod pictures;
 mod request;
 mod scene;
+mod section;
 mod shelf;
 mod state;
 mod watch;
@@ -19,6 +22,7 @@ use orogen_http::{Guard, HostNames};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
+use self::audience::Audience;
 use self::workbench::Workbench;
 use crate::graph::GraphArgs;
 use crate::output;
@@ -28,13 +32,22 @@ const PAGE: &[orogen_http::File] = &orogen_http::embed! {
     "/style.css" => "style.css",
     "/icon.svg" => "icon.svg",
     "/api.js" => "api.js",
+    "/controls.js" => "controls.js",
     "/dom.js" => "dom.js",
     "/explain.js" => "explain.js",
+    "/layer.js" => "layer.js",
     "/legend.js" => "legend.js",
+    "/line.js" => "line.js",
     "/main.js" => "main.js",
+    "/map.js" => "map.js",
     "/place.js" => "place.js",
     "/pointer.js" => "pointer.js",
+    "/rows.js" => "rows.js",
     "/section.js" => "section.js",
+    "/section-frame.js" => "section-frame.js",
+    "/section-input.js" => "section-input.js",
+    "/status.js" => "status.js",
+    "/task.js" => "task.js",
     "/tiles.js" => "tiles.js",
     "/vendor/leaflet.css" => "vendor/leaflet.css",
     "/vendor/leaflet.js" => "vendor/leaflet.js",
@@ -49,6 +62,7 @@ const THREADS_PER_PICTURE: usize = 4;
 
 struct App {
     workbench: Workbench,
+    audience: Audience,
     /// The seed of a page whose URL names none.
     seed: i64,
     /// Pictures take turns, so that the first one asked for is the first one done.
@@ -60,18 +74,22 @@ pub fn serve(graph: &GraphArgs, address: Option<SocketAddr>) -> Result<()> {
     // A mistake inside a pack is for the page to show, but one on the command line is not.
     graph.open()?;
     let turns = Arc::new(Semaphore::new(rayon::current_num_threads().div_ceil(THREADS_PER_PICTURE)));
-    let app = Arc::new(App { workbench: Workbench::new(graph.clone()), seed: graph.seed(), turns });
+    let workbench = Workbench::new(graph.clone());
+    let app = Arc::new(App { workbench, audience: Audience::default(), seed: graph.seed(), turns });
     let watched = Arc::clone(&app);
-    watch::start(&graph.paths(), move || watched.workbench.invalidate())?;
+    watch::start(&graph.paths(), move || {
+        watched.workbench.invalidate();
+        state::load_for_audience(&watched);
+    })?;
 
     let router = orogen_http::routes(PAGE)
         .route("/state", get(state::state))
         .route("/changes", get(state::changes))
-        .route("/explain", get(state::explain))
+        .route("/explain", get(inspect::explain))
         .route("/legend", get(pictures::legend))
-        .route("/biome", get(pictures::biome))
+        .route("/column", get(inspect::column))
         .route("/tile.png", get(pictures::tile))
-        .route("/section.png", get(pictures::section))
+        .route("/section.png", get(section::section))
         .with_state(app);
     // The packs' text is private, so an unknown name is refused on every address.
     let guard = Guard { names: HostNames::Known, guests: Vec::new(), refusal: IntoResponse::into_response };

@@ -14,7 +14,7 @@ use crate::draw::{Chunks, Ground, Window};
 use crate::graph::FINAL_DENSITY;
 
 /// The parameters that every route has.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Parameters {
     seed: Option<String>,
     dimension: Option<String>,
@@ -29,6 +29,13 @@ pub enum Layer<'a> {
     Surface,
     Biomes,
     Function(&'a str),
+}
+
+impl Layer<'_> {
+    /// Whether its y is a plane to read, and not the top of a map.
+    pub fn is_plane(self) -> bool {
+        matches!(self, Self::Biomes | Self::Function(_))
+    }
 }
 
 /// One request's view of the packs.
@@ -59,11 +66,6 @@ impl Scene {
             Some("Biomes") => Layer::Biomes,
             Some(name) => Layer::Function(name),
         }
-    }
-
-    /// The function that a click explains.
-    pub fn function_name(&self) -> &str {
-        if let Layer::Function(name) = self.layer() { name } else { FINAL_DENSITY }
     }
 
     pub fn sampler(&self, name: &str) -> Result<Sampler> {

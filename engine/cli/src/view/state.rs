@@ -1,6 +1,7 @@
 //! The routes that answer in JSON about the packs.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Json;
 use axum::extract::{Query, State};
@@ -9,19 +10,23 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::App;
-use super::request::{Failure, blocking};
+use super::audience::Interest;
+use super::request::{Cancel, Failure, blocking};
 use super::scene::{Layer, Parameters, Scene};
 use super::shelf::Latest;
-use super::workbench::function_names;
-use crate::draw::Window;
-use crate::explanation::Report;
+use super::workbench::{function_names, noise_names};
 use crate::graph::FINAL_DENSITY;
 
+/// A waiting page hears from the server this often, and so can tell when it hangs. `api.js` relies on it.
+const HEARTBEAT: Duration = Duration::from_secs(2);
+
+/// The parts of an [`Interest`] that only this route is told.
 #[derive(Deserialize)]
-pub struct Panels {
-    /// Whether the cross-section is open.
+pub struct Page {
     #[serde(default)]
-    section: bool,
+    page: String,
+    #[serde(default)]
+    blocks: bool,
 }
 
 /// How the loading of one part of a scene went.
@@ -42,12 +47,43 @@ impl Outcome {
     }
 }
 
-/// Loads all that a scene shows, so that each part has a good version before a save breaks it.
+/// How the loading of all that a scene shows went.
+struct Outcomes {
+    layer: Outcome,
+    density: Outcome,
+    /// Packs that make no world have none.
+    blocks: Option<Outcome>,
+}
+
+impl Outcomes {
+    /// Loads every part, so that each has a good version before a save breaks it.
+    fn load(scene: &Scene, finished_blocks: bool) -> Self {
+        let workbench = scene.workbench();
+        Self {
+            layer: layer_outcome(scene),
+            density: Outcome::of(&workbench.function(&scene.choice, FINAL_DENSITY), Function::warnings),
+            blocks: workbench
+                .dimension(&scene.choice)
+                .value()
+                .map(|_| blocks_outcome(scene, finished_blocks)),
+        }
+    }
+}
+
+/// Loads what every page shows. A hidden page asks for nothing, and would miss a good save before a broken one.
+pub fn load_for_audience(app: &Arc<App>) {
+    for Interest { parameters, blocks, .. } in app.audience.interests() {
+        Outcomes::load(&Scene::new(Arc::clone(app), parameters, Cancel::default()), blocks);
+    }
+}
+
+/// How the packs load, and what they offer.
 pub async fn state(
     State(app): State<Arc<App>>,
     Query(parameters): Query<Parameters>,
-    Query(panels): Query<Panels>,
+    Query(Page { page, blocks }): Query<Page>,
 ) -> Result<Json<Value>, Failure> {
+    app.audience.note(Interest { page, parameters: parameters.clone(), blocks });
     let default_seed = app.seed;
     blocking(app, parameters, move |scene| {
         let workbench = scene.workbench();
@@ -56,9 +92,7 @@ pub async fn state(
         let packs = workbench.packs();
         let dimension = workbench.dimension(&scene.choice);
 
-        let layer = layer_outcome(scene);
-        let density = Outcome::of(&workbench.function(&scene.choice, FINAL_DENSITY), Function::warnings);
-        let blocks = dimension.value().map(|_| blocks_outcome(scene, &panels));
+        let Outcomes { layer, density, blocks } = Outcomes::load(scene, blocks);
         let of_blocks = blocks.iter().flat_map(|blocks| blocks.warnings.iter().cloned());
         let of_packs = packs.value().map(Packs::warnings).unwrap_or_default();
         let mut warnings: Vec<_> = of_packs.iter().map(Diagnostic::to_string).collect();
@@ -83,6 +117,7 @@ pub async fn state(
             "settings": graph.settings,
             "layer": (!graph.is_terrain()).then_some(&graph.function),
             "layers": packs.value().map(function_names).unwrap_or_default(),
+            "noises": packs.value().map(noise_names).unwrap_or_default(),
             "dimensions": packs.value().map(dimension_ids).unwrap_or_default(),
             "all_settings": packs.value().map(Packs::settings_ids).unwrap_or_default(),
             "world": dimension.value().map(describe),
@@ -94,26 +129,24 @@ pub async fn state(
 fn layer_outcome(scene: &Scene) -> Outcome {
     let workbench = scene.workbench();
     match scene.layer() {
-        Layer::Heights | Layer::Function(_) => {
-            Outcome::of(&workbench.function(&scene.choice, scene.function_name()), Function::warnings)
-        }
+        Layer::Heights => Outcome::of(&workbench.function(&scene.choice, FINAL_DENSITY), Function::warnings),
+        Layer::Function(name) => Outcome::of(&workbench.function(&scene.choice, name), Function::warnings),
         Layer::Surface => Outcome::of(&workbench.terrain(&scene.choice), Terrain::warnings),
         Layer::Biomes => Outcome::of(&workbench.biomes(&scene.choice), Biomes::warnings),
     }
 }
 
-/// The blocks that a cross-section has. The later steps take a while to load, so they wait until one is open.
-fn blocks_outcome(scene: &Scene, panels: &Panels) -> Outcome {
+/// The later steps take a while to load, so they wait until `finished` blocks are wanted.
+fn blocks_outcome(scene: &Scene, finished: bool) -> Outcome {
     let mut fill = Outcome::of(&scene.workbench().fill(&scene.choice), Terrain::warnings);
-    if !panels.section {
+    if !finished {
         return fill;
     }
     let terrain = Outcome::of(&scene.workbench().terrain(&scene.choice), Terrain::warnings);
     if terrain.version.is_some() {
         return terrain;
     }
-    let bare =
-        |error| format!("The cross-section is of bare rock, because the later steps do not load.\n{error}");
+    let bare = |error| format!("The blocks are bare rock, because the later steps do not load.\n{error}");
     fill.warnings.extend(terrain.error.map(bare));
     fill
 }
@@ -133,48 +166,9 @@ pub struct Known {
     revision: u64,
 }
 
-/// Answers once the packs are no longer at the revision that the page knows.
-pub async fn changes(State(app): State<Arc<App>>, Query(known): Query<Known>) -> Result<Json<u64>, Failure> {
+/// Answers with the revision once it is not the one that the page knows, or else after a [`HEARTBEAT`].
+pub async fn changes(State(app): State<Arc<App>>, Query(known): Query<Known>) -> Json<u64> {
     let mut revisions = app.workbench.revision.subscribe();
-    Ok(Json(*revisions.wait_for(|&revision| revision != known.revision).await?))
-}
-
-#[derive(Deserialize)]
-pub struct Place {
-    x: i32,
-    z: i32,
-    y: Option<i32>,
-    /// Without `y`, the block is the one that a map shows, up to here.
-    top: Option<i32>,
-}
-
-pub async fn explain(
-    State(app): State<Arc<App>>,
-    Query(parameters): Query<Parameters>,
-    Query(Place { x, z, y, top }): Query<Place>,
-) -> Result<Json<Value>, Failure> {
-    blocking(app, parameters, move |scene| {
-        let name = scene.function_name();
-        let function = scene.workbench().function(&scene.choice, name).usable()?;
-        let surface = || {
-            let ground = scene.ground(top)?;
-            let tops = ground.tops(&Window::new([x.into(), z.into()], [1, 1], 1)?, &|_| ())?;
-            anyhow::Ok((tops[0].ground - 1).max(ground.world().min_y))
-        };
-        let block = [x, y.map_or_else(surface, Ok)?, z];
-        let mut report = Report::new(&function, name, scene.seed, block)?.to_json();
-        if name == FINAL_DENSITY {
-            report["made"] = how_made(scene, block).into();
-        }
-        Ok(Json(report))
-    })
-    .await
-}
-
-/// What a block is, and what each step did to it. Without the later steps, or outside the world, there is no answer.
-fn how_made(scene: &Scene, block: [i32; 3]) -> Option<Value> {
-    let mut chunks = scene.chunks(scene.workbench().terrain(&scene.choice).value()?);
-    let made = chunks.filler.explain(block, chunks.step).ok()?;
-    let causes = made.causes.iter().map(|cause| format!("{}: {}", cause.state, cause.reason));
-    Some(json!({"state": made.state.as_str(), "biome": made.biome, "causes": causes.collect::<Value>()}))
+    _ = tokio::time::timeout(HEARTBEAT, revisions.wait_for(|&revision| revision != known.revision)).await;
+    Json(*app.workbench.revision.borrow())
 }

@@ -65,9 +65,12 @@ impl Workbench {
         let load = |packs: &Packs, options: &Options| {
             // Any other name could be a path, and a page may read no file that the command line did not name.
             let is_offered = [FINAL_DENSITY, &self.graph.function].contains(&name)
-                || function_names(packs).iter().any(|id| id == name);
+                || function_names(packs).iter().chain(&noise_names(packs)).any(|id| id == name)
+                || packs.noise_ids().iter().any(|id| id == name);
             if !is_offered {
-                return Err(Error::Request(format!("the packs have no function `{name}`")));
+                return Err(Error::Request(format!(
+                    "the packs have no function `{name}`, and no such noise"
+                )));
             }
             match packs.dimension(options) {
                 Ok(dimension) => dimension.function(name),
@@ -130,4 +133,9 @@ impl Workbench {
 /// The names of all functions: the settings' entries, then the files.
 pub fn function_names(packs: &Packs) -> Vec<String> {
     [orogen::inspect::entries(packs), packs.function_ids()].concat()
+}
+
+/// The names of all noises, in the form that no function has.
+pub fn noise_names(packs: &Packs) -> Vec<String> {
+    packs.noise_ids().iter().map(|id| format!("noise/{id}")).collect()
 }
