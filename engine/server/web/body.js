@@ -5,6 +5,7 @@ import { moved } from "./terrain.js";
 
 /**
  * @typedef {import("./page.js").Vector} Vector
+ * @typedef {import("./page.js").World} World
  * @typedef {import("./terrain.js").Terrain} Terrain
  */
 
@@ -15,20 +16,36 @@ const [GRAVITY, FASTEST_FALL] = [30, 50];
 /** Short enough that nothing moves a whole block in one step. */
 const STEP = 1 / 120;
 
+const GAMES_BORDER = { min: [-30_000_000, -30_000_000], max: [29_999_999, 29_999_999] };
+
 export class Body {
   /**
    * @param {Terrain} terrain
-   * @param {Vector} spawn
+   * @param {World} world
    */
-  constructor(terrain, spawn) {
+  constructor(terrain, { spawn, border }) {
     this.terrain = terrain;
+    this.border = border;
+    /** @type {Vector} */
     this.feet = moved(spawn, [0.5, 0, 0.5]);
+    /** Whether it has yet to see that the blocks leave it room. */
+    this.arriving = true;
     /** Clockwise from north, which is -z. */
     this.yaw = 0;
     this.pitch = -0.15;
     this.rise = 0;
     this.grounded = false;
     this.flying = false;
+  }
+
+  /**
+   * Stays where it is in a world that may have changed meanwhile.
+   * @param {World} world
+   */
+  rejoin({ border }) {
+    this.border = border;
+    this.feet = this.withinBorder(this.feet);
+    this.arriving = true;
   }
 
   get eyes() {
@@ -59,9 +76,32 @@ export class Body {
     const axis = (more, less) => Number(keys.has(more)) - Number(keys.has(less));
     const turning = TURNING * seconds;
     this.turn(axis("ArrowRight", "ArrowLeft") * turning, axis("ArrowUp", "ArrowDown") * turning);
+    if (this.arriving) this.climbOut();
+    if (!this.terrain.knows(this.feet)) return;
     for (let left = seconds; left > 0; left -= STEP) {
       this.step(axis("KeyW", "KeyS"), axis("KeyD", "KeyA"), axis("Space", "ShiftLeft"), Math.min(left, STEP));
     }
+  }
+
+  /** Rises out of any blocks that it has arrived in, as far as they are known. */
+  climbOut() {
+    const { terrain } = this;
+    while (this.arriving && terrain.knows(this.feet) && terrain.knows(this.eyes)) {
+      const [x, y, z] = this.feet;
+      this.arriving = [this.feet, this.eyes].some((point) => terrain.stateAt(point).shape === SOLID);
+      if (this.arriving) this.feet = [x, Math.floor(y) + 1, z];
+    }
+  }
+
+  /**
+   * @param {Vector} point
+   * @returns {Vector}
+   */
+  withinBorder([x, y, z]) {
+    const { min, max } = this.border ?? GAMES_BORDER;
+    /** @type {(at: number, axis: number) => number} */
+    const inside = (at, axis) => Math.max(min[axis] + HALF_WIDTH, Math.min(at, max[axis] + 1 - HALF_WIDTH));
+    return [inside(x, 0), y, inside(z, 1)];
   }
 
   /**
@@ -94,8 +134,9 @@ export class Body {
    * @param {Vector} step
    */
   shift(step) {
-    const to = moved(this.feet, step);
-    const free = this.fits(to) || (step[1] > 0 && !this.fits(this.feet));
+    const to = this.withinBorder(moved(this.feet, step));
+    const isStraightUp = step[1] > 0 && !step[0] && !step[2];
+    const free = this.fits(to) || (isStraightUp && !this.fits(this.feet));
     if (free) this.feet = to;
     return free;
   }

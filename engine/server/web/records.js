@@ -12,7 +12,7 @@ const [SECTION, UNLOAD, BLOCK, CURSOR, UNAVAILABLE] = [1, 2, 3, 4, 5];
  * @property {(section: Vector, blocks: Blocks) => void} section
  * @property {(section: Vector) => void} unload
  * @property {(block: Vector, state: State) => void} block
- * @property {(radius: number, completed: number) => void} cursor
+ * @property {(center: Vector, radius: number, completed: number) => void} cursor
  * @property {(section: Vector, reason: string) => void} unavailable
  */
 
@@ -80,7 +80,7 @@ export function readRecords(message, listener) {
     if (kind === SECTION) listener.section(position, reader.blocks());
     else if (kind === UNLOAD) listener.unload(position);
     else if (kind === BLOCK) listener.block(position, reader.state());
-    else if (kind === CURSOR) listener.cursor(reader.int(), reader.int());
+    else if (kind === CURSOR) listener.cursor(position, reader.int(), reader.int());
     else if (kind === UNAVAILABLE) listener.unavailable(position, reader.text(length));
     reader.at = end;
   }

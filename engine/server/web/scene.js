@@ -1,6 +1,7 @@
 // Draws the terrain from the player's eyes, with WebGL.
 
 import { PARTS, VERTEX_BYTES, mesh } from "./mesh.js";
+import { FLUID } from "./records.js";
 import { moved } from "./terrain.js";
 
 /**
@@ -12,7 +13,16 @@ import { moved } from "./terrain.js";
 export const GLOW = 700;
 /** How long a frame may spend on meshes, in milliseconds. */
 const MESHING = 12;
-const SKY = [0.62, 0.78, 0.95];
+
+/**
+ * What the eyes are in. It tints all that is seen, and hides most of what is `sight` blocks away.
+ * @typedef {{color: number[], sight: number}} Medium
+ */
+
+/** @type {Medium} */
+const OPEN_AIR = { color: [0.62, 0.78, 0.95], sight: Infinity };
+const SIGHT_IN_WATER = 28;
+const SIGHT_IN_LAVA = 2;
 
 // Positions are relative to the eyes, so that they stay exact far from the origin.
 const VERTEX_SHADER = `#version 300 es
@@ -32,15 +42,30 @@ const VERTEX_SHADER = `#version 300 es
 
 const FRAGMENT_SHADER = `#version 300 es
   precision highp float;
-  uniform float glow, horizon;
+  uniform float glow, horizon, murk;
+  uniform vec3 medium;
   in vec3 local, seen;
   in vec4 tint;
   out vec4 pixel;
   void main() {
     float grain = fract(sin(dot(floor(local + 0.002), vec3(12.99, 78.23, 37.72))) * 437.58);
     vec3 lit = mix(tint.rgb * (0.94 + 0.1 * grain), vec3(1.0, 0.85, 0.4), 0.7 * glow);
-    pixel = vec4(mix(lit, vec3(${SKY}), 0.75 * smoothstep(0.5, 1.1, length(seen) / horizon)), tint.a);
+    if (murk > 0.0) lit *= 0.25 + medium;
+    // Only a fluid's surface is ever seen from behind, and the day shines through it.
+    if (!gl_FrontFacing) lit = mix(lit, vec3(1.0), 0.45 + 0.15 * grain);
+    float haze = smoothstep(0.5, 1.1, length(seen) / horizon);
+    float veil = murk > 0.0 ? max(haze, 1.0 - 0.65 * exp(-murk * length(seen))) : 0.75 * haze;
+    pixel = vec4(mix(lit, medium, veil), tint.a);
   }`;
+
+/**
+ * @param {import("./records.js").State} state The block at the eyes.
+ * @returns {Medium}
+ */
+function mediumOf({ shape, color, name }) {
+  if (shape !== FLUID) return OPEN_AIR;
+  return { color: color.map((channel) => channel / 255), sight: name.includes("lava") ? SIGHT_IN_LAVA : SIGHT_IN_WATER };
+}
 
 export class Scene {
   /**
@@ -64,12 +89,10 @@ export class Scene {
     gl.linkProgram(program);
     if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(`WebGL: ${gl.getProgramInfoLog(program)}`);
     gl.useProgram(program);
-    const names = ["origin", "turn", "aspect", "glow", "horizon"];
+    const names = ["origin", "turn", "aspect", "glow", "horizon", "murk", "medium"];
     this.uniforms = Object.fromEntries(names.map((name) => [name, gl.getUniformLocation(program, name)]));
     gl.enable(gl.DEPTH_TEST);
-    gl.enable(gl.CULL_FACE);
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
-    gl.clearColor(SKY[0], SKY[1], SKY[2], 1);
     [0, 1].forEach((attribute) => gl.enableVertexAttribArray(attribute));
   }
 
@@ -111,13 +134,19 @@ export class Scene {
     const right = [Math.cos(yaw), 0, Math.sin(yaw)];
     const up = [-Math.sin(yaw) * Math.sin(pitch), Math.cos(pitch), Math.cos(yaw) * Math.sin(pitch)];
     gl.viewport(0, 0, gl.canvas.width, gl.canvas.height);
+    const { color, sight } = mediumOf(this.terrain.stateAt(eyes));
+    gl.uniform3fv(uniforms.medium, color);
+    gl.uniform1f(uniforms.murk, 1 / sight);
+    gl.clearColor(color[0], color[1], color[2], 1);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     gl.uniformMatrix3fv(uniforms.turn, false, [...right, ...up, ...gaze]);
     gl.uniform1f(uniforms.aspect, gl.canvas.width / gl.canvas.height);
     gl.uniform1f(uniforms.horizon, 16 * (radius + 1));
 
+    gl.enable(gl.CULL_FACE);
     for (const pass of [0, 1]) {
       if (pass) gl.enable(gl.BLEND);
+      if (pass && sight < Infinity) gl.disable(gl.CULL_FACE);
       for (const { section, layers } of this.models.values()) {
         const layer = layers[pass];
         const origin = moved(moved([0, 0, 0], section.position, 16), eyes, -1);

@@ -48,13 +48,30 @@ export function stateIn({ palette, indices }, x, y, z) {
 }
 
 export class Terrain {
-  /** @param {import("./page.js").World} world */
-  constructor(world) {
-    this.top = (world.min_y + world.height) >> 4;
+  constructor() {
+    /** The y of the lowest section above the world. */
+    this.top = Infinity;
     /** @type {Map<string, Section>} */
     this.sections = new Map();
     /** @type {Set<string>} The keys of the sections whose pictures are out of date, oldest first. */
     this.stale = new Set();
+  }
+
+  /**
+   * Forgets every section, as a new connection must.
+   * @param {import("./page.js").World} world
+   */
+  restart(world) {
+    this.top = (world.min_y + world.height) >> 4;
+    for (const { position } of this.sections.values()) this.remove(position);
+  }
+
+  /**
+   * Whether the section at a point has arrived, or needs not.
+   * @param {Vector} point
+   */
+  knows([x, y, z]) {
+    return this.blocks([Math.floor(x) >> 4, Math.floor(y) >> 4, Math.floor(z) >> 4]) !== UNKNOWN;
   }
 
   /**
