@@ -40,30 +40,57 @@ export function run(args, cwd) {
 }
 
 /**
- * Starts a command that listens, on a free port until the test ends, and gives the URL that it prints.
+ * @typedef {object} Server
+ * @property {string} url
+ * @property {(signal: NodeJS.Signals) => void} signal
+ * @property {() => Promise<unknown>} stop
+ * @property {() => Promise<Server>} startAgain On the same port.
+ */
+
+/**
+ * Starts a command that listens, until the test ends.
  * @param {TestContext} t
  * @param {string[]} args
  * @param {string} [cwd]
- * @returns {Promise<string>}
+ * @param {string} [address]
+ * @returns {Promise<Server>}
  */
-export async function serve(t, args, cwd) {
-  const child = spawn(BINARY, [...args, "--listen", "127.0.0.1:0"], { cwd, stdio: ["ignore", "pipe", "inherit"] });
+export async function serve(t, args, cwd, address = "127.0.0.1:0") {
+  const child = spawn(BINARY, [...args, "--listen", address], { cwd, stdio: ["ignore", "pipe", "inherit"] });
   const closed = once(child, "exit");
-  t.after(() => (child.kill(), closed));
+  const stop = () => {
+    child.kill();
+    // A suspended process would not hear of it.
+    child.kill("SIGCONT");
+    return closed;
+  };
+  t.after(stop);
   for await (const line of createInterface(child.stdout)) {
-    const url = line.match(/http:\/\/\S+/);
-    if (url) return url[0];
+    const url = line.match(/http:\/\/\S+/)?.[0];
+    if (!url) continue;
+    return { url, stop, signal: (name) => child.kill(name), startAgain: () => serve(t, args, cwd, new URL(url).host) };
   }
   throw new Error(`orogen ${args.join(" ")} ended without printing a URL`);
+}
+
+/**
+ * Waits until an element's text matches.
+ * @param {Page} page
+ * @param {string} id
+ * @param {RegExp} hasText
+ */
+export function shows(page, id, hasText) {
+  return page.locator(`#${id}`, { hasText }).waitFor();
 }
 
 /**
  * Opens a page until the test ends. An uncaught error in it, or a request to another origin, fails the test.
  * @param {TestContext} t
  * @param {string} url
+ * @param {{width: number, height: number}} [viewport]
  * @returns {Promise<Page>}
  */
-export async function openPage(t, url) {
+export async function openPage(t, url, viewport = { width: 1280, height: 800 }) {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   assert.ok(executablePath, "no chromium on the path: install it, or set CHROMIUM");
@@ -72,7 +99,7 @@ export async function openPage(t, url) {
   const faults = [];
   t.after(() => browser.close());
 
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(120_000);
   page.on("pageerror", (error) => faults.push(String(error)));
   page.on("request", (request) => {

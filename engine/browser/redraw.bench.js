@@ -17,9 +17,9 @@ test("from a save to the first redrawn tile", async (t) => {
   const [file, continents] = [join(pack, path), JSON.parse(readFileSync(join(vanilla, path), "utf8"))];
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(join(pack, "pack.mcmeta"), readFileSync(join(vanilla, "pack.mcmeta")));
-  const page = await openPage(t, await serve(t, ["view", "--pack", vanilla, "--pack", pack]));
+  const { url } = await serve(t, ["view", "--pack", vanilla, "--pack", pack]);
   // Each save waits for the whole map, so a small one shortens the run.
-  await page.setViewportSize({ width: 640, height: 400 });
+  const page = await openPage(t, url, { width: 640, height: 400 });
 
   const times = [];
   for (let save = 1; save <= SAVES; save++) {

@@ -14,6 +14,15 @@ export async function settled(page) {
 }
 
 /**
+ * What the URL says of the place.
+ * @param {Page} page
+ * @returns {Promise<Record<string, string>>}
+ */
+export function placeOf(page) {
+  return page.evaluate(() => Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
+}
+
+/**
  * A hash of the pixels of all tiles.
  * @param {Page} page
  * @returns {Promise<string>}

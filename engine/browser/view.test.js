@@ -13,7 +13,7 @@ test("the live map", async (t) => {
   cpSync(join(ROOT, "generators/pack"), pack, { recursive: true });
   const file = join(pack, "data/orogen/worldgen/density_function/overworld/continents.json");
   const original = readFileSync(file, "utf8");
-  const url = await serve(t, ["view", "--pack", pack, "--seed", "7"]);
+  const { url } = await serve(t, ["view", "--pack", pack, "--seed", "7"]);
   const page = await openPage(t, url);
 
   /** @type {(change: () => unknown) => Promise<string>} */
@@ -55,20 +55,19 @@ test("the live map", async (t) => {
     await page.locator("#map").click({ position: { x: 300, y: 200 } });
     await page.locator("#explain-rows button", { hasText: "orogen:overworld/continents" }).first().waitFor();
     const [x, z] = new URLSearchParams(page.url().split("#")[1]).get("explain")?.split(",") ?? [];
-    assert.match(await page.locator("#explain-title").innerText(), new RegExp(`^Block ${x}, -?\\d+, ${z}$`));
+    assert.match(await page.locator("#explain-title").innerText(), new RegExp(`^Block at x ${x}, y -?\\d+, z ${z}$`));
     assert.ok(Number(await page.locator("#explain-rows td").nth(1).innerText()) > 0, "the block is solid");
     assert.match(await page.locator("#explain-block").innerText(), /^minecraft:\w+ in orogen:\w+$/);
     assert.ok(await page.locator("#explain-causes li").count(), "it has a cause");
   });
 
-  await t.test("two clicks draw a cross-section of the whole height", async () => {
+  await t.test("two clicks draw a cross-section", async () => {
     await page.locator("#draw").click();
     await page.locator("#map").click({ position: { x: 200, y: 150 } });
     await page.locator("#map").click({ position: { x: 450, y: 150 } });
     await page.locator("#section-title", { hasText: "1000 blocks" }).waitFor();
-    const picture = page.locator("#section-picture");
-    assert.deepEqual([await picture.getAttribute("width"), await picture.getAttribute("height")], ["1001", "384"]);
     await settled(page);
+    assert.equal(await page.locator("#section-axis span").first().innerText(), "-64");
     await screenshot(page, "view-explained");
   });
 
@@ -98,9 +97,9 @@ test("the live map", async (t) => {
     await page.locator("#y").blur();
     await page.locator("#legend-list li", { hasText: "caves" }).first().waitFor();
     await page.locator("#map").hover({ position: { x: 700, y: 300 } });
-    const name = await page.locator("#cursor-biome", { hasText: "orogen:" }).innerText();
+    const name = await page.locator("#cursor-layer", { hasText: "orogen:" }).innerText();
     // At this zoom a pixel is a quart.
-    const corner = (await page.locator("#cursor-place").innerText()).split(", ").map((at) => Number(at) & ~3);
+    const corner = (await page.locator("#cursor-place").innerText()).match(/-?\d+/g).map((at) => Number(at) & ~3);
     const file = join(pack, "..", "biomes.bin");
     const options = ["--min", corner.join(), "--size", "1,1", "--step", "4", "--y", "10", "--out", file];
     const { palette } = JSON.parse(run(["biomes", "--pack", pack, ...options]));
@@ -128,7 +127,7 @@ test("the live map", async (t) => {
     const type = { ...read("dimension_type/overworld.json"), min_y: 0, height: 64, logical_height: 64 };
     writeFileSync(join(data, "dimension/low.json"), JSON.stringify({ ...read("dimension/overworld.json"), type }));
     await page.locator("#dimension").selectOption("orogen:low");
-    await page.locator('#section-picture[height="64"]').waitFor();
+    await page.locator("#section-axis", { hasText: /^0.*64$/ }).waitFor();
     assert.match(page.url(), /dimension=orogen:low/);
     await page.evaluate(() => (location.hash = "zoom=-2"));
   });
