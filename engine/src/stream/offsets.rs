@@ -127,3 +127,8 @@ fn extend_shell<const N: usize>(
 pub(super) fn length_sq<const N: usize>(offset: [i32; N]) -> u64 {
     offset.iter().fold(0, |sum, step| sum.saturating_add(u64::from(step.unsigned_abs()).pow(2)))
 }
+
+/// The offset from one cell to another. Coordinates wrap around, as a spiral's do.
+pub(super) fn offset<const N: usize>(from: [i32; N], to: [i32; N]) -> [i32; N] {
+    std::array::from_fn(|axis| to[axis].wrapping_sub(from[axis]))
+}

@@ -1,12 +1,11 @@
 use std::sync::{Arc, Mutex, mpsc};
 
-use rayon::ThreadPoolBuilder;
-
+use super::one_thread;
 use crate::stream::Loader;
 
 /// Runs `requests` while the pool's only thread is busy, then lets it finish. Returns what was made.
 fn with_a_busy_pool(requests: impl FnOnce(&mut Loader<i32>)) -> (Loader<i32>, Vec<[i32; 2]>) {
-    let pool = Arc::new(ThreadPoolBuilder::new().num_threads(1).build().unwrap());
+    let pool = one_thread();
     let made = Arc::new(Mutex::new(Vec::new()));
     let log = Arc::clone(&made);
     let mut loader = Loader::new(move |chunk| {

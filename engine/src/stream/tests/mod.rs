@@ -1,8 +1,21 @@
-//! The spiral and the streamer against brute-force models.
+//! The spiral and the streamers against brute-force models, and the loader.
 
+mod columns;
+mod failures;
 mod loader;
+mod overload;
+mod queue;
 mod spiral;
 mod streamer;
+
+use std::sync::Arc;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// A pool that works in order, so that `install` runs after all that was queued before it.
+fn one_thread() -> Arc<ThreadPool> {
+    Arc::new(ThreadPoolBuilder::new().num_threads(1).build().unwrap())
+}
 
 fn dist_sq(offset: &[i32]) -> i32 {
     offset.iter().map(|step| step * step).sum()

@@ -186,3 +186,16 @@ fn a_bad_radius_changes_nothing() {
     assert!(player.streamer.tick([50, 0, 0], 9, TICK).is_err());
     assert_eq!(player.tick([0; 3], 2, TICK), Plan::default());
 }
+
+#[test]
+fn with_a_margin_crossing_a_border_again_costs_nothing() {
+    let mut player = Player::new(UNBOUNDED, Budget::default());
+    player.streamer = player.streamer.with_margin(1);
+    player.settle([0; 3], 8);
+    assert_eq!(player.settle([1, 0, 0], 8).map(|list| list.len()), [197, 0]);
+    for crossing in 0..20 {
+        assert_eq!(player.settle([crossing % 2, 0, 0], 8).map(|list| list.len()), [0, 0]);
+    }
+    let [_, unloaded] = player.settle([2, 0, 0], 8);
+    assert!(unloaded.contains(&[-8, 0, 0]) && player.streamer.holds([-7, 0, 0]));
+}
