@@ -1,7 +1,7 @@
 //! The worlds that are served.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 use std::{fs, io};
 
 use orogen::generators::{GeneratorId, TestWorld};
@@ -9,31 +9,14 @@ use orogen::world::{NewWorld, World, WorldError};
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
-use crate::{Config, ServeError};
+use crate::hosted::Hosted;
+use crate::{Config, ServeError, ids};
 
 /// The id of the world that a server makes when it has no other.
 const FIRST_WORLD: &str = "world";
 
 /// How much of the hash of an id names a world's folder. It is enough that two ids never meet by chance.
 const FOLDER_HASH_BYTES: usize = 8;
-
-/// An open world.
-pub struct Hosted {
-    pub world: World,
-    pub spawn: [i32; 3],
-    /// Held from an edit until the tick has been told, so that it hears of edits in their order.
-    pub editing: Mutex<()>,
-}
-
-impl Hosted {
-    fn new(world: World) -> Result<Arc<Self>, WorldError> {
-        Ok(Arc::new(Self { spawn: world.generator().worker().spawn()?, world, editing: Mutex::new(()) }))
-    }
-
-    pub fn id(&self) -> &str {
-        &self.world.info().id
-    }
-}
 
 /// The worlds, the default first. None is ever removed.
 pub struct Catalog {
@@ -71,11 +54,16 @@ impl Catalog {
         self.all().into_iter().find(|hosted| hosted.id() == id)
     }
 
+    /// The id of a served world or a test world that `id` could be taken for.
+    pub fn lookalike(&self, id: &str) -> Option<String> {
+        self.known_ids().into_iter().find(|known| ids::look_alike(id, known))
+    }
+
     /// Creates and serves a world. Its folder is named by a hash, so an id never becomes part of a path.
     pub fn create(&self, new: &NewWorld, config: &Config) -> Result<Arc<Hosted>, WorldError> {
         let hash: String =
             Sha256::digest(new.id())[..FOLDER_HASH_BYTES].iter().map(|byte| format!("{byte:02x}")).collect();
-        self.add(World::create_with(config.home.join(hash), new, &config.world)?)
+        self.add(World::create_with(config.home.join(hash), new, &config.world)?, config)
     }
 
     /// Commits every world, and returns the first failure.
@@ -84,8 +72,14 @@ impl Catalog {
         results.into_iter().collect()
     }
 
-    fn add(&self, world: World) -> Result<Arc<Hosted>, WorldError> {
-        let hosted = Hosted::new(world)?;
+    /// Those of the served worlds, and then of the test worlds.
+    fn known_ids(&self) -> Vec<String> {
+        let served = self.all().into_iter().map(|hosted| hosted.id().to_owned());
+        served.chain(TestWorld::ALL.iter().map(|test| test.id.to_owned())).collect()
+    }
+
+    fn add(&self, world: World, config: &Config) -> Result<Arc<Hosted>, WorldError> {
+        let hosted = Hosted::new(world, config)?;
         self.worlds.write().unwrap_or_else(PoisonError::into_inner).push(Arc::clone(&hosted));
         Ok(hosted)
     }
@@ -98,23 +92,21 @@ impl Catalog {
                 format!("the world in {} has the id {id:?}, as an earlier one does", folder.display());
             return Err(ServeError::Config(message));
         }
-        self.add(world)?;
+        self.add(world, config)?;
         Ok(())
     }
 
     fn boot_into(&mut self, id: &str, config: &Config) -> Result<(), ServeError> {
         match (self.find(id), TestWorld::find(id)) {
             (None, None) => {
-                let served = self.all();
-                let ids =
-                    served.iter().map(|hosted| hosted.id()).chain(TestWorld::ALL.iter().map(|test| test.id));
-                let ids: Vec<_> = ids.collect();
+                let ids = self.known_ids();
                 return Err(ServeError::Config(format!("the default world {id:?} is not one of {ids:?}")));
             }
             (None, Some(test)) => {
                 let scratch =
                     TempDir::with_prefix("orogen-").map_err(ServeError::system("make a temporary folder"))?;
-                self.add(World::create_with(&scratch, &NewWorld::test_copy(id, test)?, &config.world)?)?;
+                let world = World::create_with(&scratch, &NewWorld::test_copy(id, test)?, &config.world)?;
+                self.add(world, config)?;
                 self.scratch = Some(scratch);
             }
             (Some(hosted), Some(test)) if hosted.world.info().generator != test.generator => {
@@ -122,7 +114,11 @@ impl Catalog {
                     "{id:?} is a test world's id, but a stored world has it too"
                 )));
             }
-            (Some(_), _) => {}
+            (Some(_), Some(_)) => (config.warn)(&format!(
+                "{id:?} is a stored world, so it does not start afresh as the test world of that id would; \
+                 it is served with its edits"
+            )),
+            (Some(_), None) => {}
         }
         self.worlds.get_mut().unwrap_or_else(PoisonError::into_inner).sort_by_key(|hosted| hosted.id() != id);
         Ok(())

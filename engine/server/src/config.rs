@@ -52,6 +52,8 @@ impl Config {
 pub struct Bounds {
     /// The largest view radius, in sections.
     pub radius: i32,
+    /// How far from its spawn a world is served along x and z, in blocks. It is rounded out to whole chunks.
+    pub border: Option<u32>,
     /// The most players at once.
     pub players: u32,
     /// The most HTTP connections at once, players apart. Others wait to be accepted.
@@ -72,6 +74,7 @@ impl Bounds {
     /// Players and connections fit the usual limit of 1,024 open files.
     pub const DEFAULT: Self = Self {
         radius: 16,
+        border: None,
         players: 512,
         connections: 256,
         worlds: 32,

@@ -5,6 +5,7 @@ use axum::extract::rejection::{BytesRejection, PathRejection};
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use orogen::world::WorldError;
 use serde::Serialize;
 
 /// A refusal or a failure. It never names a path on the server.
@@ -18,6 +19,24 @@ pub struct Fault {
 impl Fault {
     pub fn new(status: StatusCode, message: impl ToString) -> Self {
         Self { status: status.as_u16(), message: message.to_string() }
+    }
+
+    /// What a client may know of a world's error.
+    pub fn of(error: &WorldError) -> Self {
+        match error {
+            WorldError::Engine(orogen::Error::Request(message)) => Self::bad_request(message),
+            WorldError::Exists(_) | WorldError::Locked(_) => {
+                Self::new(StatusCode::CONFLICT, "a world with this id is stored, but could not be opened")
+            }
+            WorldError::Full(_) => Self::new(StatusCode::INSUFFICIENT_STORAGE, "the server's disk is full"),
+            WorldError::TooLarge { .. } => {
+                Self::new(StatusCode::INSUFFICIENT_STORAGE, "the world has reached its size limit")
+            }
+            WorldError::DamagedChunk { chunk: [x, z], .. } => {
+                Self::new(StatusCode::INTERNAL_SERVER_ERROR, format!("chunk {x},{z} is damaged"))
+            }
+            _ => Self::internal(),
+        }
     }
 
     pub fn bad_request(message: impl ToString) -> Self {

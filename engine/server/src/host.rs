@@ -2,22 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
 use orogen::BlockState;
 use orogen::generators::TestWorld;
+use orogen::stream::chunk_of;
 use orogen::world::{NewWorld, WorldError};
 use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
 
-use crate::catalog::{Catalog, Hosted};
+use crate::catalog::Catalog;
 use crate::fault::Fault;
+use crate::hosted::Hosted;
 use crate::metrics::Metrics;
-use crate::protocol::records::ChunkRecords;
 use crate::tick::Event;
-use crate::{Config, ServeError};
+use crate::{Config, ServeError, ids, lock, supply};
 
 /// A fault that every chunk meets, such as a full disk, must not flood the log.
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(1);
@@ -83,15 +84,18 @@ impl Host {
     }
 
     pub fn create_world(&self, new: &NewWorld) -> Result<Arc<Hosted>, Fault> {
-        let _creating = self.creating.lock().unwrap_or_else(PoisonError::into_inner);
+        let _creating = lock(&self.creating);
         let id = new.id();
         let most = self.config.bounds.worlds;
+        ids::check_visible(id).map_err(Fault::bad_request)?;
         if matches!(id, "." | "..") {
             Err(Fault::bad_request(format!("a URL cannot hold the id {id:?}")))
         } else if TestWorld::find(id).is_some() {
             Err(Fault::new(StatusCode::CONFLICT, format!("the id {id:?} is kept for a test world")))
         } else if self.catalog.find(id).is_some() {
             Err(Fault::new(StatusCode::CONFLICT, format!("there is already a world {id:?}")))
+        } else if let Some(other) = self.catalog.lookalike(id) {
+            Err(Fault::new(StatusCode::CONFLICT, format!("the id {id:?} looks too like {other:?}")))
         } else if self.catalog.all().len() >= most {
             Err(Fault::new(StatusCode::CONFLICT, format!("the server has its limit of {most} worlds")))
         } else {
@@ -101,47 +105,29 @@ impl Host {
 
     /// Puts an edit on the disk, and then passes it on to the players who hold its blocks.
     pub fn edit(&self, hosted: &Hosted, blocks: Vec<([i32; 3], BlockState)>) -> Result<(), Fault> {
-        let _editing = hosted.editing.lock().unwrap_or_else(PoisonError::into_inner);
+        let positions: BTreeSet<_> = blocks.iter().map(|&(block, _)| chunk_of(block)).collect();
+        positions.iter().try_for_each(|&position| hosted.check_border(position))?;
+
+        let _editing = lock(&hosted.editing);
         hosted.world.set_blocks(&blocks).map_err(|error| self.explain(error))?;
-        let positions: BTreeSet<_> = blocks.iter().map(|([x, _, z], _)| [x >> 4, z >> 4]).collect();
-        let chunks =
-            positions.into_iter().map(|position| (position, self.records(hosted, position))).collect();
+        hosted.notice_edit(blocks.iter().map(|&(block, _)| block));
+        let encode = |position| (position, supply::encode(self, hosted, hosted.world.chunk(position)));
+        let chunks = positions.into_iter().map(encode).collect();
         self.tell(Event::Edited { world: hosted.id().into(), chunks, blocks });
         Ok(())
     }
 
-    /// A chunk as it is sent to players.
-    pub fn records(&self, hosted: &Hosted, position: [i32; 2]) -> ChunkRecords {
-        match hosted.world.chunk(position) {
-            Ok(chunk) => ChunkRecords::new(chunk.blocks()),
-            Err(error) => ChunkRecords::unavailable(
-                position,
-                hosted.world.info().sections(),
-                &self.explain(error).message,
-            ),
-        }
-    }
-
     /// What a client may know of an error. Unless it is the client's own, the operator gets all of it.
     pub fn explain(&self, error: WorldError) -> Fault {
-        let fault = match &error {
-            WorldError::Engine(orogen::Error::Request(message)) => return Fault::bad_request(message),
-            WorldError::Exists(_) | WorldError::Locked(_) => {
-                Fault::new(StatusCode::CONFLICT, "a world with this id is stored, but could not be opened")
-            }
-            WorldError::Full(_) => Fault::new(StatusCode::INSUFFICIENT_STORAGE, "the server's disk is full"),
-            WorldError::DamagedChunk { chunk: [x, z], .. } => {
-                Fault::new(StatusCode::INTERNAL_SERVER_ERROR, format!("chunk {x},{z} is damaged"))
-            }
-            _ => Fault::internal(),
-        };
-        self.warn(&error.to_string());
-        fault
+        if !matches!(error, WorldError::Engine(orogen::Error::Request(_))) {
+            self.warn(&error.to_string());
+        }
+        Fault::of(&error)
     }
 
     pub fn warn(&self, message: &str) {
         self.metrics.count_fault();
-        let mut last = self.last_warning.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = lock(&self.last_warning);
         if last.is_none_or(|last| last.elapsed() >= BETWEEN_WARNINGS) {
             *last = Some(Instant::now());
             drop(last);

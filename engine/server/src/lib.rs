@@ -5,21 +5,27 @@
 //! Three kinds of thread share the work. The tick decides what each player is sent, and waits for nothing. A
 //! rayon pool loads, generates and encodes chunks. Tokio's threads move the bytes.
 
+mod border;
 mod catalog;
 mod config;
 mod fault;
+mod gaps;
 mod host;
+mod hosted;
 mod http;
+mod ids;
 mod metrics;
 mod player;
 mod protocol;
 mod socket;
+mod spawn;
+mod supply;
 mod tick;
 
 use std::io;
 use std::net::SocketAddr;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 
 use orogen::stream::{RadiusError, SphereOffsets};
@@ -110,4 +116,9 @@ impl Server {
         drop(runtime);
         Ok(host.catalog.flush()?)
     }
+}
+
+/// No lock here guards anything that a panic could leave half changed, so poisoning is ignored.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,9 +2,12 @@
 
 use std::collections::VecDeque;
 use std::fmt::Write;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use crate::hosted::Hosted;
+use crate::lock;
 use crate::tick::TICK;
 
 /// The quantiles are those of the last minute.
@@ -21,7 +24,12 @@ pub struct TickReport {
 }
 
 #[derive(Default)]
-pub struct Metrics(Mutex<Counts>);
+pub struct Metrics {
+    counts: Mutex<Counts>,
+    /// These are outside the lock, so that the tick never waits for a thread that makes chunks.
+    new_chunks: AtomicU64,
+    faults: AtomicU64,
+}
 
 #[derive(Clone, Default)]
 struct Counts {
@@ -31,12 +39,11 @@ struct Counts {
     last_tick: Option<Instant>,
     last_report: TickReport,
     sections_sent: u64,
-    faults: u64,
 }
 
 impl Metrics {
     pub fn record_tick(&self, time: Duration, report: TickReport) {
-        let mut counts = self.lock();
+        let mut counts = lock(&self.counts);
         if counts.recent_ticks.len() == TICKS_KEPT {
             counts.recent_ticks.pop_front();
         }
@@ -49,31 +56,43 @@ impl Metrics {
     }
 
     pub fn count_fault(&self) {
-        self.lock().faults += 1;
+        self.faults.fetch_add(1, Relaxed);
+    }
+
+    pub fn count_new_chunk(&self) {
+        self.new_chunks.fetch_add(1, Relaxed);
     }
 
     /// How long ago the last tick ended, or zero before the first.
     pub fn since_last_tick(&self) -> Duration {
-        self.lock().last_tick.map_or(Duration::ZERO, |time| time.elapsed())
+        lock(&self.counts).last_tick.map_or(Duration::ZERO, |time| time.elapsed())
     }
 
-    pub fn to_text(&self, worlds: usize, cached_bytes: usize) -> String {
-        let counts = self.lock().clone();
+    pub fn to_text(&self, worlds: &[Arc<Hosted>]) -> String {
+        let cached_bytes: usize = worlds.iter().map(|hosted| hosted.world.cached_bytes()).sum();
+        let stored_bytes: u64 = worlds.iter().map(|hosted| hosted.world.stored_bytes()).sum();
+        let counts = lock(&self.counts).clone();
         let TickReport { players, paused_players, chunks_in_view, longest_queue, .. } = counts.last_report;
         let mut text = String::new();
         for (name, help, value) in [
-            ("worlds", "Worlds that are served.", worlds as u64),
+            ("worlds", "Worlds that are served.", worlds.len() as u64),
             ("players", "Players who are connected.", players as u64),
             ("paused_players", "Players whose queues are full.", paused_players as u64),
             ("chunks_in_view", "Chunks that some player holds or waits for.", chunks_in_view as u64),
             ("cache_bytes", "The size of the worlds' chunk caches.", cached_bytes as u64),
+            ("stored_bytes", "The size of the worlds on the disk.", stored_bytes),
             (
                 "longest_queue_bytes",
                 "The most that is waiting to be sent to one player.",
                 longest_queue as u64,
             ),
             ("sections_sent_total", "Sections sent to players.", counts.sections_sent),
-            ("faults_total", "Failures of the store, a generator or the listener.", counts.faults),
+            ("chunks_generated_total", "New chunks made for players.", self.new_chunks.load(Relaxed)),
+            (
+                "faults_total",
+                "Failures of the store, a generator or the listener.",
+                self.faults.load(Relaxed),
+            ),
         ] {
             let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
             _ = writeln!(
@@ -93,9 +112,5 @@ impl Metrics {
         }
         _ = writeln!(text, "{name}_sum {}\n{name}_count {}", counts.tick_time.as_secs_f64(), counts.ticks);
         text
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Counts> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -2,14 +2,18 @@
 
 use std::mem;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::body::Bytes;
-use orogen::stream::{Loader, Plan, Streamer};
+use orogen::stream::{Budget, Loader, Streamer};
 use tokio::sync::mpsc;
 
-use crate::protocol::records::{self, ChunkRecords};
+use crate::gaps::Gaps;
+use crate::lock;
+use crate::protocol::records;
+use crate::supply::Supply;
+use crate::tick::TICK;
 
 /// Where a player is, and how far it sees.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,7 +33,7 @@ pub struct Link {
 
 impl Link {
     pub fn set_view(&self, view: View) {
-        *self.view.lock().unwrap_or_else(PoisonError::into_inner) = Some(view);
+        *lock(&self.view) = Some(view);
     }
 
     pub fn written(&self, bytes: usize) {
@@ -46,7 +50,10 @@ pub enum Outgoing {
 }
 
 pub struct Player {
+    /// What the loader knows the player by.
+    number: u64,
     streamer: Streamer,
+    gaps: Gaps,
     link: Arc<Link>,
     outbox: mpsc::UnboundedSender<Outgoing>,
     /// The bound on `link.queued`, and on `edits`.
@@ -65,12 +72,22 @@ struct Cursor {
 
 impl Player {
     pub fn new(
+        number: u64,
         streamer: Streamer,
         link: Arc<Link>,
         outbox: mpsc::UnboundedSender<Outgoing>,
         queue_bytes: usize,
     ) -> Self {
-        Self { streamer, link, outbox, queue_bytes, edits: Vec::new(), last_cursor: None }
+        Self {
+            number,
+            streamer,
+            gaps: Gaps::default(),
+            link,
+            outbox,
+            queue_bytes,
+            edits: Vec::new(),
+            last_cursor: None,
+        }
     }
 
     pub fn queued(&self) -> usize {
@@ -90,51 +107,118 @@ impl Player {
     }
 
     /// Whether the player is still to be served. If not, its chunks have been released.
-    pub fn stays(&mut self, loader: &mut Loader<ChunkRecords>) -> bool {
+    pub fn stays(&mut self, loader: &mut Loader<Supply>) -> bool {
         if self.edits.len() > self.queue_bytes {
             _ = self.outbox.send(Outgoing::TooSlow);
         } else if !self.outbox.is_closed() {
             return true;
         }
-        follow(self.streamer.leave(), loader);
+        loader.follow(self.number, self.streamer.leave());
         false
     }
 
     /// Queues this tick's message, and returns how many sections it has. A player whose queue is full is left
     /// as it is, so it takes no more memory or time, and misses nothing.
-    pub fn tick(&mut self, loader: &mut Loader<ChunkRecords>, elapsed: Duration) -> usize {
+    pub fn tick(&mut self, loader: &mut Loader<Supply>, elapsed: Duration) -> usize {
         let room = self.room();
-        let view = *self.link.view.lock().unwrap_or_else(PoisonError::into_inner);
+        let view = *lock(&self.link.view);
         let Some(view) = view.filter(|_| room > 0) else { return 0 };
         let plan = self.streamer.tick(view.center, view.radius, elapsed).expect("parsing checks the radius");
-        follow(plan, loader);
+        loader.follow(self.number, plan);
 
-        let mut head = mem::take(&mut self.edits);
-        plan.unload.iter().for_each(|&section| records::write_unload(section, &mut head));
-        let mut size = head.len();
-        let mut parts = vec![Bytes::from(head)];
-        let sent = self.streamer.deliver(|[x, y, z]| {
-            let Some(chunk) = loader.get([x, z]).filter(|_| size < room) else { return false };
-            size += chunk.section(y).len();
-            parts.push(chunk.section(y).clone());
-            true
-        });
+        let mut message = Draft::new(mem::take(&mut self.edits), room);
+        for &section in &plan.unload {
+            records::write_unload(section, &mut message.tail);
+            self.gaps.remove(section);
+        }
+        let mut sent = self.fill_gaps(loader, view.center, elapsed, &mut message);
+        // Filling gaps has had this tick's budget.
+        if sent == 0 {
+            sent = self.deliver(loader, &mut message);
+        }
 
         let cursor = Cursor { view, completed_dist_sq: self.streamer.completed_dist_sq() };
-        if self.last_cursor.replace(cursor) != Some(cursor) || size > 0 {
-            let mut tail = Vec::new();
-            records::write_cursor(view.center, view.radius, cursor.completed_dist_sq, &mut tail);
-            self.link.queued.fetch_add(size + tail.len(), Relaxed);
-            parts.push(tail.into());
-            _ = self.outbox.send(Outgoing::Records(parts));
+        if self.last_cursor.replace(cursor) != Some(cursor) || message.size() > 0 {
+            records::write_cursor(view.center, view.radius, cursor.completed_dist_sq, &mut message.tail);
+            self.link.queued.fetch_add(message.size(), Relaxed);
+            _ = self.outbox.send(Outgoing::Records(message.into_parts()));
         }
         sent
     }
+
+    /// Adds the next sections of the view to the message, and returns how many.
+    fn deliver(&mut self, loader: &Loader<Supply>, message: &mut Draft) -> usize {
+        self.streamer.deliver(|section @ [x, y, z]| {
+            match loader.get([x, z]).filter(|_| message.has_room()) {
+                None => return false,
+                Some(Ok(chunk)) => message.push(chunk.section(y)),
+                Some(Err(lack)) => {
+                    records::write_unavailable(section, &lack.reason, &mut message.tail);
+                    if lack.may_pass {
+                        self.gaps.add(section);
+                    }
+                }
+            }
+            true
+        })
+    }
+
+    /// Adds sections that were unavailable and no longer are, and returns how many.
+    fn fill_gaps(
+        &mut self,
+        loader: &Loader<Supply>,
+        center: [i32; 3],
+        elapsed: Duration,
+        message: &mut Draft,
+    ) -> usize {
+        let ready = |chunk| loader.get(chunk)?.as_ref().ok();
+        let most = (Budget::default().per_second as f32 * TICK.as_secs_f32()) as usize;
+        let mut filled = 0;
+        for section @ [x, y, z] in self.gaps.fillable(center, elapsed, |chunk| ready(chunk).is_some()) {
+            let Some(chunk) = ready([x, z]).filter(|_| filled < most && message.has_room()) else { break };
+            records::write_unload(section, &mut message.tail);
+            message.push(chunk.section(y));
+            self.gaps.remove(section);
+            filled += 1;
+        }
+        filled
+    }
 }
 
-/// Tells the loader of a plan. A chunk is wanted for as long as any of its sections is pending or held, so it is
-/// encoded only once while a player is near.
-fn follow(plan: &Plan, loader: &mut Loader<ChunkRecords>) {
-    plan.load.iter().for_each(|&[x, _, z]| loader.want([x, z]));
-    plan.cancel.iter().chain(&plan.unload).for_each(|&[x, _, z]| loader.release([x, z]));
+/// A message that is being put together.
+struct Draft {
+    parts: Vec<Bytes>,
+    size_of_parts: usize,
+    /// The player's own records that follow the parts.
+    tail: Vec<u8>,
+    /// The size at which it takes no more sections.
+    room: usize,
+}
+
+impl Draft {
+    fn new(records: Vec<u8>, room: usize) -> Self {
+        Self { parts: Vec::new(), size_of_parts: 0, tail: records, room }
+    }
+
+    fn size(&self) -> usize {
+        self.size_of_parts + self.tail.len()
+    }
+
+    fn has_room(&self) -> bool {
+        self.size() < self.room
+    }
+
+    /// Adds a record that players share, without copying it.
+    fn push(&mut self, record: Bytes) {
+        self.size_of_parts = self.size() + record.len();
+        if !self.tail.is_empty() {
+            self.parts.push(mem::take(&mut self.tail).into());
+        }
+        self.parts.push(record);
+    }
+
+    fn into_parts(mut self) -> Vec<Bytes> {
+        self.parts.push(self.tail.into());
+        self.parts
+    }
 }

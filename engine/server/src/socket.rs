@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::ws::{self, CloseFrame, WebSocket, close_code};
-use orogen::stream::section_of;
+use orogen::stream::{chunk_of, section_of};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::time::{self, Instant, MissedTickBehavior};
 
-use crate::catalog::Hosted;
 use crate::fault::Fault;
 use crate::host::Host;
+use crate::hosted::Hosted;
 use crate::http::describe_world;
 use crate::player::{Link, Outgoing, View};
 use crate::protocol::VERSION;
@@ -119,6 +119,9 @@ impl Session {
         };
         match message {
             Ok(Message::Move { block, radius }) => {
+                if let Err(fault) = self.hosted.check_border(chunk_of(block)) {
+                    return self.refuse(None, fault).await;
+                }
                 self.radius = radius.unwrap_or(self.radius);
                 self.link.set_view(View { center: section_of(block), radius: self.radius });
                 Ok(())
@@ -136,6 +139,7 @@ impl Session {
                     Err(fault) => self.refuse(id, fault).await,
                 }
             }
+            Ok(Message::Ping { id }) => self.reply(json!({"type": "pong", "id": id})).await,
             Err(message) => self.refuse(None, Fault::bad_request(message)).await,
         }
     }

@@ -11,11 +11,12 @@ use orogen::BlockState;
 use orogen::stream::{Budget, Loader, SphereOffsets, Streamer, section_of};
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::catalog::Hosted;
 use crate::host::Host;
+use crate::hosted::Hosted;
 use crate::metrics::TickReport;
 use crate::player::{Link, Outgoing, Player};
-use crate::protocol::records::{self, ChunkRecords};
+use crate::protocol::records;
+use crate::supply::{self, Supply};
 
 /// The time from one tick to the next.
 pub const TICK: Duration = Duration::from_millis(50);
@@ -30,14 +31,14 @@ pub enum Event {
     /// `blocks` are on the disk, and `chunks` are the chunks that they lie in, as they are now.
     Edited {
         world: String,
-        chunks: Vec<([i32; 2], ChunkRecords)>,
+        chunks: Vec<([i32; 2], Supply)>,
         blocks: Vec<([i32; 3], BlockState)>,
     },
 }
 
 /// One world's players, and the chunks that they hold or wait for.
 struct Audience {
-    loader: Loader<ChunkRecords>,
+    loader: Loader<Supply>,
     players: Vec<Player>,
 }
 
@@ -46,12 +47,14 @@ pub struct Ticker {
     inbox: Receiver<Event>,
     /// By the world's id.
     audiences: BTreeMap<String, Audience>,
+    /// How many have joined so far, which numbers them.
+    arrivals: u64,
     host: Arc<Host>,
 }
 
 impl Ticker {
     pub fn new(host: Arc<Host>, offsets: Arc<SphereOffsets>, inbox: Receiver<Event>) -> Self {
-        Self { offsets, inbox, audiences: BTreeMap::new(), host }
+        Self { offsets, inbox, audiences: BTreeMap::new(), arrivals: 0, host }
     }
 
     /// Ticks until `stop` is raised. Ticks that are missed are not made up.
@@ -92,13 +95,12 @@ impl Ticker {
             Event::Joined { hosted, link, outbox } => {
                 let heights = hosted.world.info().sections();
                 let streamer = Streamer::new(Arc::clone(&self.offsets), heights, Budget::default());
-                let player = Player::new(streamer, link, outbox, self.host.config.bounds.queue_bytes);
-                let audience = self.audiences.entry(hosted.id().into()).or_insert_with(|| {
-                    let host = Arc::clone(&self.host);
-                    Audience {
-                        loader: Loader::new(move |chunk| host.records(&hosted, chunk)),
-                        players: Vec::new(),
-                    }
+                self.arrivals += 1;
+                let player =
+                    Player::new(self.arrivals, streamer, link, outbox, self.host.config.bounds.queue_bytes);
+                let audience = self.audiences.entry(hosted.id().into()).or_insert_with(|| Audience {
+                    loader: supply::loader(&self.host, &hosted),
+                    players: Vec::new(),
                 });
                 audience.players.push(player);
             }

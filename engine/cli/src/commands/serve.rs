@@ -11,6 +11,8 @@ use crate::args::{Threads, socket_address};
 use crate::eval::EvalArgs;
 use crate::{interrupt, output};
 
+const BYTES_PER_MEGABYTE: u64 = 1_000_000;
+
 /// Serve worlds to players, with a page to walk them in
 ///
 /// With no world at all, it creates one. It prints its URL, and runs until Ctrl-C.
@@ -18,7 +20,7 @@ use crate::{interrupt, output};
 #[command(after_help = "\
 Examples:
   orogen serve
-  orogen serve valley nether --listen 0.0.0.0:8642
+  orogen serve valley nether --listen 0.0.0.0:8642 --border 5000 --max-world-size 2000
 
 Environment:
   OROGEN_TOKEN      What admins and builders must show [default: a random one, printed at the start]
@@ -44,6 +46,12 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = Bounds::DEFAULT.players)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     max_players: u32,
+    /// Serve each world only this many blocks from its spawn, along x and z [default: no border]
+    #[arg(long, value_name = "BLOCKS")]
+    border: Option<u32>,
+    /// Generate no more terrain in a world that takes this many megabytes of disk [default: no limit]
+    #[arg(long, value_name = "MB")]
+    max_world_size: Option<u32>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -55,6 +63,8 @@ pub fn run(args: Args) -> Result<()> {
     let stop = interrupt::flag()?;
     let given_token = variable("OROGEN_TOKEN")?;
     let token = given_token.clone().map_or_else(random_token, Ok).context("cannot make a token")?;
+    let mut world = args.eval.world_options();
+    world.max_bytes = args.max_world_size.map(|megabytes| u64::from(megabytes) * BYTES_PER_MEGABYTE);
     let server = Server::start(Config {
         listen: args.listen,
         folders: args.folders,
@@ -62,8 +72,13 @@ pub fn run(args: Args) -> Result<()> {
         default_world: variable("DEFAULT_WORLD_ID")?,
         token: token.clone(),
         origins: args.origins,
-        bounds: Bounds { radius: args.max_radius, players: args.max_players, ..Bounds::DEFAULT },
-        world: args.eval.world_options(),
+        bounds: Bounds {
+            radius: args.max_radius,
+            border: args.border,
+            players: args.max_players,
+            ..Bounds::DEFAULT
+        },
+        world,
         warn: |message| output::warn(message),
     })?;
 
@@ -76,6 +91,11 @@ pub fn run(args: Args) -> Result<()> {
     }
     if !server.address().ip().is_loopback() {
         output::warn("other machines can reach this address, and nothing is encrypted");
+        if args.border.is_none() && args.max_world_size.is_none() {
+            output::warn(
+                "anyone who keeps walking can fill the disk; --border or --max-world-size stops that",
+            );
+        }
     }
     output::print(format_args!("http://{}/", server.address()))?;
     Ok(server.run(&stop)?)

@@ -18,9 +18,10 @@ use orogen::world::NewWorld;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::catalog::Hosted;
+use crate::border::Border;
 use crate::fault::Fault;
 use crate::host::Host;
+use crate::hosted::Hosted;
 use crate::protocol::{VERSION, messages};
 use crate::socket;
 
@@ -68,9 +69,7 @@ async fn health(State(host): Shared) -> Result<Json<Value>, Fault> {
 }
 
 async fn metrics(State(host): Shared) -> impl IntoResponse {
-    let worlds = host.catalog.all();
-    let text =
-        host.metrics.to_text(worlds.len(), worlds.iter().map(|hosted| hosted.world.cached_bytes()).sum());
+    let text = host.metrics.to_text(&host.catalog.all());
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
 }
 
@@ -118,6 +117,7 @@ async fn chunk(State(host): Shared, path: Parameters<(String, i32, i32)>) -> Res
     let Path((id, x, z)) = path?;
     let hosted = host.world(&id)?;
     messages::within_border([x.saturating_mul(16), 0, z.saturating_mul(16)]).map_err(Fault::bad_request)?;
+    hosted.check_border([x, z])?;
     let turn = Arc::clone(&host.chunk_requests).acquire_owned().await;
     host.wait_for(move |host| {
         let _turn = turn;
@@ -146,13 +146,14 @@ async fn play(
 ) -> Result<Response, Fault> {
     let hosted = host.world(&id?)?;
     let bounds = host.config.bounds;
-    let upgrade = upgrade?.max_message_size(bounds.message_bytes).max_frame_size(bounds.message_bytes);
+    // This comes first. A browser hides why a socket was refused, so a page asks again without the upgrade.
     let seat = Arc::clone(&host.seats).try_acquire_owned().map_err(|_| {
         Fault::new(
             StatusCode::SERVICE_UNAVAILABLE,
             format!("the server has its limit of {} players", bounds.players),
         )
     })?;
+    let upgrade = upgrade?.max_message_size(bounds.message_bytes).max_frame_size(bounds.message_bytes);
     Ok(upgrade.read_buffer_size(READ_BUFFER_BYTES).on_upgrade(async move |socket| {
         socket::play(socket, host, hosted).await;
         drop(seat);
@@ -167,7 +168,8 @@ pub fn describe_world(hosted: &Hosted) -> Value {
         "generator_name": info.generator.name(),
         "min_y": info.min_y,
         "height": info.height,
-        "spawn": hosted.spawn,
+        "spawn": hosted.arrival(),
+    "border": hosted.border.map(Border::describe),
         "settings": info.settings,
         "drowning": info.generator.drowning(),
     })

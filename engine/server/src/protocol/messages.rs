@@ -27,6 +27,11 @@ pub enum Message {
         /// The changes, or what is wrong with them, which the answer to `id` will say.
         blocks: Result<Vec<([i32; 3], BlockState)>, String>,
     },
+    /// The player asks whether the server still answers.
+    Ping {
+        /// What the answer will carry.
+        id: Option<u64>,
+    },
 }
 
 #[derive(Deserialize)]
@@ -34,6 +39,7 @@ pub enum Message {
 enum Written {
     Move { position: [f64; 3], radius: Option<i32> },
     Edit { id: Option<u64>, token: Option<String>, blocks: Vec<WrittenBlock> },
+    Ping { id: Option<u64> },
 }
 
 #[derive(Deserialize)]
@@ -61,6 +67,7 @@ impl Message {
                 Ok(Self::Move { block, radius })
             }
             Written::Edit { id, token, blocks } => Ok(Self::Edit { id, token, blocks: check_blocks(blocks) }),
+            Written::Ping { id } => Ok(Self::Ping { id }),
         }
     }
 }

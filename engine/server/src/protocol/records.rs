@@ -1,7 +1,5 @@
 //! The binary records that players are sent.
 
-use std::ops::RangeInclusive;
-
 use axum::body::Bytes;
 use orogen::generators::{block_color, is_plant};
 use orogen::{BlockState, Chunk, Section};
@@ -27,50 +25,39 @@ enum Class {
 /// A record for each section of a chunk. Players share them.
 pub struct ChunkRecords {
     lowest: i32,
-    sections: Vec<Bytes>,
+    records: Bytes,
+    /// Where each record starts, and where the last ends.
+    bounds: Box<[u32]>,
 }
 
 impl ChunkRecords {
     /// The sections of `chunk`.
     pub fn new(chunk: &Chunk) -> Self {
+        let [x, z] = chunk.position();
         let lowest = chunk.min_y() >> 4;
-        let heights = lowest..=lowest + chunk.sections().len() as i32 - 1;
-        Self::build(Kind::Section, chunk.position(), heights, |layer, out| {
-            write_section(&chunk.sections()[layer], out);
-        })
-    }
-
-    /// What stands in for the sections of a chunk that cannot be had.
-    pub fn unavailable(chunk: [i32; 2], heights: RangeInclusive<i32>, reason: &str) -> Self {
-        Self::build(Kind::Unavailable, chunk, heights, |_, out| out.extend(reason.as_bytes()))
+        let mut records = Vec::new();
+        let mut bounds = Vec::with_capacity(chunk.sections().len() + 1);
+        bounds.push(0);
+        for (y, section) in (lowest..).zip(chunk.sections()) {
+            write_record(Kind::Section, [x, y, z], &mut records, |out| write_section(section, out));
+            bounds.push(records.len() as u32);
+        }
+        Self { lowest, records: Bytes::copy_from_slice(&records), bounds: bounds.into() }
     }
 
     /// The record of the section whose y is `y`.
     ///
     /// # Panics
     /// If the chunk has none.
-    pub fn section(&self, y: i32) -> &Bytes {
-        &self.sections[(y - self.lowest) as usize]
+    pub fn section(&self, y: i32) -> Bytes {
+        let layer = (y - self.lowest) as usize;
+        self.records.slice(self.bounds[layer] as usize..self.bounds[layer + 1] as usize)
     }
+}
 
-    fn build(
-        kind: Kind,
-        [x, z]: [i32; 2],
-        heights: RangeInclusive<i32>,
-        payload: impl Fn(usize, &mut Vec<u8>),
-    ) -> Self {
-        let lowest = *heights.start();
-        let mut out = Vec::new();
-        let spans: Vec<_> = (heights.enumerate())
-            .map(|(layer, y)| {
-                let start = out.len();
-                write_record(kind, [x, y, z], &mut out, |out| payload(layer, out));
-                start..out.len()
-            })
-            .collect();
-        let all = Bytes::from(out.into_boxed_slice());
-        Self { lowest, sections: spans.into_iter().map(|span| all.slice(span)).collect() }
-    }
+/// Appends the record that stands in for a section that cannot be had.
+pub fn write_unavailable(section: [i32; 3], reason: &str, out: &mut Vec<u8>) {
+    write_record(Kind::Unavailable, section, out, |out| out.extend(reason.as_bytes()));
 }
 
 /// Appends the record that makes a player forget a section.

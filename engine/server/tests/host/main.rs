@@ -3,6 +3,7 @@
 mod bounds;
 mod playing;
 mod routes;
+mod terrain;
 
 use std::net::SocketAddr;
 use std::path::Path;

@@ -116,6 +116,7 @@ fn a_bad_message_is_answered_and_the_game_goes_on() {
     }
     player.socket.send(vec![1, 2].into()).unwrap();
     assert_refused(&player.reply(), 400, "JSON text");
+    assert_eq!(player.ask(json!({"type": "ping", "id": 3})), json!({"type": "pong", "id": 3}));
     player.settle([-1_875_000, 0, 1_874_999], 1);
     assert_eq!(player.view.sections.len(), 7);
 }

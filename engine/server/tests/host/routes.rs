@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::sync::Mutex;
 
 use orogen::generators::{GeneratorId, TestWorld};
 use orogen::world::{NewWorld, World};
@@ -181,4 +182,47 @@ fn pages_of_other_sites_are_refused_unless_they_are_listed() {
     let preflight = server.send("OPTIONS /api/v1/worlds", &["origin: https://maps.example"], "");
     assert!(preflight.status == 204 && preflight.head.contains("allow-origin: https://maps.example"));
     assert!(server.get("/").head.contains("content-security-policy: default-src 'self'"));
+}
+
+#[test]
+fn a_new_id_must_be_told_from_the_others_by_eye() {
+    let folder = TempDir::new().unwrap();
+    World::create(&folder, &NewWorld::new("old\u{200b} ", GeneratorId::FlatV1).unwrap()).unwrap();
+    let server = Running::start(|config| config.folders.push(folder.path().into()));
+    assert_eq!(server.get("/api/v1/worlds/old%E2%80%8B%20").status, 200);
+
+    let create = |id| server.post("worlds", json!({"id": id, "generator": "flat_v1"}));
+    for id in ["alpha", "Alpha", "caf\u{e9} noir", "\u{2764}\u{fe0f}\u{200d}\u{1f525}"] {
+        assert_eq!(create(id).json(201)["id"], id);
+    }
+    for (id, status, words) in [
+        ("alpha ", 400, "a space"),
+        ("\u{a0}alpha", 400, "a space"),
+        ("al  pha", 400, "two in a row"),
+        ("\u{3164}", 400, "U+3164"),
+        ("al\u{200d}pha", 400, "U+200D"),
+        ("\u{202e}ahpla", 400, "U+202E"),
+        ("\u{430}lpha", 409, "looks too like \"alpha\""),
+        ("cafe\u{301}\u{a0}noir", 409, "looks too like"),
+        ("old", 409, "looks too like"),
+        ("test-f\u{430}rm", 409, "looks too like \"test-farm\""),
+    ] {
+        assert_refused(&create(id).json(status), status, words);
+    }
+}
+
+#[test]
+fn a_stored_world_with_a_test_worlds_id_is_served_with_a_warning() {
+    static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    let folder = TempDir::new().unwrap();
+    let new = NewWorld::test_copy("test-bridge", TestWorld::find("test-bridge").unwrap()).unwrap();
+    World::create(&folder, &new).unwrap().set_blocks(&[([0, 0, 0], "glass".parse().unwrap())]).unwrap();
+
+    let server = Running::start(|config| {
+        config.folders.push(folder.path().into());
+        config.default_world = Some("test-bridge".into());
+        config.warn = |message| WARNINGS.lock().unwrap().push(message.into());
+    });
+    assert!(WARNINGS.lock().unwrap().concat().contains("\"test-bridge\" is a stored world"));
+    assert!(server.get("/api/v1/worlds/test-bridge/chunks/0/0").body.contains("minecraft:glass"));
 }
