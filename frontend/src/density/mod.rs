@@ -4,6 +4,7 @@
 //! whole graph.
 
 pub mod advice;
+pub(crate) mod blame;
 pub mod graph;
 pub mod host;
 pub(crate) mod load;

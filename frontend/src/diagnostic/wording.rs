@@ -30,7 +30,9 @@ pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &st
 /// The candidate that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.trim().to_lowercase();
-    let allowed = (word.len() / LETTERS_PER_SLIP).clamp(1, MOST_WRONG_LETTERS);
+    // An id's namespace and folders are shared with many others, and make none of them any likelier.
+    let own_name = word.rsplit([':', '/']).next().unwrap_or_default();
+    let allowed = (own_name.len() / LETTERS_PER_SLIP).clamp(1, MOST_WRONG_LETTERS);
     let close =
         |candidate: &&str| word.len() <= LONGEST_QUOTE && candidate.len().abs_diff(word.len()) <= allowed;
     let scored = |candidate: &'a str| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate);

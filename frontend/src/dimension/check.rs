@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use super::read::GeneratorKind;
 use super::{Choice, SettingsSource, VANILLA_DIMENSIONS};
+use crate::diagnostic::wording::quoted;
+use crate::load::demands;
 use crate::load::loader::Loader;
 use crate::load::settings::SettingsFile;
 use crate::source::json::Value;
-use crate::source::pack::{Registry, full_id};
+use crate::source::pack::{Registry, full_id, is_valid_id};
 use crate::version::GameVersion;
 
 /// The noise settings that a check has read.
@@ -35,6 +37,14 @@ impl Loader<'_> {
         }
         for preset in packs.ids(Registry::WorldPreset).iter().filter(|id| packs.has_preset_file(id)) {
             for (id, definition) in self.preset(preset).unwrap_or_default() {
+                if !is_valid_id(&id) {
+                    let help = "an id is `namespace:path`, in lower-case letters, digits and `_ - . /`";
+                    self.report.refused(
+                        definition.value(),
+                        &format!("{} is not a valid id", quoted(&id)),
+                        help,
+                    );
+                }
                 self.check_dimension(&id, definition.value(), settings);
             }
         }
@@ -42,9 +52,10 @@ impl Loader<'_> {
         for id in VANILLA_DIMENSIONS {
             let choice = Choice { dimension: Some(id.to_owned()), ..Choice::default() };
             if let Ok(dimension) = packs.dimension(&choice)
-                && let Some(file) = settings.named.get(dimension.settings.id())
+                && let Some(file) = settings.named.get_mut(dimension.settings.id())
                 && matches!(dimension.settings, SettingsSource::Named(_))
             {
+                file.is_in_a_dimension = true;
                 self.warn_of_cut(file, &dimension);
             }
         }
@@ -57,11 +68,16 @@ impl Loader<'_> {
         settings: &mut CheckedSettings,
     ) -> Option<()> {
         let definition = self.report.object(definition)?;
+        self.report.recent_enough(Registry::Dimension, definition)?;
         self.type_of_dimension(definition);
         let generator = self.report.section(definition, "generator")?;
         match self.generator_kind(generator)? {
             GeneratorKind::Noise => {}
-            GeneratorKind::Flat | GeneratorKind::Debug => return None,
+            GeneratorKind::Flat => {
+                self.check_flat_generator(generator);
+                return None;
+            }
+            GeneratorKind::Debug => return None,
             GeneratorKind::Foreign => {
                 let warning =
                     generator.warning("not-applied", "this generator is a mod's, which Orogen cannot run");
@@ -83,11 +99,22 @@ impl Loader<'_> {
         };
         let dimension = self.read_dimension(id, definition, None)?;
         let file = file?;
+        file.is_in_a_dimension = true;
         // Where a dimension file takes a preset's place, the preset's terrain is never made.
         if definition.parent().is_none() || !self.packs.contains(Registry::Dimension, id) {
             self.warn_of_cut(file, &dimension);
         }
         Some(())
+    }
+
+    fn check_flat_generator(&mut self, generator: Value<'_>) {
+        self.report.check_demands(generator, demands::FLAT_GENERATOR);
+        let biome = generator.get("settings").and_then(|settings| settings.get("biome"));
+        if let Some(id) = biome.and_then(Value::as_str).map(full_id)
+            && !self.packs.contains(Registry::Biome, &id)
+        {
+            self.absent::<()>(Registry::Biome, &id, biome);
+        }
     }
 
     fn check_seed(&mut self, generator: Value<'_>) {

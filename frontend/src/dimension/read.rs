@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::vanilla::{self, Shape};
 use super::{Dimension, SettingsSource};
 use crate::diagnostic::wording::{nearest, quoted};
+use crate::load::demands;
 use crate::load::fields::ANY_INTEGER;
 use crate::load::loader::Loader;
 use crate::source::json::{Place, Value};
@@ -146,6 +147,10 @@ impl Loader<'_> {
     pub(super) fn dimension_type(&mut self, object: Value<'_>) -> Option<DimensionType> {
         let report = &mut self.report;
         let object = report.object(object)?;
+        report.recent_enough(Registry::DimensionType, object)?;
+        if self.is_check {
+            report.check_demands(object, demands::DIMENSION_TYPE);
+        }
         let has_ceiling = object.get("has_ceiling").map_or(Some(false), |flag| report.boolean(flag));
         let extent = report.extent(object)?;
         let height = extent.height;

@@ -1,21 +1,25 @@
 //! Reading every file of the packs.
 
+use super::demands;
+use super::eras::misplaced_functions;
 use super::loader::Loader;
 use super::noises::Definition;
 use super::settings::SettingsFile;
-use crate::density::advice::advise;
-use crate::density::graph::Era;
+use crate::density::advice::advise_blaming;
+use crate::density::blame::Blame;
+use crate::density::graph::{Era, Node};
 use crate::diagnostic::Diagnostic;
 use crate::dimension::check::CheckedSettings;
 use crate::settings::Entry;
 use crate::source::json::Value;
-use crate::source::pack::Registry;
+use crate::source::pack::{Registry, TOO_OLD};
 
 impl Loader<'_> {
     /// All files go into one graph, so each is parsed once. Its nodes have the context of the first settings that
     /// reach them, which no error depends on.
     pub fn check(mut self) -> Vec<Diagnostic> {
         let packs = self.packs;
+        self.is_check = true;
         self.mentions = Some(Default::default());
         let mut settings = CheckedSettings::default();
         for id in packs.ids(Registry::NoiseSettings) {
@@ -37,10 +41,16 @@ impl Loader<'_> {
         self.warn_about_graph(&files);
         let densities: Vec<_> =
             files.iter().filter_map(|file| *file.entries.get(&Entry::FinalDensity)?).collect();
-        advise(&self.graph, &densities).into_iter().for_each(|warning| self.report.add(warning));
+        let blame = Blame::new(&self.graph, packs.game_pack(), &self.noise_files);
+        advise_blaming(&self.graph, &densities, blame)
+            .into_iter()
+            .for_each(|warning| self.report.add(warning));
+        self.warn_of_missing_beardifiers(&files);
         self.warn_of_unused_files();
         self.summarise();
-        self.report.finish()
+        let mut found = self.report.finish();
+        leave_age_alone(&mut found, |pack| packs.claims_to_be_too_old(pack));
+        found
     }
 
     pub fn check_settings(&mut self, mut file: SettingsFile) -> SettingsFile {
@@ -49,11 +59,49 @@ impl Loader<'_> {
         for entry in file.demanded(self.report.game) {
             self.entry(&mut file, entry);
         }
+        if self.report.has_errors() {
+            for function in misplaced_functions(file.object.value(), self.graph.era) {
+                self.function(function);
+            }
+        }
         self.spawn_search(&mut file);
+        self.report.check_demands(file.object.value(), demands::NOISE_SETTINGS);
+        if file.settings.as_ref().is_some_and(|settings| settings.height == 0) {
+            let height = file.object.value().get("noise").and_then(|noise| noise.get("height"));
+            let warning = height
+                .unwrap_or(file.object.value())
+                .warning("no-terrain", "a `height` of 0 makes no terrain");
+            self.report.add(warning.with_help("write the height of the dimension type"));
+        }
         if self.graph.era == Era::Modern {
             self.check_debug_functions(file.object.value());
         }
         file
+    }
+
+    /// Before 26.3 the game's code added the beardifier. Since then, each final density must.
+    fn warn_of_missing_beardifiers(&mut self, files: &[SettingsFile]) {
+        if self.graph.era == Era::Old {
+            return;
+        }
+        let bearded = self.graph.containing(|node| matches!(node, Node::Beardifier));
+        for file in files {
+            let Some(&Some(density)) = file.entries.get(&Entry::FinalDensity) else { continue };
+            let Some(mut place) = self.graph.origin(density) else { continue };
+            let pack = place.value().document().pack().unwrap_or_default();
+            if bearded.contains(density) || self.packs.is_in_memory(pack) && !file.is_in_a_dimension {
+                continue;
+            }
+            // Where the entry only names a file, that file is what an author has replaced.
+            if let Node::Reference { target, .. } = self.graph.nodes[density] {
+                place = self.graph.origin(target).unwrap_or(place);
+            }
+            let message =
+                "this final density has no `beardifier`, so the ground will not fit around structures";
+            let help =
+                "write `{\"type\": \"add\", \"left\": ..., \"right\": {\"type\": \"beardifier\"}}` around it";
+            self.report.add(place.value().warning("no-beardifier", message).with_help(help));
+        }
     }
 
     /// The functions that the game shows on its debug screen.
@@ -65,5 +113,15 @@ impl Loader<'_> {
                 self.function(written);
             }
         }
+    }
+}
+
+/// Of a pack that is too old, and that says so itself, no other mistake is worth reading about.
+fn leave_age_alone(found: &mut Vec<Diagnostic>, claims_to_be_too_old: impl Fn(&str) -> bool) {
+    if found.iter().any(|found| found.code == TOO_OLD) {
+        found.retain(|found| {
+            let pack = found.location.as_ref().and_then(|at| at.pack.as_deref());
+            found.code == TOO_OLD || !pack.is_some_and(&claims_to_be_too_old)
+        });
     }
 }

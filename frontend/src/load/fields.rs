@@ -25,6 +25,11 @@ const LOOK_ALIKES: &str = "argument1 argument2 xz_scale y_scale xz_factor y_fact
     min max min_value max_value cell_size_xz cell_size_y from_value to_value from_coordinate to_coordinate \
     lower_bound upper_bound min_threshold max_threshold";
 
+/// Words in the keys that authors keep remarks under.
+const REMARK_WORDS: [&str; 5] = ["comment", "note", "todo", "description", "version"];
+/// The unknown fields of one object that are warned of.
+const MOST_UNKNOWN_FIELDS: usize = 20;
+
 /// What a message calls `value`.
 pub(crate) fn name(value: Value<'_>) -> String {
     match (value.key(), value.parent().and_then(Value::key)) {
@@ -45,17 +50,35 @@ pub(crate) fn misspelt<'a>(object: Value<'a>, key: &str) -> Option<Value<'a>> {
     object.get(nearest(key, object.members().map(|member| member.0).filter(|other| !is_field(other)))?)
 }
 
+/// Whether a member that the game does not read was written for people: text, or anything under a key that says so.
+fn is_remark(key: &str, value: Value<'_>) -> bool {
+    let is_data = |value: Value<'_>| {
+        value.as_digits().is_some()
+            || value.as_bool().is_some()
+            || value.as_str().is_some_and(|text| text.parse::<f64>().is_ok())
+    };
+    let key = key.to_lowercase();
+    !key.starts_with(char::is_alphabetic)
+        || REMARK_WORDS.iter().any(|word| key.contains(word))
+        || !is_data(value.items().next().unwrap_or(value))
+}
+
 impl Report {
     /// The member `key`, which must be there.
     pub fn field<'a>(&mut self, object: Value<'a>, key: &str) -> Option<Value<'a>> {
         object.get(key).or_else(|| self.missing(object, key))
     }
 
-    pub fn missing<T>(&mut self, object: Value<'_>, key: &str) -> Option<T> {
+    /// The member of `object` that has the other era's name for `key`.
+    pub fn under_other_name<'a>(&self, object: Value<'a>, key: &str) -> Option<Value<'a>> {
         let is_modern = self.game.era() == Era::Modern;
         let renamed = renamed_keys().iter().map(|key| (key.old, key.modern)).chain(RENAMED);
         let names = renamed.map(|(old, new)| if is_modern { (new, old) } else { (old, new) });
-        if let Some(written) = names.filter(|names| names.0 == key).find_map(|names| object.get(names.1)) {
+        names.filter(|names| names.0 == key).find_map(|names| object.get(names.1))
+    }
+
+    pub fn missing<T>(&mut self, object: Value<'_>, key: &str) -> Option<T> {
+        if let Some(written) = self.under_other_name(object, key) {
             let what = format!("the field {}", name(written));
             return self.wrong_era(written, &what, &format!("here it is called `{key}`"));
         }
@@ -80,6 +103,20 @@ impl Report {
             self.add(warning.with_help(format!("did you mean `{key}`?")));
         }
         value
+    }
+
+    /// Warns of each member of `object` that is none of the `known` fields, and that holds data and no remark.
+    pub fn warn_of_unknown_fields(&mut self, object: Value<'_>, known: &[&str]) {
+        let unknown =
+            object.members().filter(|&(key, value)| !known.contains(&key) && !is_remark(key, value));
+        for (key, value) in unknown.take(MOST_UNKNOWN_FIELDS) {
+            let help = match nearest(key, known.iter().copied().filter(|field| object.get(field).is_none())) {
+                Some(likely) => format!("did you mean `{likely}`?"),
+                None => format!("the game reads only {} here", listed(known, "and")),
+            };
+            let warning = value.warning("ignored-field", format!("the field {} is ignored", name(value)));
+            self.add(warning.with_help(help));
+        }
     }
 
     pub fn mismatch<T>(&mut self, value: Value<'_>, expected: &str) -> Option<T> {

@@ -56,8 +56,8 @@ impl Loader<'_> {
         let located = |error| if let Some(at) = named_at { at.locate(error) } else { error };
         let written = named_at.and_then(Value::as_str).unwrap_or(id);
         let lacks_vanilla = id.starts_with("minecraft:") && !self.packs.has_vanilla();
-        let slip =
-            self.report.may_search().then(|| self.slip(registry, id, written, lacks_vanilla)).flatten();
+        let may_search = self.report.may_search();
+        let slip = may_search.then(|| self.slip(registry, id, written, lacks_vanilla)).flatten();
         if lacks_vanilla && slip.is_none() {
             self.missing_vanilla.ids.insert(id.to_owned());
             if self.missing_vanilla.error.is_none() && !self.report.is_stopped() {
@@ -71,7 +71,8 @@ impl Loader<'_> {
             }
             return None;
         }
-        let explained = if lacks_vanilla { None } else { self.packs.explain_absence(registry, id) };
+        let explained =
+            (may_search && !lacks_vanilla).then(|| self.packs.explain_absence(registry, id)).flatten();
         let help = explained.or(slip).unwrap_or_else(|| {
             let other =
                 if id.starts_with("minecraft:") { ", or pass the game version that has it" } else { "" };

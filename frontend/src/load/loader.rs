@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::NamedFunction;
@@ -15,7 +16,7 @@ use crate::block::Palette;
 use crate::density::graph::{Graph, Node, NodeId, NoiseId};
 use crate::diagnostic::Diagnostic;
 use crate::limits::LimitExceeded;
-use crate::source::json::{Document, Value};
+use crate::source::json::{Document, Place, Value};
 use crate::source::pack::Packs;
 
 /// However high `node_count` is set, this leaves the graph's 32-bit ids room for what the rewrites add.
@@ -34,10 +35,14 @@ pub(crate) struct Loader<'a> {
     pub progress: FxHashMap<Arc<str>, Progress>,
     pub functions: Vec<NamedFunction>,
     pub noises: FxHashMap<(Arc<str>, Definition), Option<NoiseId>>,
+    /// The file of each noise that was read from one.
+    pub noise_files: SecondaryMap<NoiseId, Option<Place>>,
     pub tags: Tags,
     pub files: BTreeMap<String, Vec<u8>>,
     pub missing_vanilla: Unresolved,
     pub foreign_types: BTreeSet<String>,
+    /// Whether all that the game demands is looked at, and not only what terrain needs.
+    pub is_check: bool,
     /// In a check, every string of every file as an id, until a file cannot be read.
     pub mentions: Option<FxHashSet<String>>,
     /// What counts against the limit `node_count`.
@@ -65,10 +70,12 @@ impl<'a> Loader<'a> {
             progress: FxHashMap::default(),
             functions: Vec::new(),
             noises: FxHashMap::default(),
+            noise_files: SecondaryMap::new(),
             tags: Tags::default(),
             files: BTreeMap::new(),
             missing_vanilla: Unresolved::default(),
             foreign_types: BTreeSet::new(),
+            is_check: false,
             mentions: None,
             size: 0,
             parsed: 0,

@@ -2,7 +2,9 @@
 
 mod blocks;
 mod check;
+pub(crate) mod demands;
 mod dimension;
+mod eras;
 pub(crate) mod fields;
 pub(crate) mod files;
 pub(crate) mod loader;
@@ -121,6 +123,6 @@ impl Packs {
 
     /// Every error and warning in the packs, [`Packs::warnings`] included.
     pub fn check(&self) -> Vec<Diagnostic> {
-        [self.warnings().to_vec(), Loader::new(self).check()].concat()
+        [self.warnings().to_vec(), self.link_warnings(), Loader::new(self).check()].concat()
     }
 }

@@ -19,6 +19,9 @@ const NETHER_CLIMATE: [&str; 2] = ["minecraft:nether/temperature", "minecraft:ne
 /// Before 26.1 the game has those noises built in: two full octaves, from this one up.
 const CLIMATE_OCTAVE: i32 = -7;
 
+const MODERN_FIELDS: [&str; 5] =
+    ["base_octave", "octave_count", "base_amplitude", "amplitude_modifiers", "normalize"];
+
 /// What an id stands for. Before 26.1 the legacy random source replaces some noises, whatever their files hold.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Definition {
@@ -66,17 +69,25 @@ impl Loader<'_> {
             return known;
         }
         let built_in = |first_octave, amplitudes, seeding| {
-            Some(Noise { id: id.clone(), shape: NoiseShape::Old { first_octave, amplitudes }, seeding })
+            let shape = NoiseShape::Old { first_octave, amplitudes };
+            Some((Noise { id: id.clone(), shape, seeding }, None))
         };
         let noise = match definition {
             Definition::Zero => built_in(0, vec![0.0], Seeding::Named),
             Definition::Climate { seed_offset } => {
                 built_in(CLIMATE_OCTAVE, vec![1.0, 1.0], Seeding::Sequential { seed_offset })
             }
-            Definition::File if self.packs.contains(Registry::Noise, &id) => self.noise_file(id),
+            Definition::File if self.packs.contains(Registry::Noise, &id) => {
+                let file = self.open(Registry::Noise, &id, None);
+                file.and_then(|file| Some((self.noise_file(id, file.root())?, Some(file.root().place()))))
+            }
             Definition::File => return self.absent(Registry::Noise, &id, named_at),
         };
-        let noise = noise.map(|noise| self.graph.noises.push(noise));
+        let noise = noise.map(|(noise, file)| {
+            let noise = self.graph.noises.push(noise);
+            self.noise_files[noise] = file;
+            noise
+        });
         self.noises.insert(key, noise);
         noise
     }
@@ -98,9 +109,8 @@ impl Loader<'_> {
         }
     }
 
-    fn noise_file(&mut self, id: Arc<str>) -> Option<Noise> {
-        let file = self.open(Registry::Noise, &id, None)?;
-        let object = self.report.object(file.root())?;
+    fn noise_file(&mut self, id: Arc<str>, file: Value<'_>) -> Option<Noise> {
+        let object = self.report.object(file)?;
         let shape = match self.graph.era {
             Era::Old => old_shape(&mut self.report, object)?,
             Era::Modern => modern_shape(&mut self.report, object)?,
@@ -135,7 +145,9 @@ fn old_shape(report: &mut Report, object: Value<'_>) -> Option<NoiseShape> {
     }
     let list = report.field(object, "amplitudes")?;
     let amplitudes = report.list_of(list, |report, item| report.double(item, ANY_NUMBER))?;
-    Some(NoiseShape::Old { first_octave: first_octave?, amplitudes })
+    let first_octave = first_octave?;
+    report.warn_of_unknown_fields(object, &["firstOctave", "amplitudes"]);
+    Some(NoiseShape::Old { first_octave, amplitudes })
 }
 
 fn modern_shape(report: &mut Report, object: Value<'_>) -> Option<NoiseShape> {
@@ -152,9 +164,16 @@ fn modern_shape(report: &mut Report, object: Value<'_>) -> Option<NoiseShape> {
             None if value.as_str() == Some("legacy") => Some(Normalize::Legacy),
             None => report.invalid(value, "must be true, false or \"legacy\"", "only \"legacy\" has quotes"),
         });
-    if let Some(old) = object.get("amplitudes").filter(|_| base_octave.is_some()) {
-        let warning = old.warning("ignored-field", "the field `amplitudes` is ignored since 26.3");
-        report.add(warning.with_help("write `amplitude_modifiers` and `octave_count`"));
+    if let Some(old) = object.get("amplitudes") {
+        let instead = "write `amplitude_modifiers` and `octave_count`";
+        match base_octave {
+            Some(_) => report
+                .add(old.warning("ignored-field", "the field `amplitudes` is ignored").with_help(instead)),
+            None => report.wrong_era(old, "the field `amplitudes`", instead)?,
+        }
+    }
+    if base_octave.is_some() {
+        report.warn_of_unknown_fields(object, &MODERN_FIELDS);
     }
 
     let list = report.optional(object, "amplitude_modifiers");

@@ -1,18 +1,22 @@
 //! The diagnostics of one load.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::density::graph::Era;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::json::Value;
+use crate::source::pack::TOO_OLD;
 use crate::version::GameVersion;
 
 /// More errors than this end the load, and more warnings are dropped.
 const MOST_DIAGNOSTICS: usize = 5_000;
 /// Looking for a likely id means reading them all, so only this many messages get the search.
 pub(crate) const MOST_SEARCHES: usize = 100;
+/// The files in which one message is shown. The rest are only counted.
+const MOST_FILES_SHOWN: usize = 100;
 /// Functions kept at each end of a very long chain.
 const CHAIN_ENDS: usize = 10;
 
@@ -25,7 +29,18 @@ pub(crate) struct Report {
     warnings: Vec<Diagnostic>,
     /// What tells the diagnostics so far from a repeat.
     seen: FxHashSet<String>,
+    /// How each code and message has spread over the files.
+    spreads: FxHashMap<(&'static str, String), Spread>,
+    /// The searches that may still be made.
+    searches: Range<usize>,
     stopped: bool,
+}
+
+/// The files that earn one message.
+#[derive(Default)]
+struct Spread {
+    shown: FxHashSet<Option<String>>,
+    counted: FxHashSet<Option<String>>,
 }
 
 impl Report {
@@ -36,24 +51,45 @@ impl Report {
             errors: Vec::new(),
             warnings: Vec::new(),
             seen: FxHashSet::default(),
+            spreads: FxHashMap::default(),
+            searches: 0..MOST_SEARCHES,
             stopped: false,
         }
     }
 
-    /// Adds a diagnostic, unless it is a repeat. A warning is said once a file, and so is a mix of eras.
-    pub fn add(&mut self, mut diagnostic: Diagnostic) {
+    /// Adds a diagnostic, unless it is a repeat. A warning is said once a file.
+    pub fn add(&mut self, diagnostic: Diagnostic) {
+        match diagnostic.code {
+            "unregistered-type" | TOO_OLD => self.add_once(diagnostic),
+            _ => self.add_in_files(diagnostic, MOST_FILES_SHOWN),
+        }
+    }
+
+    /// Adds a diagnostic whose remedy is not in its file. It is shown once, with the number of files that earn it.
+    pub fn add_once(&mut self, diagnostic: Diagnostic) {
+        let is_known = self.spreads.contains_key(&(diagnostic.code, diagnostic.message.clone()));
+        self.add_in_files(diagnostic, if is_known { 0 } else { 1 });
+    }
+
+    fn add_in_files(&mut self, mut diagnostic: Diagnostic, most_files: usize) {
         if self.stopped || !diagnostic.is_error() && self.warnings.len() > MOST_DIAGNOSTICS {
             return;
         }
         let Diagnostic { code, message, location, .. } = &diagnostic;
         let file = location.as_ref().map(|at| at.path());
-        let key = match *code {
-            "wrong-era" => format!("{file:?}"),
-            "unregistered-type" => format!("{file:?} {message}"),
-            _ if diagnostic.is_error() => format!("{location:?} {message}"),
-            _ => format!("{file:?} {message}"),
+        let key = if diagnostic.is_error() {
+            format!("{location:?} {message}")
+        } else {
+            format!("{file:?} {message}")
         };
-        if !self.seen.insert(key) {
+        let spread = self.spreads.entry((code, message.clone())).or_default();
+        if spread.shown.len() < most_files {
+            spread.shown.insert(file);
+        } else if !spread.shown.contains(&file) {
+            spread.counted.insert(file);
+            return;
+        }
+        if most_files == 0 || !self.seen.insert(key) {
             return;
         }
         if diagnostic.is_error() {
@@ -91,6 +127,20 @@ impl Report {
         self.add(at.warning("game-refuses", message).with_help(help));
     }
 
+    /// Runs `read` on fields that Orogen can do without. Its errors become warnings that the game would refuse them.
+    pub fn as_refusals<T>(&mut self, read: impl FnOnce(&mut Self) -> T) {
+        let mut strict = Self::new(self.game);
+        read(&mut strict);
+        for mut found in strict.finish() {
+            if found.is_error() {
+                found.message = format!("Minecraft {} would refuse this file: {}", self.game, found.message);
+                found.code = "game-refuses";
+                found.severity = Severity::Warning;
+            }
+            self.add(found);
+        }
+    }
+
     /// Reports that `what` belongs to the era that the game is not in.
     pub fn wrong_era<T>(&mut self, at: Value<'_>, what: &str, instead: &str) -> Option<T> {
         let (format, games) = match self.game.era() {
@@ -98,8 +148,9 @@ impl Report {
             Era::Old => ("26.3", "26.3"),
         };
         let message = format!("{what} is in the format of {format}, but the packs are read as {}", self.game);
+        let port = if self.game.era() == Era::Modern { ", or rewrite it with `orogen port`" } else { "" };
         let help = format!(
-            "{instead}; if the whole pack is for that format, pass the game data of {games} and its `--game`"
+            "{instead}; if the whole pack is for that format, pass the game data of {games} and its `--game`{port}"
         );
         self.fail(at.error("wrong-era", message).with_help(help))
     }
@@ -117,9 +168,9 @@ impl Report {
         }
     }
 
-    /// Whether the next error is still worth the search for a likely id.
-    pub fn may_search(&self) -> bool {
-        self.errors.len() < MOST_SEARCHES
+    /// Uses up one of the searches for a likely id, if any is left.
+    pub fn may_search(&mut self) -> bool {
+        self.searches.next().is_some()
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -137,6 +188,12 @@ impl Report {
     /// The errors, and then the warnings.
     pub fn finish(mut self) -> Vec<Diagnostic> {
         self.errors.append(&mut self.warnings);
+        for first in &mut self.errors {
+            let spread = self.spreads.remove(&(first.code, first.message.clone())).unwrap_or_default();
+            if !spread.counted.is_empty() {
+                first.message += &format!(" (in {} files)", spread.shown.len() + spread.counted.len());
+            }
+        }
         self.errors
     }
 }

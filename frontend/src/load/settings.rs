@@ -11,11 +11,13 @@ use crate::diagnostic::wording::listed;
 use crate::dimension::Extent;
 use crate::settings::{Entry, Settings};
 use crate::source::json::{Place, Value};
-use crate::source::pack::Registry;
+use crate::source::pack::{Registry, too_old};
 use crate::version::GameVersion;
 
 /// One above the highest block that a world can have, and minus the lowest.
 const WORLD_EDGE: i32 = 2032;
+
+const CHUNK_WIDTH: i32 = 16;
 
 /// What old-era nodes take from the noise settings. All but the cell are 1.18.2's.
 pub(crate) struct Context {
@@ -37,6 +39,8 @@ pub(crate) struct SettingsFile {
     /// `None` if a field outside the functions is wrong.
     pub settings: Option<Settings>,
     pub entries: BTreeMap<Entry, Option<NodeId>>,
+    /// Whether a check has found a dimension that uses it. A host's own settings, which none does, meet no structure.
+    pub is_in_a_dimension: bool,
 }
 
 impl SettingsFile {
@@ -98,12 +102,22 @@ impl Loader<'_> {
     /// The same for settings that are written out in a dimension.
     pub fn read_settings(&mut self, id: &str, object: Value<'_>) -> Option<SettingsFile> {
         self.report.object(object)?;
-        same_era(&mut self.report, object)?;
+        self.report.recent_enough(Registry::NoiseSettings, object)?;
+        let is_of_other_era = self.report.fields_of_other_era(object);
+        // A check goes on, so that one round finds all that must change.
+        if is_of_other_era && !self.is_check {
+            return None;
+        }
         self.context = Context::default();
         let settings = self.settings(id, object);
         self.graph.legacy_random_source =
             settings.as_ref().is_some_and(|settings| settings.legacy_random_source);
-        let file = SettingsFile { object: object.place(), settings, entries: BTreeMap::new() };
+        let file = SettingsFile {
+            object: object.place(),
+            settings,
+            entries: BTreeMap::new(),
+            is_in_a_dimension: false,
+        };
         self.warn_of_unused_parts(&file);
         Some(file)
     }
@@ -157,6 +171,7 @@ impl Loader<'_> {
         let quarts_tall = report.integer_at(noise, "size_vertical", 1..=4);
         let cell = [4 * quarts_wide?, 4 * quarts_tall?];
         self.context.cell = cell;
+        warn_of_uneven_cells(report, noise, cell, extent);
 
         // Later versions ignore these parts, so a mistake in one is reported only under 1.18.2.
         let mut unheard = Report::new(report.game);
@@ -181,7 +196,11 @@ impl Loader<'_> {
         if game != GameVersion::V1_18_2 {
             absent.push("spawn_target");
         }
-        absent.retain(|key| object.get(key).is_none());
+        let has_other_rule = ["surface_rule", "material_rule"].iter().any(|key| object.get(key).is_some());
+        // Reporting the other era's name for the rule has said all that there is to say.
+        absent.retain(|&key| {
+            object.get(key).is_none() && !(key == rule && has_other_rule && self.report.has_errors())
+        });
         if !absent.is_empty() {
             let why = format!("it lacks {}", listed(absent, "and"));
             self.report.refused(object, &why, "copy what is missing from the game's own noise settings");
@@ -214,17 +233,27 @@ impl Loader<'_> {
     }
 }
 
-fn same_era(report: &mut Report, object: Value<'_>) -> Option<()> {
-    let inside = |section: &str, key: &str| object.get(section)?.get(key);
-    let old = inside("noise", "size_horizontal").or(object.get("aquifers_enabled"));
-    let modern = inside("noise_router", "chunk_surface_level")
-        .or(object.get("material_rule"))
-        .or(object.get("aquifers"));
-    match (report.game.era(), old, modern) {
-        (Era::Modern, Some(sign), None) | (Era::Old, None, Some(sign)) => {
-            report.wrong_era(sign, "this noise settings file", "start from the game's own settings")
-        }
-        _ => Some(()),
+/// The game fills a chunk with whole cells, and counts them by a division that rounds down.
+fn warn_of_uneven_cells(
+    report: &mut Report,
+    noise: Value<'_>,
+    [width, height]: [i32; 2],
+    extent: Option<Extent>,
+) {
+    let mut warn = |key, what: String, help| {
+        let message = format!("the game makes broken terrain of these cells: {what}");
+        report.add(noise.get(key).unwrap_or(noise).warning("uneven-cells", message).with_help(help));
+    };
+    if CHUNK_WIDTH % width != 0 {
+        warn(
+            "size_horizontal",
+            format!("{width} blocks do not divide a chunk's {CHUNK_WIDTH}"),
+            "write 1, 2 or 4",
+        );
+    }
+    if extent.is_some_and(|extent| extent.min_y % height != 0 || extent.height % height != 0) {
+        let help = "write 1, 2 or 4, or make `min_y` and `height` multiples of 48";
+        warn("size_vertical", format!("{height} blocks do not divide `min_y` and `height`"), help);
     }
 }
 
@@ -245,6 +274,11 @@ fn slide(report: &mut Report, object: Value<'_>) -> Option<Slide> {
 }
 
 impl Report {
+    /// Refuses `object`, a file of `registry` or the same written out, if it is from before 1.18.2.
+    pub fn recent_enough(&mut self, registry: Registry, object: Value<'_>) -> Option<()> {
+        too_old(registry, object).map_or(Some(()), |error| self.fail(error))
+    }
+
     /// The `min_y` and `height` of noise settings or of a dimension type.
     pub fn extent(&mut self, object: Value<'_>) -> Option<Extent> {
         let min_y = self.whole_sections_at(object, "min_y", -WORLD_EDGE..=WORLD_EDGE - 1);

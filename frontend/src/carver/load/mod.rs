@@ -78,7 +78,7 @@ impl Loader<'_> {
         for id in self.packs.ids(Registry::carvers(self.report.game)) {
             self.carver_file(&id, None, &mut reading);
         }
-        for biome in biomes.iter().filter(|biome| biome.value().get("carvers").is_some()) {
+        for biome in biomes {
             self.biome_carvers(biome.value(), &mut reading);
         }
         if self.graph.era == Era::Modern && self.packs.has_tag(TagKind::Block, UNCARVABLE) {

@@ -2,6 +2,7 @@
 
 use super::Adviser;
 use super::bounds::{Bounds, shown};
+use crate::density::blame::Cause;
 use crate::density::graph::{BinaryKind, Node, NodeId};
 use crate::density::host::HookSet;
 use crate::density::schema::contents::Word;
@@ -11,7 +12,7 @@ impl Adviser<'_> {
     pub(super) fn dead_branches(&mut self) {
         let graph = self.graph;
         let declared = graph.ranges(HookSet::ALL);
-        let referring = self.containing(|node| matches!(node, Node::Reference { .. }));
+        let referring = graph.containing(|node| matches!(node, Node::Reference { .. }));
         for (id, node) in &graph.nodes {
             // A number in a file of its own is a setting, which the pack's users are meant to change.
             let is_setting = |node: NodeId| referring.contains(node) && self.bounds[node].is_single();
@@ -36,6 +37,7 @@ impl Adviser<'_> {
     }
 
     fn range_choice(&mut self, id: NodeId, input: NodeId, min: f64, max: f64) {
+        let cause = Cause::ValuesOf(input);
         let input = self.bounds[input];
         let (dead, live) = if min >= max || input.hi < min || input.lo >= max {
             ("when_in_range", "when_out_of_range")
@@ -51,10 +53,11 @@ impl Adviser<'_> {
             format!("`input` is {input}, against {range}")
         };
         let help = format!("change the range, or write `{live}` alone");
-        self.warn(id, "dead-branch", format!("`{dead}` is never taken: {why}"), &help);
+        self.warn_because(id, cause, "dead-branch", format!("`{dead}` is never taken: {why}"), &help);
     }
 
     fn interval_select(&mut self, input: NodeId, thresholds: &[f64], functions: &[NodeId]) {
+        let cause = Cause::ValuesOf(input);
         let input = self.bounds[input];
         for (index, &function) in functions.iter().enumerate() {
             let from = index.checked_sub(1).map_or(f64::NEG_INFINITY, |before| thresholds[before]);
@@ -69,7 +72,13 @@ impl Adviser<'_> {
                 _ => continue,
             };
             let help = "move the thresholds, or remove this function and one of them";
-            self.warn(function, "dead-branch", format!("`functions[{index}]` is never taken: {why}"), help);
+            self.warn_because(
+                function,
+                cause,
+                "dead-branch",
+                format!("`functions[{index}]` is never taken: {why}"),
+                help,
+            );
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::Adviser;
 use crate::axes::{Axes, Axis};
+use crate::density::blame::Cause;
 use crate::density::graph::{CacheKind, Node, NodeId, ShiftKind};
 
 const CHANGES_VALUES: &str = "cache-changes-values";
@@ -10,7 +11,7 @@ impl Adviser<'_> {
     pub(super) fn caches(&mut self, densities: &[NodeId]) {
         // The game's `cache` keeps the values of a volume, so only those that a chunk's fill goes through matter.
         let filled = self.under(densities, |_| false);
-        let interpolating = self.containing(|node| matches!(node, Node::Interpolated { .. }));
+        let interpolating = self.graph.containing(|node| matches!(node, Node::Interpolated { .. }));
         for (id, node) in &self.graph.nodes {
             let (message, help) = match *node {
                 Node::Cache(CacheKind::Flat, input) if self.axes[input].has(Axis::Y) => (
@@ -42,13 +43,17 @@ impl Adviser<'_> {
                     | Node::FindTopSurface { .. }
             )
         };
-        for id in self.under(densities, is_coarser).iter() {
+        let reached = self.under(densities, is_coarser);
+        let readers = self.blame.readers(|id| reached.contains(id) && !is_coarser(&self.graph.nodes[id]));
+        for id in reached.iter() {
+            let cause = readers[id].map_or(Cause::ValuesOf(id), Cause::Reader);
             match self.graph.nodes[id] {
                 Node::Cache(CacheKind::Flat, _) if self.axes[id].has(Axis::X) => {
                     let message = "this `flat_cache` changes values: outside any `interpolated`, it makes steps \
                                    of 4 by 4 blocks";
-                    self.warn(
+                    self.warn_because(
                         id,
+                        cause,
                         CHANGES_VALUES,
                         message,
                         "put an `interpolated` around it, or write `cache_2d`",
@@ -63,7 +68,7 @@ impl Adviser<'_> {
                     let message =
                         "this 3D noise is outside any `interpolated`, so it is sampled at every block";
                     let help = "put an `interpolated` around it, which samples only the corners of cells";
-                    self.warn(id, "uninterpolated-noise", message, help);
+                    self.warn_because(id, cause, "uninterpolated-noise", message, help);
                 }
                 _ => {}
             }

@@ -7,6 +7,7 @@ use cranelift_entity::packed_option::PackedOption;
 
 use super::Adviser;
 use super::bounds::Bounds;
+use crate::density::blame::Cause;
 use crate::density::graph::{BinaryKind, Node, NodeId, UnaryKind};
 
 const KEEP_FROM_ZERO: &str = "keep it away from 0 with `max` or `clamp`, or test it with a `range_choice`";
@@ -66,7 +67,13 @@ impl Adviser<'_> {
                 }
                 _ => continue,
             };
-            self.warn(id, code, format!("{what} is {}", self.bounds[operand]), help);
+            self.warn_because(
+                id,
+                Cause::ValuesOf(operand),
+                code,
+                format!("{what} is {}", self.bounds[operand]),
+                help,
+            );
         }
     }
 

@@ -12,6 +12,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 
 use self::bounds::Bounds;
 use crate::axes::Axes;
+use crate::density::blame::{Blame, Cause};
 use crate::density::graph::{Graph, Node, NodeId};
 use crate::density::rewrite::{Rewritten, rewrite};
 use crate::diagnostic::Diagnostic;
@@ -22,9 +23,18 @@ const MOST_WARNINGS: usize = 20_000;
 
 /// The warnings about a parsed graph. `densities` are the functions that are read at every block.
 pub fn advise(graph: &Graph, densities: &[NodeId]) -> Vec<Diagnostic> {
+    advise_blaming(graph, densities, Blame::nobody(graph))
+}
+
+/// The same, with each warning where `blame` puts it.
+pub(crate) fn advise_blaming<'a>(
+    graph: &'a Graph,
+    densities: &[NodeId],
+    blame: Blame<'a>,
+) -> Vec<Diagnostic> {
     let rewritten = rewrite(graph);
     let bounds = bounds::of(graph, &rewritten);
-    let mut adviser = Adviser { graph, rewritten, axes: graph.axes(), bounds, found: Vec::new() };
+    let mut adviser = Adviser { graph, rewritten, axes: graph.axes(), bounds, blame, found: Vec::new() };
     adviser.dead_branches();
     adviser.undefined_values();
     adviser.unsorted_splines();
@@ -39,13 +49,29 @@ struct Adviser<'a> {
     rewritten: Rewritten,
     axes: SecondaryMap<NodeId, Axes>,
     bounds: SecondaryMap<NodeId, Bounds>,
+    blame: Blame<'a>,
     found: Vec<Diagnostic>,
 }
 
 impl Adviser<'_> {
     fn warn(&mut self, node: NodeId, code: &'static str, message: impl Into<String>, help: &str) {
-        if let Some(origin) = self.graph.origin(node) {
-            self.warn_at(origin.value(), code, message, help);
+        self.warn_because(node, Cause::ValuesOf(node), code, message, help);
+    }
+
+    fn warn_because(
+        &mut self,
+        node: NodeId,
+        cause: Cause,
+        code: &'static str,
+        message: impl Into<String>,
+        help: &str,
+    ) {
+        if self.found.len() < MOST_WARNINGS {
+            self.found.extend(self.blame.locate(
+                Diagnostic::warning(code, message).with_help(help),
+                node,
+                cause,
+            ));
         }
     }
 
@@ -65,16 +91,5 @@ impl Adviser<'_> {
             }
         }
         reached
-    }
-
-    /// The nodes that `is_wanted` accepts, and all that read them.
-    fn containing(&self, is_wanted: impl Fn(&Node) -> bool) -> EntitySet<NodeId> {
-        let mut found = EntitySet::new();
-        for (id, node) in &self.graph.nodes {
-            if is_wanted(node) || self.graph.children(id).iter().any(|&child| found.contains(child)) {
-                found.insert(id);
-            }
-        }
-        found
     }
 }

@@ -5,7 +5,7 @@ mod node;
 mod structure;
 mod text;
 
-use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap, entity_impl};
 
 pub use orogen_ir::NoiseId;
 
@@ -109,6 +109,17 @@ impl Graph {
     /// Adds a node that no file holds. Its children must be in the graph already.
     pub(crate) fn push(&mut self, node: Node) -> NodeId {
         self.nodes.push(node)
+    }
+
+    /// The nodes that `is_wanted` accepts, and all that read them.
+    pub(crate) fn containing(&self, is_wanted: impl Fn(&Node) -> bool) -> EntitySet<NodeId> {
+        let mut found = EntitySet::new();
+        for (id, node) in &self.nodes {
+            if is_wanted(node) || self.children(id).iter().any(|&child| found.contains(child)) {
+                found.insert(id);
+            }
+        }
+        found
     }
 
     /// Where `node` was written, if a file holds it.

@@ -15,7 +15,9 @@ use crate::version::GameVersion;
 impl Loader<'_> {
     /// Checks that the game has the type, and asks for the node's children.
     pub(super) fn start_node(&mut self, object: Value<'_>, known: Type) -> Option<Step> {
-        self.report.check_version(object, known.name)?;
+        if self.report.check_version(object, known.name).is_none() {
+            return Some(Step::Needs(self.likely_children(object), Finish::Fail));
+        }
         let era = self.graph.era;
         let mut children = Vec::new();
         for field in known.row.fields {
@@ -43,7 +45,16 @@ impl Loader<'_> {
 
     /// Reads the rest of a node whose children came to `parts`.
     pub(super) fn finish_node(&mut self, object: Value<'_>, known: Type, parts: &[Part]) -> Option<Built> {
-        (known.row.read)(&mut Reader { loader: self, object, known, parts })
+        let built = (known.row.read)(&mut Reader { loader: self, object, known, parts })?;
+        if self.is_check && !parts.contains(&Part::Failed) {
+            let fields = known.row.fields.iter().filter(|field| !field.is_derived());
+            let keys: Vec<_> = fields.map(|field| field.key(self.graph.era)).collect();
+            // Every load reports the other era's names.
+            if keys.iter().all(|key| self.report.under_other_name(object, key).is_none()) {
+                self.report.warn_of_unknown_fields(object, &keys);
+            }
+        }
+        Some(built)
     }
 }
 

@@ -67,7 +67,7 @@ impl Loader<'_> {
     }
 
     /// What looks like a function inside a node of unknown type, so that the types in there are reported too.
-    fn likely_children(&self, object: Value<'_>) -> Vec<Task> {
+    pub(super) fn likely_children(&self, object: Value<'_>) -> Vec<Task> {
         let is_type = |name: &str| Type::find(name).is_some() || !full_id(name).starts_with("minecraft:");
         let is_function = |value: &Value<'_>| match value.as_str() {
             Some(id) => {

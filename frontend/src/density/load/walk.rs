@@ -235,8 +235,10 @@ impl Loader<'_> {
         Some(Step::Done((!parts.contains(&Part::Failed)).then_some(node).into()))
     }
 
-    /// The task for the function in the field `key`, which must be there.
+    /// The task for the function in the field `key`, which must be there. One under the other era's name is read
+    /// for its own errors.
     pub(super) fn slot(&mut self, object: Value<'_>, key: &str) -> Task {
-        self.report.field(object, key).map_or(Task::Ready(Part::Failed), Task::function)
+        let written = self.report.field(object, key).or_else(|| self.report.under_other_name(object, key));
+        written.map_or(Task::Ready(Part::Failed), Task::function)
     }
 }

@@ -3,6 +3,7 @@
 use cranelift_entity::SecondaryMap;
 
 use crate::axes::Axis;
+use crate::density::blame::{Blame, Cause};
 use crate::density::graph::{BinaryKind, CacheKind, Era, Graph, Node, NodeId};
 use crate::density::host::HookSet;
 use crate::density::range::Range;
@@ -19,17 +20,16 @@ const WALKED: [Entry; 4] = [Entry::Barrier, Entry::VeinToggle, Entry::VeinRidged
 impl Loader<'_> {
     pub fn warn_about_graph(&mut self, files: &[SettingsFile]) {
         let graph = &self.graph;
-        let mut found = by_ranges(graph);
+        let blame = Blame::new(graph, self.packs.game_pack(), &self.noise_files);
+        let of_ranges = by_ranges(graph).into_iter();
+        let mut found: Vec<_> =
+            of_ranges.filter_map(|(node, found)| blame.locate(found, node, Cause::ValuesOf(node))).collect();
         if graph.era == Era::Old {
             let walked =
                 files.iter().flat_map(|file| WALKED.iter().filter_map(|entry| *file.entries.get(entry)?));
-            found.extend(by_traversal_order(graph, walked));
+            found.extend(by_traversal_order(graph, &blame, walked));
         }
-        for (node, diagnostic) in found {
-            if let Some(origin) = graph.origin(node) {
-                self.report.add(origin.value().locate(diagnostic));
-            }
-        }
+        found.into_iter().for_each(|found| self.report.add(found));
     }
 }
 
@@ -82,13 +82,13 @@ struct Inside {
 }
 
 /// The places where the old era's value depends on the order in which the game goes through a chunk.
-fn by_traversal_order(graph: &Graph, walked: impl Iterator<Item = NodeId>) -> Vec<(NodeId, Diagnostic)> {
+fn by_traversal_order(
+    graph: &Graph,
+    blame: &Blame<'_>,
+    walked: impl Iterator<Item = NodeId>,
+) -> Vec<Diagnostic> {
     let axes = graph.axes();
-    let mut interpolates = SecondaryMap::<NodeId, bool>::new();
-    for (id, node) in &graph.nodes {
-        interpolates[id] = matches!(node, Node::Interpolated { .. })
-            || graph.children(id).iter().any(|&child| interpolates[child]);
-    }
+    let interpolating = graph.containing(|node| matches!(node, Node::Interpolated { .. }));
     let mut inside = SecondaryMap::<NodeId, Inside>::new();
     walked.for_each(|root| inside[root].walk = true);
 
@@ -104,7 +104,7 @@ fn by_traversal_order(graph: &Graph, walked: impl Iterator<Item = NodeId>) -> Ve
                 Some(("an `interpolated` inside another", "remove the inner one"))
             }
             Node::Cache(CacheKind::AllInCell, input)
-                if here.interpolated || here.walk && interpolates[input] =>
+                if here.interpolated || here.walk && interpolating.contains(input) =>
             {
                 Some(("a `cache_all_in_cell` in this place", "remove it, or write `cache_once`"))
             }
@@ -125,6 +125,11 @@ fn by_traversal_order(graph: &Graph, walked: impl Iterator<Item = NodeId>) -> Ve
             inside[child].walk |= here.walk;
         }
     }
-    found.reverse();
-    found
+    let readers =
+        blame.readers(|id| inside[id].interpolated || matches!(graph.nodes[id], Node::Interpolated { .. }));
+    let locate = |(id, warning): (NodeId, Diagnostic)| {
+        let reader = readers[id].filter(|_| !matches!(graph.nodes[id], Node::Cache(CacheKind::TwoD, _)));
+        blame.locate(warning, id, reader.map_or(Cause::ValuesOf(id), Cause::Reader))
+    };
+    found.into_iter().rev().filter_map(locate).collect()
 }

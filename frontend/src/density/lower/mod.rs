@@ -146,6 +146,7 @@ impl<'a> Lowering<'a> {
 
     fn expression_of(&mut self, node: NodeId, env: Env) -> Expr {
         self.node = node;
+        self.dag.origin = Some(node.into());
         self.graph.nodes[node].with_rules(|rules| rules.lower(self, env))
     }
 

@@ -136,7 +136,7 @@ fn a_check_finds_the_mistakes_in_a_dimension() {
         ("/generator/biome_source", Value::Null, "missing-field", "$.generator", "`biome_source`"),
         ("/type/min_y", json!(0), "cut-terrain", "$.noise.min_y", "y = 0 to 415"),
     ];
-    let valid = definition(json!({"min_y": -64, "height": 416, "logical_height": 416}), "t:s");
+    let valid = definition(demands::dimension_type(-64, 416), "t:s");
     let check = |file: &Value| {
         Pack::empty(MODERN).settings(|_| {}).with(Registry::Dimension, "t:d", file).open().check()
     };

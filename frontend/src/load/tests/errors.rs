@@ -48,7 +48,7 @@ fn each_mistake_gets_its_likely_fix() {
         (json!({"type": "Beardifier"}), "unknown-type", "$", "`beardifier`"),
         (json!({"type": "add", "left": 1, "rihgt": 2}), "missing-field", "$", "`rihgt` is probably a slip"),
         (json!({"type": "flat_cache", "argument": 1}), "wrong-era", "$", "write `cache`"),
-        (json!({"type": "add", "argument1": 1, "argument2": 2}), "wrong-era", "$.argument1", "`left`"),
+        (json!({"type": "add", "argument1": 1, "right": 2}), "wrong-era", "$.argument1", "`left`"),
         (json!({"base_octave": 1}), "missing-field", "$", "`worldgen/noise`"),
         (unary("abs", ""), "invalid-id", "$.input", "the empty string"),
         (unary("abs", "T:Y"), "invalid-id", "$.input", "`t:y`"),
@@ -100,7 +100,12 @@ fn each_mistake_gets_its_likely_fix() {
         assert_says(&pack.error(node), code, at, words);
     }
     assert_says(&Pack::new(OLD).error(unary("negate", 1)), "wrong-era", "$", "`mul` by -1");
-    assert_says(&Pack::new(OLD).error(binary("add", 1, 2)), "wrong-era", "$.left", "`argument1`");
+    assert_says(
+        &Pack::new(OLD).error(json!({"type": "add", "left": 1, "argument2": 2})),
+        "wrong-era",
+        "$.left",
+        "`argument1`",
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod advice;
 mod biomes;
+mod demands;
 mod dimensions;
 mod errors;
 mod forms;

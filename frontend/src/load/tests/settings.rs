@@ -1,5 +1,7 @@
 //! Noise files, noise settings and dimensions.
 
+use std::collections::BTreeSet;
+
 use super::*;
 use crate::density::noise::{NoiseShape, Normalize, Seeding};
 
@@ -50,7 +52,7 @@ fn mistakes_in_a_noise_file_are_reported_there() {
             "invalid-value",
             "$.amplitude_modifiers[0]",
         ),
-        (MODERN, json!({"firstOctave": 0, "amplitudes": [1]}), "wrong-era", "$.firstOctave"),
+        (MODERN, json!({"firstOctave": 0}), "wrong-era", "$.firstOctave"),
         (OLD, json!({"base_octave": 0}), "wrong-era", "$.base_octave"),
         (OLD, json!({"firstOctave": 0, "amplitudes": 1}), "wrong-kind", "$.amplitudes"),
     ] {
@@ -118,7 +120,10 @@ fn mistakes_in_settings_are_reported_at_their_field() {
     }
     for (game, other) in [(OLD, MODERN), (MODERN, OLD)] {
         let pack = Pack { options: Pack::new(game).options, ..Pack::empty(other).settings(|_| {}) };
-        assert_eq!(only_error(terrain(&pack)).code, "wrong-era");
+        assert_eq!(
+            BTreeSet::from_iter(codes(&terrain(&pack).unwrap_err().diagnostics)),
+            ["wrong-era"].into()
+        );
     }
 }
 
@@ -171,7 +176,7 @@ fn a_check_reads_the_settings_that_dimensions_name_or_hold() {
     let inline: Value = serde_json::from_slice(pack.files.values().next().unwrap()).unwrap();
     let check = |kind, settings: Value| {
         let generator = json!({"type": kind, "settings": settings, "biome_source": {"type": "t:a_mod"}});
-        let dimension = json!({"type": {"min_y": -64, "height": 384}, "generator": generator});
+        let dimension = json!({"type": "overworld", "generator": generator});
         Pack::empty(MODERN).with(Registry::Dimension, "t:d", dimension).open().check()
     };
     assert_says(

@@ -70,7 +70,9 @@ impl Loader<'_> {
         // No error depends on the heights or the biomes.
         let mut reader = Reader::new(self, Frame { low: 0, span: 0, sea_level: 0 }, &[]);
         for file in settings {
-            if let Some(written) = file.object.value().get(rule_field(era)) {
+            // A rule under the other era's name has been reported, and may hold further mistakes.
+            let fields = [era, Era::Old, Era::Modern].map(rule_field);
+            if let Some(written) = fields.into_iter().find_map(|field| file.object.value().get(field)) {
                 reader.rule(written);
             }
         }
@@ -263,12 +265,15 @@ fn type_of<T: Copy>(report: &mut Report, value: Value<'_>, noun: &str, types: &[
         return Some(known);
     }
     let names = types.iter().map(|(name, _)| *name);
-    let help = match (nearest(namespace, ["minecraft"]), nearest(path, names.clone())) {
-        (None, _) => "it needs a mod. Orogen has the game's own types alone, and can stop before the surface"
-            .to_owned(),
-        (Some(_), Some(likely)) => format!("did you mean `{likely}`?"),
-        (Some(_), None) => format!("the types of {noun} are {}", listed(names, "and")),
+    let error = value.error("unknown-type", format!("unknown {noun} type {}", quoted(written)));
+    if nearest(namespace, ["minecraft"]).is_none() {
+        let help = "it needs a mod. Orogen has the game's own types alone, and can stop before the surface";
+        report.add_once(error.with_help(help));
+        return None;
+    }
+    let help = match nearest(path, names.clone()) {
+        Some(likely) => format!("did you mean `{likely}`?"),
+        None => format!("the types of {noun} are {}", listed(names, "and")),
     };
-    report
-        .fail(value.error("unknown-type", format!("unknown {noun} type {}", quoted(written))).with_help(help))
+    report.fail(error.with_help(help))
 }

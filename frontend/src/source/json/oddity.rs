@@ -85,6 +85,15 @@ impl Oddities {
 impl Document {
     /// One warning for each kind of thing in the file that `game` would refuse.
     pub fn warnings(&self, game: GameVersion) -> Vec<Diagnostic> {
+        self.refusals(game, game.major >= GameVersion::STRICT_JSON)
+    }
+
+    /// The same for a file that every version reads strictly.
+    pub(crate) fn strict_warnings(&self, game: GameVersion) -> Vec<Diagnostic> {
+        self.refusals(game, true)
+    }
+
+    fn refusals(&self, game: GameVersion, is_strict: bool) -> Vec<Diagnostic> {
         let warning = |what: &str, help: &str| {
             let message = format!("Minecraft {game} would refuse this file: it has {what}");
             Diagnostic::warning("nonstandard-json", message).with_help(help)
@@ -96,7 +105,7 @@ impl Document {
         }
         for &Sighting { oddity, span, inside } in &self.0.oddities.0 {
             let (what, help) = oddity.wording();
-            if !oddity.is_taken_leniently() || game.major >= GameVersion::STRICT_JSON {
+            if !oddity.is_taken_leniently() || is_strict {
                 warnings.push(self.0.locate(warning(what, help), span, inside));
             }
         }

@@ -8,6 +8,13 @@ use crate::version::GameVersion;
 /// Noises that only the game's own data has.
 const VANILLA_ONLY: [&str; 3] = ["clay_bands_offset", "iceberg_pillar", "soul_sand_layer"];
 
+impl Pack {
+    /// Whether it is the game's own data.
+    pub(super) fn is_vanilla(&self) -> bool {
+        VANILLA_ONLY.iter().all(|id| self.container.has_file(&Registry::Noise.path(id)))
+    }
+}
+
 impl Packs {
     /// Whether the game's own data is among the packs. Terrain packs replace many of its files, but leave
     /// alone the noises of its surface rules, which nothing else refers to.
@@ -20,10 +27,17 @@ impl Packs {
 
     /// Whether the game's own data has a file for `id`, or might if it were given.
     pub(crate) fn may_be_vanilla(&self, registry: Registry, id: &str) -> bool {
-        let has = |pack: &Pack, registry: Registry, id: &str| pack.container.has_file(&registry.path(id));
-        let is_vanilla = |pack: &&Pack| VANILLA_ONLY.iter().all(|id| has(pack, Registry::Noise, id));
         split(id).0 == "minecraft"
-            && self.packs.iter().find(is_vanilla).is_none_or(|pack| has(pack, registry, id))
+            && self.vanilla().is_none_or(|pack| pack.container.has_file(&registry.path(id)))
+    }
+
+    /// The name of the pack that is the game's own data, if one is.
+    pub(crate) fn game_pack(&self) -> Option<&str> {
+        self.vanilla().map(Pack::name)
+    }
+
+    fn vanilla(&self) -> Option<&Pack> {
+        self.packs.iter().find(|pack| pack.is_vanilla())
     }
 
     /// The ids of a registry's files that are surely not the game's own, sorted.
@@ -51,7 +65,7 @@ impl Packs {
             return Some(match self.packs.iter().find(|pack| pack.meta.jar.is_some()) {
                 Some(jar) if self.game.major <= GameVersion::V1_19.major => format!(
                     "the vanilla data is missing: jars before 1.19.3, as `{}` seems to be, do not hold it; \
-                     export it with the game's data generator, and pass that folder first with `--pack`",
+                     export it with the game's data generator, and pass its `generated` folder first with `--pack`",
                     jar.name()
                 ),
                 Some(_) => return None,

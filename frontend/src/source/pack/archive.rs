@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashSet;
-use zip::ZipArchive;
 use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
 use super::tree::{Fault, Listing, read_up_to};
 use super::{Tally, lock};
@@ -27,8 +27,32 @@ pub(super) struct Archive {
     listing: Listing<usize>,
     /// The first JSON file whose name is not in its plain form.
     pub odd_name: Option<String>,
+    /// The first entry that makes the game refuse the whole archive.
+    pub refused: Option<Refused>,
     meter: Arc<Meter>,
     state: Mutex<State>,
+}
+
+/// An entry that Java cannot open an archive with, whether or not it is ever read.
+pub(super) struct Refused {
+    pub name: String,
+    pub why: &'static str,
+}
+
+impl Refused {
+    fn of(zip: &ZipArchive<Metered>, index: usize) -> Option<Self> {
+        let entry = zip.by_index_data(index).ok()?;
+        let why = if str::from_utf8(entry.name_raw()).is_err() {
+            "has a name that is not UTF-8"
+        } else if entry.encrypted() {
+            "is encrypted"
+        } else if ![CompressionMethod::Stored, CompressionMethod::Deflated].contains(&entry.compression()) {
+            "is compressed by another method than Deflate"
+        } else {
+            return None;
+        };
+        Some(Self { name: String::from_utf8_lossy(entry.name_raw()).into_owned(), why })
+    }
 }
 
 struct State {
@@ -57,8 +81,9 @@ impl Archive {
         };
         let odd_name =
             zip.file_names_raw().find(is_odd).map(|name| String::from_utf8_lossy(name).into_owned());
+        let refused = (0..zip.len()).find_map(|index| Refused::of(&zip, index));
         let inflated = Tally { left: limits.inflated_size, counted: FxHashSet::default() };
-        Ok(Self { listing, odd_name, meter, state: Mutex::new(State { zip, inflated }) })
+        Ok(Self { listing, odd_name, refused, meter, state: Mutex::new(State { zip, inflated }) })
     }
 
     pub fn listing(&self) -> &Listing<usize> {

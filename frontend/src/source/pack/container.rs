@@ -4,23 +4,31 @@ use std::io::{self, Cursor};
 use std::path::Path;
 
 use super::PackSource;
-use super::archive::{Archive, Source};
+use super::archive::{Archive, Refused, Source};
 use super::folder::{Folder, open_file};
+use super::reports::Reports;
 use super::tree::{Fault, Kind, Listing, Tree, join, normalise};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{LimitExceeded, Limits};
 use crate::source::json::Document;
 use crate::source::text;
+use crate::version::GameVersion;
 
 const BUNDLED_JARS: &str = "META-INF/versions.list";
 const PATCHES: &str = "META-INF/patches.list";
 
+/// The files by which the mod loaders know a mod.
+const MOD_MANIFESTS: [&str; 4] =
+    ["fabric.mod.json", "quilt.mod.json", "META-INF/mods.toml", "META-INF/neoforge.mods.toml"];
+
 /// A pack's files, by their paths in the pack. Its errors name the pack and the file.
 pub(super) struct Container {
-    /// The pack as the user named it.
+    /// The pack as the user named it, and then any way down to it that they left out.
     pub name: String,
     /// The folder of the tree that is the pack.
-    pub root: String,
+    root: String,
+    /// Present if it is the output of the game's data generator, and no pack.
+    pub reports: Option<Reports>,
     limits: Limits,
     tree: Tree,
 }
@@ -42,7 +50,7 @@ impl Container {
     }
 
     fn new(name: String, tree: Tree, limits: &Limits) -> Self {
-        Self { name, root: String::new(), limits: limits.clone(), tree }
+        Self { name, root: String::new(), reports: None, limits: limits.clone(), tree }
     }
 
     fn at_path(path: &Path, limits: &Limits) -> Result<Self, Diagnostic> {
@@ -83,7 +91,7 @@ impl Container {
 
     fn game_jar(self) -> Result<Self, Diagnostic> {
         let (list, _) = text::decode(&self.read(BUNDLED_JARS)?);
-        let listed = list.lines().filter_map(|line| normalise(line.split('\t').nth(2)?.trim()));
+        let listed = list.lines().filter_map(|line| normalise(listed_jar(line)?.trim()));
         let listed: Vec<String> = listed.collect();
         let mut paths = listed.iter().map(|jar| format!("META-INF/versions/{jar}"));
         if let Some(path) = paths.find(|path| self.has_file(path)) {
@@ -124,6 +132,50 @@ impl Container {
         Some(self.warning("archive-name", name, message).with_help("make the zip again with another program"))
     }
 
+    /// A warning if the game's zip reader would refuse the whole archive.
+    pub fn refused_entry(&self) -> Option<Diagnostic> {
+        let Tree::Archive(Archive { refused: Some(Refused { name, why }), .. }) = &self.tree else {
+            return None;
+        };
+        let message = format!("the game would ignore this whole archive, because this entry {why}");
+        let help = "make the zip again with no password, the usual compression and names in UTF-8";
+        Some(self.warning("archive-refused", name, message).with_help(help))
+    }
+
+    /// A warning if it is a folder with a symbolic link anywhere in it.
+    pub fn link_warning(&self) -> Option<Diagnostic> {
+        let Tree::Folder(folder) = &self.tree else { return None };
+        let link = folder.first_link(&self.root, self.limits.entry_count)?;
+        let message = "the game would ignore this whole pack, because this is a symbolic link";
+        let help = "put a copy in its place, or list its target in the game's `allowed_symlinks.txt`";
+        Some(self.warning("symbolic-link", &link, message).with_help(help))
+    }
+
+    /// Moves down into `folder`. Its name follows, so that the paths in messages exist.
+    pub fn enter(&mut self, folder: &str) {
+        self.name = self.name_of(folder);
+        self.root = join(&self.root, folder);
+    }
+
+    /// What a user would call `path`.
+    pub fn name_of(&self, path: &str) -> String {
+        join(self.name.trim_end_matches(['/', '\\']), path)
+    }
+
+    /// Where the pack's `path` really is. The two differ only in the data generator's output.
+    pub fn real_path(&self, path: &str) -> String {
+        self.reports.as_ref().map_or_else(|| path.to_owned(), |reports| reports.real_path(path))
+    }
+
+    /// The version whose data generator wrote it, if one did.
+    pub fn reported_by(&self) -> Option<GameVersion> {
+        self.reports.as_ref().map(|reports| reports.game)
+    }
+
+    pub fn is_mod(&self) -> bool {
+        MOD_MANIFESTS.iter().any(|manifest| self.has_file(manifest))
+    }
+
     pub fn is_archive(&self) -> bool {
         matches!(self.tree, Tree::Archive(_))
     }
@@ -137,15 +189,18 @@ impl Container {
     }
 
     pub fn list(&self, folder: &str) -> Result<Vec<(String, Kind)>, Diagnostic> {
-        self.tree.list(&join(&self.root, folder)).map_err(|fault| self.describe(fault, folder))
+        if self.reports.is_some() && folder == "data" {
+            return Ok(vec![("minecraft".to_owned(), Kind::Folder)]);
+        }
+        self.tree.list(&self.in_tree(folder)).map_err(|fault| self.describe(fault, folder))
     }
 
     pub fn has_file(&self, path: &str) -> bool {
-        self.tree.has_file(&join(&self.root, path))
+        self.tree.has_file(&self.in_tree(path))
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>, Diagnostic> {
-        let bytes = self.tree.read(&join(&self.root, path), self.limits.file_size);
+        let bytes = self.tree.read(&self.in_tree(path), self.limits.file_size);
         bytes.map_err(|fault| self.describe(fault, path))
     }
 
@@ -165,9 +220,19 @@ impl Container {
         Diagnostic::warning(code, message).in_file(Some(&self.name), path)
     }
 
-    fn describe(&self, fault: Fault, path: &str) -> Diagnostic {
-        describe(fault, &self.name, path, &self.limits)
+    fn in_tree(&self, path: &str) -> String {
+        join(&self.root, &self.real_path(path))
     }
+
+    fn describe(&self, fault: Fault, path: &str) -> Diagnostic {
+        describe(fault, &self.name, &self.real_path(path), &self.limits)
+    }
+}
+
+/// The path in a line of [`BUNDLED_JARS`]. Mojang writes a hash, an id and the path with tabs between them, and Spigot
+/// writes what `sha256sum` prints.
+fn listed_jar(line: &str) -> Option<&str> {
+    line.split('\t').nth(2).or_else(|| Some(line.split_once(' ')?.1.trim_start_matches([' ', '*'])))
 }
 
 /// The error for a fault at `path` in `pack`, or with the pack itself if `path` is empty.

@@ -69,10 +69,11 @@ impl Choice {
         if is_meant {
             return Ok(());
         }
-        let Some((era, clue)) = Shape::of(pack, files, Effort::ERA).era.filter(|(era, _)| *era != game.era())
-        else {
-            return Ok(());
-        };
+        let shape = Shape::of(pack, files, Effort::ERA);
+        let Some((era, clue)) = shape.era.filter(|(era, _)| *era != game.era()) else { return Ok(()) };
+        if let Some(error) = shape.too_old {
+            return Err(error);
+        }
         let cause = match &self.told_by {
             Some(other) => format!("`{other}` is for {game}"),
             None => format!("the game version is {game}"),
@@ -85,9 +86,10 @@ impl Choice {
             Some(other) => format!("in place of `{other}`, pass the jar of a version that the pack is for"),
             None => "pass a `--game` that the pack is for".to_owned(),
         };
+        let port = if era == Era::Old { ", which `orogen port` can write" } else { "" };
         let help = format!(
             "26.3 changed both the files and the arithmetic; {pass}, such as {wanted}, or use an edition of \
-             the pack for {game}"
+             the pack for {game}{port}"
         );
         Err(clue.diagnostic(Severity::Error, "mixed-eras", message).with_help(help))
     }

@@ -9,6 +9,8 @@ use crate::diagnostic::Diagnostic;
 
 /// How many folders an id may be inside. Each is listed, and one name in an archive can imply thousands.
 const DEEPEST: usize = 32;
+/// The bytes in an id's path. Every message about a file repeats them.
+const LONGEST_PATH: usize = 1024;
 const ID_RULE: &str = "an id may hold only lower-case letters, digits, `_`, `-` and `.`";
 
 /// What a `data` folder holds.
@@ -45,7 +47,8 @@ impl Layer {
                     layer.note_misplaced(container, &path)?;
                     layer.warnings.extend(modifier_warnings(container, &path)?);
                     for registry in Registry::ALL {
-                        layer.scan_registry(container, registry, &namespace, &path)?;
+                        let stems = layer.scan_folder(container, join(&path, registry.folder()))?;
+                        layer.ids.extend(stems.iter().map(|stem| (registry, format!("{namespace}:{stem}"))));
                     }
                 }
                 Kind::Folder => layer.skip(container, &path, ID_RULE),
@@ -60,14 +63,25 @@ impl Layer {
         Ok(layer)
     }
 
-    fn scan_registry(
-        &mut self,
+    /// The ids of the files under `data/<namespace>/<kind_folder>` in `folder`, for a kind that Orogen does not read.
+    pub fn unread_ids(
         container: &Container,
-        registry: Registry,
-        namespace: &str,
-        namespace_folder: &str,
-    ) -> Result<(), Diagnostic> {
-        let top = join(namespace_folder, registry.folder());
+        folder: &str,
+        kind_folder: &str,
+    ) -> Result<Vec<String>, Diagnostic> {
+        let data = join(folder, "data");
+        let mut ids = Vec::new();
+        for (namespace, _) in container.list(&data)? {
+            let stems =
+                Self::default().scan_folder(container, format!("{data}/{namespace}/{kind_folder}"))?;
+            ids.extend(stems.iter().map(|stem| format!("{namespace}:{stem}")));
+        }
+        Ok(ids)
+    }
+
+    /// The paths of the ids that the files under `top` define.
+    fn scan_folder(&mut self, container: &Container, top: String) -> Result<Vec<String>, Diagnostic> {
+        let mut stems = Vec::new();
         let mut folders = vec![String::new()];
         while let Some(folder) = folders.pop() {
             for (name, kind) in container.list(&join(&top, &folder))? {
@@ -80,20 +94,21 @@ impl Layer {
                         "it holds the macOS attributes of another file"
                     }
                     _ if !is_valid_name(&name) || name == ".json" => ID_RULE,
+                    _ if path.len() > LONGEST_PATH => "its path is too long",
                     (Kind::Folder, _) if path.split('/').count() > DEEPEST => "it is too many folders deep",
                     (Kind::Folder, _) => {
                         folders.push(path);
                         continue;
                     }
                     (Kind::File, Some(stem)) => {
-                        self.ids.push((registry, format!("{namespace}:{stem}")));
+                        stems.push(stem.to_owned());
                         continue;
                     }
                 };
                 self.skip(container, &join(&top, &path), why);
             }
         }
-        Ok(())
+        Ok(stems)
     }
 
     /// Warns of folders that are nearly a registry's: in the plural, in capitals, or outside `worldgen`.

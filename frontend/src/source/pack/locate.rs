@@ -3,6 +3,7 @@
 use super::container::Container;
 use super::layer::Layer;
 use super::meta::{MCMETA, VERSION_JSON, listed_overlays};
+use super::reports::Reports;
 use super::tree::{Kind, join};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::listed;
@@ -16,7 +17,11 @@ pub(super) fn locate(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Container, Diagnostic> {
     warnings.extend(container.odd_names());
-    if descend(&mut container, warnings)? || container.is_in_memory() {
+    warnings.extend(container.refused_entry());
+    if !container.has_file(MCMETA) && !container.is_in_memory() && !has_terrain(&container, "")? {
+        container.reports = Reports::find(&container)?;
+    }
+    if container.reports.is_some() || descend(&mut container, warnings)? || container.is_in_memory() {
         return Ok(container);
     }
     let names = container.list("")?;
@@ -27,6 +32,7 @@ pub(super) fn locate(
         && container.is_archive()
     {
         let mut inner = container.nested(only)?;
+        inner.name = container.name_of(only);
         let message = "the pack is in an archive inside the archive, where the game would not see it";
         warnings.push(container.warning("nested-pack", only, message));
         if descend(&mut inner, warnings)? {
@@ -65,15 +71,27 @@ fn descend(container: &mut Container, warnings: &mut Vec<Diagnostic>) -> Result<
     match &found[..] {
         [] => Ok(is_pack),
         [folder] => {
-            let message = format!("the pack is in the folder `{folder}`, where the game would not see it");
-            let help = format!("for the game, `{MCMETA}` and `data` must be at the top");
-            warnings.push(container.warning("nested-pack", &join(folder, MCMETA), message).with_help(help));
-            container.root = join(&container.root, folder);
+            let (message, help) = match container.is_mod() {
+                true => (
+                    format!(
+                        "the pack is in the folder `{folder}` of a mod, whose code decides whether it is used"
+                    ),
+                    format!("to read it without this warning, pass `--pack {}`", container.name_of(folder)),
+                ),
+                false => (
+                    format!("the pack is in the folder `{folder}`, where the game would not see it"),
+                    format!("for the game, `{MCMETA}` and `data` must be at the top"),
+                ),
+            };
+            let top_file = join(folder, MCMETA);
+            let place = if container.has_file(&top_file) { &top_file } else { folder };
+            warnings.push(container.warning("nested-pack", place, message).with_help(help));
+            container.enter(folder);
             Ok(true)
         }
         [first, ..] => {
             let message = format!("`{}` holds several packs: {}", container.name, listed(&found, "and"));
-            let help = format!("give one of them, as in `--pack {}`", join(&container.name, first));
+            let help = format!("give one of them, as in `--pack {}`", container.name_of(first));
             Err(Diagnostic::error("several-packs", message).with_help(help))
         }
     }

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use super::WARNINGS_OF_A_KIND;
 use super::container::Container;
 use super::filter::Filter;
+use super::refusals::refusals;
 use crate::diagnostic::Diagnostic;
 use crate::source::json::{Document, Value};
 use crate::source::text;
@@ -20,12 +21,23 @@ type Formats = RangeInclusive<GameVersion>;
 pub(super) struct Meta {
     /// The format of the game, if this is its jar.
     pub jar: Option<GameVersion>,
+    /// The version that wrote it, if it is the output of the game's data generator.
+    reported_by: Option<GameVersion>,
+    /// Whether a mod loader reads it, which makes its own demands in place of the game's.
+    is_mod: bool,
+    /// Whether a host made it of files in memory, which the game never sees.
+    is_in_memory: bool,
     mcmeta: Option<Document>,
 }
 
 impl Meta {
     pub fn read(container: &Container, warnings: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
-        let mut meta = Self::default();
+        let mut meta = Self {
+            reported_by: container.reported_by(),
+            is_mod: container.is_mod(),
+            is_in_memory: container.is_in_memory(),
+            ..Self::default()
+        };
         // Mods have files of this name too, with anything in them.
         if container.has_file(VERSION_JSON) {
             meta.jar = match container.json(VERSION_JSON) {
@@ -39,11 +51,16 @@ impl Meta {
                 meta.mcmeta = Some(container.parse(MCMETA, &bytes)?);
             }
         }
-        if meta.jar.is_none() && meta.mcmeta.is_none() && !container.is_in_memory() {
+        if meta.mcmeta.is_none() && meta.is_data_pack() {
             let message = format!("`{MCMETA}` is missing or empty, so the game would not see this pack");
             warnings.push(container.warning("no-mcmeta", MCMETA, message));
         }
         Ok(meta)
+    }
+
+    /// Whether the game would take it from a world's `datapacks` folder, if it took it at all.
+    pub fn is_data_pack(&self) -> bool {
+        self.jar.is_none() && self.reported_by.is_none() && !self.is_mod && !self.is_in_memory
     }
 
     fn section(&self, name: &str) -> Option<Value<'_>> {
@@ -52,7 +69,7 @@ impl Meta {
 
     /// The format that the pack was made for: its `pack_format`, or else the lowest of its range.
     pub fn format(&self) -> Option<GameVersion> {
-        let pack = self.section("pack")?;
+        let Some(pack) = self.section("pack") else { return self.reported_by };
         let range = || new_range(pack).or_else(|| old_range(pack.get("supported_formats")?));
         let single = pack.get("pack_format").and_then(|value| bound(value, 0));
         let format = single.or_else(|| Some(*range()?.start()))?;
@@ -67,8 +84,13 @@ impl Meta {
 
     /// What `game` would hold against the `pack.mcmeta`.
     pub fn warnings(&self, game: GameVersion) -> Vec<Diagnostic> {
-        let Some(document) = self.mcmeta.as_ref().filter(|_| self.jar.is_none()) else { return Vec::new() };
-        let mut warnings = document.warnings(game);
+        let Some(document) = self.mcmeta.as_ref().filter(|_| self.jar.is_none() && !self.is_mod) else {
+            return Vec::new();
+        };
+        let mut warnings = document.strict_warnings(game);
+        if self.is_data_pack() {
+            warnings.extend(refusals(document.root(), game));
+        }
         let pack = self.section("pack").unwrap_or(document.root());
         match self.formats(game) {
             None => {
@@ -129,8 +151,10 @@ impl Meta {
                     Some(other) => &format!("there is no folder `{folder}`, but there is `{other}`"),
                     None => continue,
                 },
-                (None, _) => "`directory` must be one folder's name, of letters, digits, `_`, `-` and `.`",
-                (_, None) => "it needs `formats`, or `min_format` and `max_format`",
+                (None, _) => {
+                    "the game refuses a `directory` that is not one folder's name, of letters, digits, `_`, `-` and `.`"
+                }
+                (_, None) => "the game refuses one without `formats`, or `min_format` and `max_format`",
             };
             if warnings.len() < most_warnings {
                 warnings.push(entry.warning("bad-overlay", format!("this overlay is ignored: {why}")));
@@ -173,7 +197,7 @@ fn directories(overlays: Value<'_>) -> impl Iterator<Item = &str> {
     entries.filter_map(|entry| entry.get("directory")?.as_str())
 }
 
-fn is_overlay_name(name: &str) -> bool {
+pub(super) fn is_overlay_name(name: &str) -> bool {
     let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
     !matches!(name, "" | "." | "..") && name.bytes().all(allowed)
 }
@@ -188,7 +212,7 @@ fn jar_format(root: Value<'_>) -> Option<GameVersion> {
 }
 
 /// A format's number, also if it is in quotes.
-fn number(value: Value<'_>) -> Option<u32> {
+pub(super) fn number(value: Value<'_>) -> Option<u32> {
     value
         .as_f64()
         .or_else(|| value.as_str()?.trim().parse().ok())
@@ -204,7 +228,7 @@ fn range(object: Value<'_>, old_key: &str, game: GameVersion) -> Option<Formats>
 }
 
 /// An integer, `[low, high]`, or an object with `min_inclusive` and `max_inclusive`.
-fn old_range(value: Value<'_>) -> Option<Formats> {
+pub(super) fn old_range(value: Value<'_>) -> Option<Formats> {
     let (low, high) = if value.is_array() {
         (value.items().next()?, value.items().take(2).last()?)
     } else if value.is_object() {
@@ -220,7 +244,7 @@ fn new_range(object: Value<'_>) -> Option<Formats> {
 }
 
 /// An integer, `[major]` or `[major, minor]`.
-fn bound(value: Value<'_>, default_minor: u32) -> Option<GameVersion> {
+pub(super) fn bound(value: Value<'_>, default_minor: u32) -> Option<GameVersion> {
     let mut parts = value.items();
     let major = number(parts.next().unwrap_or(value))?;
     Some(GameVersion::new(major, parts.next().map_or(Some(default_minor), number)?))

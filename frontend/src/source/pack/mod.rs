@@ -4,7 +4,9 @@
 //! file stands for each id. The files themselves are read when a load reaches them.
 
 mod absence;
+mod age;
 mod archive;
+mod audit;
 mod container;
 mod filter;
 mod folder;
@@ -14,6 +16,8 @@ mod layer;
 mod locate;
 mod meta;
 mod mods;
+mod refusals;
+mod reports;
 mod shape;
 mod single;
 mod snapshot;
@@ -30,6 +34,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::age::{TOO_OLD, too_old};
 use self::game::Choice;
 pub use self::id::{Registry, TagKind, full_id, is_valid_id};
 use self::single::Pack;
@@ -147,19 +152,13 @@ impl Packs {
         self.warnings.extend(pack.meta.warnings(self.game));
         self.apply_filter(&pack)?;
         self.overlays_for_mods.extend(pack.overlays_for_mods(self.game, &self.options.overlays)?);
-        let mut replaces_a_pack = false;
+        self.warnings.extend(self.order_warning(&pack, &files));
         for ((registry, id), overlay) in files {
             let holders = self.files.entry((registry, id)).or_default();
             if !registry.is_tags() {
-                replaces_a_pack |=
-                    holders.pop().is_some_and(|loser| self.packs[loser.pack].meta.jar.is_none());
+                holders.clear();
             }
             holders.push(Holder { pack: self.packs.len(), overlay });
-        }
-        if replaces_a_pack && pack.meta.jar.is_some() {
-            let message = format!("the game's data in `{}` replaces files of an earlier pack", pack.name());
-            let help = "a later pack wins, so give the jar first";
-            self.warnings.push(Diagnostic::warning("pack-order", message).with_help(help));
         }
         self.packs.push(pack);
         Ok(())
@@ -243,7 +242,7 @@ impl Packs {
         let pack = &self.packs[holder.pack];
         let path = tree::join(&holder.overlay, &registry.path(id));
         let bytes = pack.container.read(&path)?;
-        Ok(PackFile { pack: pack.name().to_owned(), path, bytes })
+        Ok(PackFile { pack: pack.name().to_owned(), path: pack.container.real_path(&path), bytes })
     }
 
     /// How high in the stack the pack called `name` is. The first is 0.

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::age::too_old;
 use super::id::Registry;
 use super::single::{Files, Pack};
 use super::tree::join;
@@ -33,6 +34,8 @@ impl Effort {
 pub(super) struct Shape {
     /// The era of most of the files that tell one, and the first place that shows it.
     pub era: Option<(Era, Clue)>,
+    /// The error for the first file from before 1.18.2.
+    pub too_old: Option<Diagnostic>,
     /// The oldest format of the old era that has everything that was seen.
     pub oldest: u32,
     /// The newest such format.
@@ -59,8 +62,12 @@ struct Signs<'a> {
 impl Shape {
     /// Reads some of `files`. Those that are broken or have keys of both eras tell nothing.
     pub fn of(pack: &Pack, files: &Files, effort: Effort) -> Self {
-        let mut shape =
-            Self { era: None, oldest: GameVersion::V1_18_2.major, newest: GameVersion::V26_2.major };
+        let mut shape = Self {
+            era: None,
+            too_old: None,
+            oldest: GameVersion::V1_18_2.major,
+            newest: GameVersion::V26_2.major,
+        };
         let mut old = Vec::new();
         let mut modern = Vec::new();
         let mut bytes_read = 0;
@@ -72,6 +79,7 @@ impl Shape {
             let Ok(bytes) = pack.container.read(&path) else { continue };
             bytes_read += bytes.len();
             let Ok(document) = pack.container.parse(&path, &bytes) else { continue };
+            shape.too_old = shape.too_old.or_else(|| too_old(registry, document.root()));
             let clue = |value: Value<'_>| Clue(value.warning("", ""));
             match shape.read(registry, document.root()) {
                 Signs { old: Some(value), modern: None } => old.push(clue(value)),

@@ -2,6 +2,7 @@
 
 mod containers;
 mod limits;
+mod refusals;
 mod stacking;
 mod versions;
 
@@ -15,7 +16,8 @@ use super::*;
 
 const A: &str = "data/t/worldgen/density_function/a.json";
 const B: &str = "data/t/worldgen/density_function/b.json";
-const MCMETA_26_3: (&str, &str) = ("pack.mcmeta", r#"{"pack": {"min_format": 121, "max_format": 121}}"#);
+const MCMETA_26_3: (&str, &str) =
+    ("pack.mcmeta", r#"{"pack": {"description": "", "min_format": 121, "max_format": 121}}"#);
 
 fn zip(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));

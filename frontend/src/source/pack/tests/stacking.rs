@@ -5,7 +5,9 @@ fn layered(entries: &str) -> [(&str, String); 5] {
     [
         (
             "pack.mcmeta",
-            format!(r#"{{"pack": {{"pack_format": 71}}, "overlays": {{"entries": [{entries}]}}}}"#),
+            format!(
+                r#"{{"pack": {{"description": "", "pack_format": 71}}, "overlays": {{"entries": [{entries}]}}}}"#
+            ),
         ),
         (A, "base".into()),
         ("one/data/t/worldgen/density_function/a.json", "one".into()),

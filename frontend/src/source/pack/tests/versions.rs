@@ -121,7 +121,7 @@ fn published_packs_open_over_their_own_era_only() {
         assert!(alone.game() < GameVersion::V26_3 && !alone.has_vanilla(), "{name}");
         let stacked = open([source("vanilla-1.21.11"), source(name)]);
         assert!(
-            warning_codes(&stacked).iter().all(|&code| code == "pack-format"),
+            warning_codes(&stacked).iter().all(|code| ["pack-format", "bad-mcmeta"].contains(code)),
             "{:?}",
             stacked.warnings()
         );
