@@ -36,6 +36,7 @@ pub mod sabotage;
 #[cfg(feature = "graphs")]
 mod sampler;
 mod simd;
+mod timing;
 mod volume;
 
 pub use backend::{Code, CompileError, Compiler, Listing};
@@ -52,4 +53,5 @@ pub use reference::Trace;
 #[cfg(feature = "graphs")]
 pub use sampler::{Backend, Context, MultiSampler, Options, Program, Sampler, Seeded};
 pub use simd::Simd;
+pub use timing::{Stopwatch, Times};
 pub use volume::Volume;

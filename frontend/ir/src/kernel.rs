@@ -8,7 +8,7 @@
 //! There are no jumps. An instruction has a [`Guard`] instead, a conjunction of conditions, and is needed
 //! only in the lanes where that holds. Elsewhere its value is unspecified, and no result depends on it.
 
-use cranelift_entity::PrimaryMap;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -53,6 +53,8 @@ pub struct Stage {
     pub guards: PrimaryMap<GuardId, Guard>,
     /// Where a value may be read in more lanes than it is computed in. Only the verifier needs these.
     pub waivers: FxHashSet<Waiver>,
+    /// What each instruction was made for, where the language has said. Only a profile asks.
+    pub origins: SecondaryMap<Value, Option<Origin>>,
     /// What it returns.
     pub results: Vec<Value>,
 }

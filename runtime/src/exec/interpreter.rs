@@ -18,7 +18,7 @@ pub struct Interpreter;
 
 impl Compiler for Interpreter {
     fn compile(&self, plan: &Arc<Plan>) -> Result<Box<dyn Code>, CompileError> {
-        let tapes = plan.kernel().stages.keys().map(|stage| tape(plan.stage(stage))).collect();
+        let tapes = plan.kernel().stages.keys().map(|stage| Self::tape(plan.stage(stage))).collect();
         Ok(Box::new(Tapes(tapes)))
     }
 
@@ -30,22 +30,38 @@ impl Compiler for Interpreter {
 /// Each stage's steps, in a form small enough to stay in the processor's cache.
 struct Tapes(PrimaryMap<StageId, Box<[ScalarInst]>>);
 
-fn tape(layout: &StagePlan) -> Box<[ScalarInst]> {
-    let compact = |step: &Step| match *step {
-        Step::Run(ref site) => site.scalar.unwrap_or(ScalarInst::LEAVE),
-        Step::Test { condition, end } => ScalarInst::skip_unless(layout.slots[condition], end),
-        Step::Narrow { .. } => ScalarInst::LEAVE,
-    };
-    layout.steps.iter().map(compact).collect()
-}
-
 impl Code for Tapes {
     fn run(&self, stage: StageId, frame: &mut Frame<'_>, vectors: usize) {
+        Interpreter::run_tape(&self.0[stage], stage, frame, vectors, |_| ());
+    }
+}
+
+impl Interpreter {
+    pub(crate) fn tape(layout: &StagePlan) -> Box<[ScalarInst]> {
+        let compact = |step: &Step| match *step {
+            Step::Run(ref site) => site.scalar.unwrap_or(ScalarInst::LEAVE),
+            Step::Test { condition, end } => ScalarInst::skip_unless(layout.slots[condition], end),
+            Step::Narrow { .. } => ScalarInst::LEAVE,
+        };
+        layout.steps.iter().map(compact).collect()
+    }
+
+    /// Runs a stage from its `tape`. `before` is told the number of each step that calls a routine, and of the first in
+    /// each run of arithmetic without lanes.
+    #[inline(always)]
+    pub(crate) fn run_tape(
+        tape: &[ScalarInst],
+        stage: StageId,
+        frame: &mut Frame<'_>,
+        vectors: usize,
+        mut before: impl FnMut(usize),
+    ) {
         let layout = frame.plan.stage(stage);
-        let tape = &self.0[stage];
         let mut next = 0;
         loop {
+            before(next);
             next = super::scalar::run(tape, next, frame.arena());
+            before(next);
             next = match layout.steps.get(next) {
                 Some(Step::Run(site)) => match site.call(frame, vectors) {
                     Ok(()) => next + 1,

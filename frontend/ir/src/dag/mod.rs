@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 pub use self::arithmetic::Operand;
 pub use self::sources::{Corners, Descent};
-use crate::{Axes, CacheId, Interval, Op, Pool, Type, cost};
+use crate::{Axes, CacheId, Interval, Op, Origin, Pool, Type, cost};
 
 /// A node of a [`Dag`]. It is numbered after everything that it refers to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,6 +62,8 @@ pub struct Node {
     pub cost: u32,
     /// Encloses its value at every position and for every seed.
     pub bounds: Interval,
+    /// What it was first made for. Only a profile asks.
+    pub(crate) origin: Option<Origin>,
 }
 
 /// The builder of expressions. It folds constants and exact identities as it goes, and checks no types: the
@@ -72,6 +74,8 @@ pub struct Dag {
     interned: FxHashMap<(Term, Type, Args), Expr>,
     /// The data that expressions refer to, which becomes the kernel's.
     pub pool: Pool,
+    /// What the next expressions are made for. A language sets it, and a rewrite takes it from what it rewrites.
+    pub origin: Option<Origin>,
 }
 
 impl Index<Expr> for Dag {
@@ -134,7 +138,9 @@ impl Dag {
         }
         let axes = args.iter().fold(axes, |axes, &arg| axes | self[arg].axes);
         let cost = args.iter().fold(self.own_cost(term), |cost, &arg| cost.saturating_add(self[arg].cost));
-        let expr = self.nodes.push(Node { term, args: Args::from_slice(args), ty, axes, cost, bounds });
+        let origin = self.origin;
+        let expr =
+            self.nodes.push(Node { term, args: Args::from_slice(args), ty, axes, cost, bounds, origin });
         self.interned.insert(key, expr);
         expr
     }

@@ -18,7 +18,8 @@ impl Dag {
 
     /// The same operation as `expr`, on other operands.
     pub(crate) fn rebuild(&mut self, expr: Expr, args: &[Expr]) -> Expr {
-        let Node { term, ty, axes, bounds, .. } = self[expr];
+        let Node { term, ty, axes, bounds, origin, .. } = self[expr];
+        self.origin = origin;
         match term {
             _ if self[expr].args[..] == *args => expr,
             Term::When => self.when(args[0], args[1]),
@@ -61,6 +62,7 @@ impl Dag {
     ) -> Vec<Expr> {
         let mut rewritten = FxHashMap::default();
         for expr in self.reachable(roots, |expr| enter(self, expr)) {
+            self.origin = self[expr].origin;
             let args: Option<Args> =
                 enter(self, expr).then(|| self[expr].args.iter().map(|arg| rewritten[arg]).collect());
             let result = visit(self, expr, args.as_deref());
@@ -99,7 +101,8 @@ impl Dag {
         }
         let mut replaced = FxHashMap::default();
         for expr in self.nodes.keys().filter(|&expr| used.contains(expr)) {
-            let Node { mut term, ty, axes, bounds, .. } = self[expr];
+            let Node { mut term, ty, axes, bounds, origin, .. } = self[expr];
+            self.origin = origin;
             let args: Args = self[expr].args.iter().map(|arg| replaced[arg]).collect();
             let result = match &mut term {
                 Term::Interpolate(corners) | Term::InterpolatePoint(corners) => {

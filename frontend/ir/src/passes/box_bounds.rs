@@ -71,6 +71,7 @@ impl<'a> BoxBounds<'a> {
     /// Recurses once for each interpolation that lies inside another, which languages limit.
     fn cover(&mut self, dag: &mut Dag, roots: &[Expr]) {
         for expr in dag.reachable(roots, |expr| !self.ends.contains_key(&expr)) {
+            dag.origin = dag[expr].origin;
             if !self.ends.contains_key(&expr) {
                 let ends = self.bound(dag, expr);
                 self.ends.insert(expr, ends);

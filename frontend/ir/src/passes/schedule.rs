@@ -5,7 +5,7 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::{CollectIn, Vec as BumpVec};
-use cranelift_entity::PrimaryMap;
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
@@ -54,7 +54,11 @@ pub(super) fn schedule(
             term => unreachable!("{term:?} was left by splitting"),
         };
         let conditions = conditions.filter(|_| !op.is_given()).unwrap_or_default();
+        let known = builder.stage.insts.len();
         builder.push(op, dag[expr].ty, &args, conditions);
+        for value in (known..builder.stage.insts.len()).map(Value::new) {
+            builder.stage.origins[value] = dag[expr].origin;
+        }
     }
     builder.finish(results.iter().map(|result| order.places[result]))
 }
@@ -167,6 +171,7 @@ impl<'a> Builder<'a> {
             insts: PrimaryMap::with_capacity(size),
             guards: PrimaryMap::new(),
             waivers: FxHashSet::default(),
+            origins: SecondaryMap::new(),
             results: Vec::new(),
         };
         Self {
