@@ -1,87 +1,224 @@
 //! Files of block positions, as editors and spreadsheets save them.
 
-use anyhow::{Context, Result, anyhow, bail};
+use std::collections::HashMap;
+use std::io::{Cursor, Read, SeekFrom};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use orogen::inspect::decode;
+use orogen::{LimitExceeded, Limits};
 
 /// What a spreadsheet writes for a formula that failed. It looks like a comment, but stands for a position.
 const SHEET_ERRORS: &[&str] =
     &["#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
 
+/// The comma comes last, because beside another separator it may be part of a number.
+const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
+
+/// The bytes that are read at a time. So many with no line break among them are no list of positions.
+const PIECE: u64 = 1 << 20;
+
+/// Reads the positions in a file or a stream, which may never end.
+pub fn read(mut source: impl Read, limits: &Limits) -> Result<Vec<[i32; 3]>> {
+    let mut bytes = Vec::new();
+    loop {
+        let start = bytes.len();
+        let length = source.by_ref().take(PIECE).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > limits.parsed_size {
+            return Err(LimitExceeded::new("parsed_size", limits.parsed_size, "the list of points").into());
+        }
+        if (length as u64) < PIECE {
+            return parse(&decode(&bytes).0);
+        }
+        let has_line_break = bytes[start..].iter().any(|byte| b"\n\r".contains(byte));
+        ensure!(
+            has_line_break,
+            "expected one X,Y,Z a line, found a line that is past the limit of {PIECE} bytes"
+        );
+    }
+}
+
 /// The positions in a file's text.
-pub fn parse(text: &str) -> Result<Vec<[i32; 3]>> {
-    let text = text.replace("\r\n", "\n").replace('\u{2212}', "-");
-    let rows = (1..).zip(text.split(['\n', '\r'])).filter_map(|(number, line)| Row::new(number, line));
+fn parse(text: &str) -> Result<Vec<[i32; 3]>> {
+    let text = tidied(text);
+    let mut rows = Rows { text: &text, offset: 0, line: 1, readers: HashMap::new() };
+    let mut positions = Vec::new();
+    let mut header = None;
     // Whatever stands above a header is a title, unless it is a position.
-    let header = rows.clone().take_while(|row| row.position(None).is_err()).find_map(|row| row.header());
-    rows.filter(|row| header.is_none_or(|header| row.number > header.line) && row.header().is_none())
-        .map(|row| row.position(header).with_context(|| format!("line {}", row.number)))
-        .collect()
+    let mut title_or_error = None;
+    while let Some(row) = rows.next(header)? {
+        if let Some(found) = row.header() {
+            if header.is_none() && positions.is_empty() {
+                header = Some(found);
+                title_or_error = None;
+            }
+            continue;
+        }
+        match row.position(header).with_context(|| format!("line {}", row.line)) {
+            Ok(position) => positions.push(position),
+            Err(_) if is_remark(row.text) => {}
+            Err(error) => drop(title_or_error.get_or_insert(error)),
+        }
+        if title_or_error.is_some() && (header.is_some() || !positions.is_empty()) {
+            break;
+        }
+    }
+    title_or_error.map_or(Ok(positions), Err)
+}
+
+/// `text` with one kind of line break and of minus, and no space between a separator and a quote, where CSV has none.
+fn tidied(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{2212}', "-");
+    let text = text.replace(['\u{feff}', '\u{1a}'], "");
+    let mut pieces: Vec<&str> = text.split('"').collect();
+    for piece in &mut pieces {
+        let trimmed = piece.trim_end_matches(' ');
+        if trimmed.ends_with(SEPARATORS) || trimmed.ends_with('\n') {
+            *piece = trimmed;
+        }
+    }
+    pieces.join("\"")
+}
+
+/// Whether a row is blank or a comment.
+fn is_remark(text: &str) -> bool {
+    let content = text.trim_start_matches(|c: char| c.is_whitespace() || ",;|\"".contains(c));
+    let opens_with = |starts: &[&str]| starts.iter().any(|start| content.starts_with(start));
+    content.is_empty() || opens_with(&["#", "//", "sep="]) && !opens_with(SHEET_ERRORS)
 }
 
 /// A row that names the columns.
 #[derive(Clone, Copy)]
 struct Header {
-    line: usize,
     separator: Option<char>,
     width: usize,
     /// The columns of x, y and z.
     columns: [usize; 3],
 }
 
-/// A line that is neither blank nor a comment.
-struct Row<'a> {
-    number: usize,
+/// Cuts a text into rows. Titles and comments are no CSV, and until a header has settled the separator each row has its
+/// own. So the CSV reader is given one row at a time.
+struct Rows<'a> {
     text: &'a str,
+    /// Where the next row starts.
+    offset: usize,
+    /// The line that it starts on, counted from 1.
+    line: usize,
+    /// One for each separator, since making one takes longer than reading a row.
+    readers: HashMap<char, csv::Reader<Cursor<&'a str>>>,
 }
 
-impl<'a> Row<'a> {
-    fn new(number: usize, line: &'a str) -> Option<Self> {
-        let text = line.trim_matches(['\u{feff}', '\u{1a}']);
-        let content = text.trim_start_matches(|c: char| c.is_whitespace() || ",;|\"".contains(c));
-        let opens_with = |starts: &[&str]| starts.iter().any(|start| content.starts_with(start));
-        let skipped = content.is_empty() || opens_with(&["#", "//", "sep="]) && !opens_with(SHEET_ERRORS);
-        (!skipped).then_some(Self { number, text })
-    }
-
-    /// The comma comes last, because beside another separator it may be part of a number.
-    fn separator(&self) -> Option<char> {
-        [';', '\t', '|', ','].into_iter().find(|&separator| self.text.trim().matches(separator).count() >= 2)
-    }
-
-    /// `None` splits at white space.
-    fn cells(&self, separator: Option<char>) -> Vec<&'a str> {
-        let mut quoted = false;
-        let splits = |c: char| {
-            quoted ^= c == '"';
-            !quoted && separator.map_or(c.is_whitespace(), |separator| c == separator)
-        };
-        let padding = |c: char| c.is_whitespace() || "\"'[],\u{200b}".contains(c);
-        let cells = self.text.split(splits).map(|cell| match cell.trim_matches(padding) {
-            // Around one number, parentheses may be an accountant's minus.
-            cell if cell.starts_with('(') && cell.ends_with(')') => cell,
-            cell => cell.trim_matches(|c| padding(c) || "()".contains(c)),
-        });
-        cells.filter(|cell| separator.is_some() || !cell.is_empty()).collect()
-    }
-
-    fn header(&self) -> Option<Header> {
-        if !self.text.contains(['x', 'X']) {
-            return None;
+impl<'a> Rows<'a> {
+    fn next(&mut self, header: Option<Header>) -> Result<Option<Row<'a>>> {
+        let all = self.text;
+        while self.offset < all.len() {
+            let rest = &all[self.offset..];
+            let first_line = rest.split('\n').next().unwrap_or(rest);
+            let line = self.line;
+            if is_remark(first_line) && !first_line.starts_with('"') {
+                self.advance(first_line);
+                continue;
+            }
+            let separator = header.map_or_else(|| likely_separator(rest), |header| header.separator);
+            let (text, mut cells) = if first_line.contains('"') {
+                self.quoted_row(separator).with_context(|| format!("line {line}"))?
+            } else {
+                let splits = |c: char| separator.map_or(c.is_whitespace(), |separator| c == separator);
+                (first_line, first_line.split(splits).map(unpadded).collect())
+            };
+            if separator.is_none() {
+                cells.retain(|cell| !cell.is_empty());
+            }
+            self.advance(text);
+            return Ok(Some(Row { line, text, separator, cells }));
         }
-        let separator = self.separator();
-        let cells = self.cells(separator);
-        let column = |name| cells.iter().position(|cell| cell.eq_ignore_ascii_case(name));
+        Ok(None)
+    }
+
+    /// The text and the cells of the next row, whose quotes may hold separators and line breaks.
+    fn quoted_row(&mut self, separator: Option<char>) -> Result<(&'a str, Vec<String>)> {
+        /// Moving a reader empties its buffer, so that is about as long as a row.
+        const BUFFER: usize = 256;
+
+        let all = self.text;
+        let delimiter = separator.unwrap_or(' ');
+        let reader = self.readers.entry(delimiter).or_insert_with(|| {
+            let mut builder = csv::ReaderBuilder::new();
+            builder.delimiter(delimiter as u8).has_headers(false).flexible(true).buffer_capacity(BUFFER);
+            builder.from_reader(Cursor::new(all))
+        });
+        reader.seek_raw(SeekFrom::Start(self.offset as u64), csv::Position::new())?;
+        let mut record = csv::StringRecord::new();
+        reader.read_record(&mut record)?;
+        let read = &all[self.offset..][..reader.position().byte() as usize];
+        let text = read.strip_suffix('\n').unwrap_or(read);
+        ensure!(!text.trim_end().contains('\n') || is_closed(text), "a quote is never closed");
+        Ok((text, record.iter().map(unpadded).collect()))
+    }
+
+    /// Moves past `row` and its line break.
+    fn advance(&mut self, row: &str) {
+        self.offset += row.len() + 1;
+        self.line += row.matches('\n').count() + 1;
+    }
+}
+
+/// Whether the quotes in `text` come in pairs.
+fn is_closed(text: &str) -> bool {
+    text.matches('"').count().is_multiple_of(2)
+}
+
+/// The separator of the row that `text` starts with, to judge by what is outside its quotes. `None` is white space.
+fn likely_separator(text: &str) -> Option<char> {
+    let mut is_quoted = false;
+    let mut outside = String::new();
+    for c in text.chars().take(PIECE as usize) {
+        match c {
+            '"' if is_quoted || !outside.ends_with(char::is_alphanumeric) => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            '\n' => break,
+            _ => outside.push(c),
+        }
+    }
+    SEPARATORS.into_iter().find(|&separator| outside.trim().matches(separator).count() >= 2)
+}
+
+fn unpadded(cell: &str) -> String {
+    let padding = |c: char| c.is_whitespace() || "\"'[],\u{200b}".contains(c);
+    match cell.trim_matches(padding) {
+        // Around one number, parentheses may be an accountant's minus.
+        cell if cell.starts_with('(') && cell.ends_with(')') => cell.to_owned(),
+        cell => cell.trim_matches(|c| padding(c) || "()".contains(c)).to_owned(),
+    }
+}
+
+struct Row<'a> {
+    /// The line that it starts on.
+    line: usize,
+    text: &'a str,
+    separator: Option<char>,
+    cells: Vec<String>,
+}
+
+impl Row<'_> {
+    fn header(&self) -> Option<Header> {
+        let column = |name| self.cells.iter().position(|cell| cell.eq_ignore_ascii_case(name));
         let columns = [column("x")?, column("y")?, column("z")?];
-        Some(Header { line: self.number, separator, width: cells.len(), columns })
+        Some(Header { separator: self.separator, width: self.cells.len(), columns })
+    }
+
+    /// Its cells without the empty ones in front, and without those of a comment at its end.
+    fn bare_cells(&self) -> &[String] {
+        let cells = &self.cells[self.cells.iter().take_while(|cell| cell.is_empty()).count()..];
+        let has_comment = self.text.contains(" #")
+            && (cells.get(2).is_some_and(|z| z.contains(" #"))
+                || cells.get(3).is_some_and(|next| next.starts_with('#')));
+        if has_comment { &cells[..3] } else { cells }
     }
 
     fn position(&self, header: Option<Header>) -> Result<[i32; 3]> {
         let (cells, width, columns) = match header {
-            Some(header) => (self.cells(header.separator), header.width, header.columns),
-            None => {
-                let mut cells = Self { text: without_comment(self.text), ..*self }.cells(self.separator());
-                cells.drain(..cells.iter().take_while(|cell| cell.is_empty()).count());
-                (cells, 3, [0, 1, 2])
-            }
+            Some(header) => (&self.cells[..], header.width, header.columns),
+            None => (self.bare_cells(), 3, [0, 1, 2]),
         };
         let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         if used > width || columns.iter().any(|&column| column >= used) {
@@ -90,7 +227,7 @@ impl<'a> Row<'a> {
                 excerpt(self.text)
             );
         }
-        let [x, y, z] = columns.map(|column| coordinate(without_comment(cells[column])));
+        let [x, y, z] = columns.map(|column| coordinate(&unpadded(without_comment(&cells[column]))));
         Ok([x?, y?, z?])
     }
 }
@@ -133,6 +270,10 @@ mod tests {
             "# spawn\n(1, \u{2212}2, +3)  # home\n[1e3, 64.0, -6],\n",
             "sep=;\n1;-2;3;\n;;\n1000;64,0;-6;\n",
             "Bases\n\n\"name\",\"Z\",\"X\",\"Y\"\n\"a, b\",3,1,-2\n,\"-6\",1000,64\n",
+            "name,x,y,z\r\n\"Camp\r\nby the \"\"river\"\"\",1,-2,3\r\n\"#2\",1000,64,-6",
+            "id;\"long\nname\";x;y;z\n# 5\" wide,\"\n1;\"\n# a;b\n\";1;-2;3\n\"# gone\";;\n2;5\" tall;1000;64;-6\n",
+            "x, y, z, note\n1, -2, 3, \"a, b\"\n1000, 64, -6,",
+            "\"1\" \"-2\" \"3\" # a\n1000,64,-6 # b, c",
             "\tx\ty\tz\n0\t1\t-2\t3\n\tx\ty\tz\n1\t1000\t64\t-6\n",
         ] {
             assert_eq!(parse(text).unwrap(), POINTS, "{text:?}");
@@ -143,6 +284,7 @@ mod tests {
     fn doubtful_lines_are_refused_by_number() {
         for (line, cause) in [
             ("1,000,64,5", "expected X,Y,Z"),
+            ("1,2,\"3\n4,5,6\n7,8,9", "never closed"),
             ("1,2", "expected X,Y,Z"),
             ("1.000;64;5", "thousands"),
             ("\"1,000\",64,5", "thousands"),
@@ -156,5 +298,19 @@ mod tests {
             let message = format!("{:#}", parse(&format!("0,0,0\r\n\r\n{line}")).unwrap_err());
             assert!(message.starts_with("line 3: ") && message.contains(cause), "{message}");
         }
+    }
+
+    #[test]
+    fn lines_inside_quotes_are_counted() {
+        let message = format!("{:#}", parse("n,x,y,z\n\"a\nb\",1,2,3\nc,1,2").unwrap_err());
+        assert!(message.starts_with("line 4: "), "{message}");
+    }
+
+    #[test]
+    fn a_stream_without_an_end_is_refused() {
+        let mut limits = Limits::default();
+        assert!(read(std::io::repeat(0), &limits).unwrap_err().to_string().contains("a line"));
+        limits.parsed_size = 3 * PIECE;
+        assert!(read(std::io::repeat(b'\n'), &limits).unwrap_err().to_string().contains("parsed_size"));
     }
 }

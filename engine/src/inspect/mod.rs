@@ -5,6 +5,8 @@ mod compare;
 mod explain;
 mod listing;
 mod outline;
+mod profile;
+mod survey;
 mod unshown;
 pub mod workload;
 
@@ -19,6 +21,8 @@ use orogen_frontend::load::Root;
 use orogen_frontend::settings::Entry;
 pub use orogen_frontend::source::text::decode;
 use orogen_runtime::Program;
+pub use profile::{FunctionCost, NodeCost, Profile, profile_chunks, profile_density};
+pub use survey::{Column, Survey, absent_files, survey, worlds};
 pub use unshown::{Unshown, unshown};
 
 use crate::{Backend, Error, Limits, Options, Packs};

@@ -12,6 +12,8 @@ mod generators;
 mod heights;
 mod ir;
 mod list;
+mod new;
+mod profile;
 mod render;
 mod sample;
 #[cfg(feature = "serve")]
@@ -36,8 +38,10 @@ pub enum Command {
     Biomes(biomes::Args),
     Spawn(spawn::Args),
     List(list::Args),
+    New(new::Args),
     Check(check::Args),
     Explain(explain::Args),
+    Profile(profile::Args),
     Diff(diff::Args),
     Ir(ir::Args),
     Bench(bench::Args),
@@ -61,8 +65,10 @@ impl Command {
             Self::Biomes(args) => biomes::run(&args)?,
             Self::Spawn(args) => spawn::run(&args)?,
             Self::List(args) => list::run(&args)?,
+            Self::New(args) => new::run(&args)?,
             Self::Check(args) => return check::run(&args),
             Self::Explain(args) => explain::run(&args)?,
+            Self::Profile(args) => profile::run(&args)?,
             Self::Diff(args) => return diff::run(&args),
             Self::Ir(args) => ir::run(&args)?,
             Self::Bench(args) => bench::run(&args)?,

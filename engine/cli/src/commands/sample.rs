@@ -1,11 +1,10 @@
 //! `orogen sample`.
 
-use std::io::Read;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use orogen::inspect::decode;
-use orogen::{Precision, Sampler};
+use orogen::{Limits, Precision, Sampler};
 use rayon::prelude::*;
 
 use crate::args::Coords;
@@ -47,7 +46,7 @@ pub fn run(args: &Args) -> Result<()> {
     let function = args.graph.function()?;
     let mut blocks: Vec<[i32; 3]> = args.blocks.iter().map(|block| block.0).collect();
     if let Some(path) = &args.points {
-        blocks.extend(read_points(path)?);
+        blocks.extend(read_points(path, &args.graph.limits())?);
     }
 
     let mut sampler = function.sampler(args.graph.seed());
@@ -63,15 +62,12 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// Reads the positions in the file `path`, or on standard input for `-`.
-fn read_points(path: &Path) -> Result<Vec<[i32; 3]>> {
-    let (name, bytes) = if output::is_standard_stream(path) {
-        let mut bytes = Vec::new();
-        ("standard input".into(), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
-    } else {
-        (path.display().to_string(), std::fs::read(path))
-    };
-    let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
-    points::parse(&decode(&bytes).0).context(name)
+fn read_points(path: &Path, limits: &Limits) -> Result<Vec<[i32; 3]>> {
+    if output::is_standard_stream(path) {
+        return points::read(std::io::stdin().lock(), limits).context("standard input");
+    }
+    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    points::read(file, limits).with_context(|| path.display().to_string())
 }
 
 fn sample(mut sampler: Sampler, blocks: &[[i32; 3]]) -> Result<Vec<f64>, orogen::Error> {

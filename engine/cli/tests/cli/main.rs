@@ -1,6 +1,7 @@
 //! The `orogen` binary, run as its users run it.
 
 mod arrays;
+mod authoring;
 mod bench;
 mod biomes;
 mod diff;
