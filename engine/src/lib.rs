@@ -30,6 +30,7 @@
 //! [`Sampler::par_fill`] and [`ChunkFiller::par_blocks`] spread chunks over rayon's current pool. To supply
 //! your own, call them inside its `install`.
 
+pub mod anvil;
 mod beardifier;
 mod biomes;
 mod diagnostic;

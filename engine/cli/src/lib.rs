@@ -11,8 +11,8 @@ mod explanation;
 mod footing;
 mod graph;
 mod heights;
-#[cfg(feature = "world")]
 mod interrupt;
+mod meter;
 mod notices;
 mod output;
 mod picture;

@@ -256,6 +256,35 @@ impl Database {
         })
     }
 
+    /// Hands `read` the position and the stored checksum of every chunk, in order of x and then z.
+    pub fn for_each_checksum(&self, mut read: impl FnMut([i32; 2], i64)) -> Result<(), WorldError> {
+        self.check_index()?;
+        self.run(|sql| {
+            let mut statement = sql.prepare("SELECT x, z, checksum FROM chunks ORDER BY x, z")?;
+            let mut rows = statement.query([])?;
+            while let Some(row) = rows.next()? {
+                read([row.get(0)?, row.get(1)?], row.get(2).unwrap_or_default());
+            }
+            Ok(())
+        })
+    }
+
+    /// The chunks in `area`. One search for each x passes over none of the others.
+    pub fn positions_in(&self, Area { min, max }: Area) -> Result<Vec<[i32; 2]>, WorldError> {
+        self.check_index()?;
+        self.run(|sql| {
+            let mut statement =
+                sql.prepare_cached("SELECT z FROM chunks WHERE x = ? AND z BETWEEN ? AND ?")?;
+            let mut positions = Vec::new();
+            for x in min[0]..=max[0] {
+                for z in statement.query_map([x, min[1], max[1]], |row| row.get(0))? {
+                    positions.push([x, z?]);
+                }
+            }
+            Ok(positions)
+        })
+    }
+
     /// What SQLite finds wrong with its own pages and indices.
     pub fn structural_faults(&self) -> Result<Vec<String>, WorldError> {
         let mut faults: Vec<String> = self

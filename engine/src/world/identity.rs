@@ -28,7 +28,7 @@ pub struct NewWorld {
 
 /// All that is needed to load a [`Terrain`] again.
 #[derive(Clone, Debug)]
-pub(super) struct StoredPack {
+pub(crate) struct StoredPack {
     pub game: String,
     /// These three are as in [`Options`]. The generator `minecraft` has only the settings.
     pub dimension: Option<String>,

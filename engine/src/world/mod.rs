@@ -31,14 +31,17 @@ mod reader;
 mod record;
 mod snapshot;
 mod store;
+mod survey;
 #[cfg(test)]
 mod tests;
 
 pub use error::WorldError;
 pub use fill::Progress;
+pub(crate) use identity::StoredPack;
 pub use identity::{NewWorld, WorldInfo};
 pub use live::{World, WorldOptions};
 pub use reader::{View, WorldReader};
+pub(crate) use survey::Survey;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

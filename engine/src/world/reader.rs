@@ -30,9 +30,9 @@ pub enum View {
 /// Drop it soon, because the writer's log grows for as long as that moment has to be kept. A reader that may not write
 /// to the world cannot keep its moment from a writer that starts later. Each of its calls still sees one moment.
 pub struct WorldReader {
-    snapshot: Snapshot,
+    pub(super) snapshot: Snapshot,
     info: WorldInfo,
-    pack: Option<StoredPack>,
+    pub(super) pack: Option<StoredPack>,
 }
 
 impl WorldReader {

@@ -142,6 +142,34 @@ fn the_ocean_floor_passes_under_plants() {
     assert_eq!(lawn.heightmap(Heightmap::MotionBlockingNoLeaves)[..2], [0, 0]);
 }
 
+#[test]
+fn the_manual_has_each_biomes_share() {
+    let registry = Registry::new(&Options::default()).unwrap();
+    let lattice: Vec<_> = square([5, 9], 12, 53).collect();
+    let shares = |id| {
+        let mut columns = vec![0_u32; Biome::ALL.len()];
+        for seed in 0..8 {
+            for chunk in generate(&registry.open(id, seed).unwrap(), &lattice) {
+                chunk.surface().unwrap().biomes().iter().for_each(|&biome| columns[biome as usize] += 1);
+            }
+        }
+        let all = f64::from(columns.iter().sum::<u32>());
+        let percent = |&count: &u32| {
+            if count == 0 { String::new() } else { format!("{:.1}", 100.0 * f64::from(count) / all) }
+        };
+        columns.iter().map(percent).collect::<Vec<_>>()
+    };
+    let [smooth, terraced, hills] =
+        [GeneratorId::BiomeV2, GeneratorId::BiomeV1, GeneratorId::HillsV1].map(shares);
+    let row = |(at, biome): (usize, &Biome)| {
+        format!("| {} | {} | {} | {} |\n", biome.name(), smooth[at], terraced[at], hills[at])
+    };
+    let table: String = Biome::ALL.iter().enumerate().map(row).collect();
+    let manual =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/generators.md")).unwrap();
+    assert!(manual.replace('\r', "").contains(&table), "the shares are:\n{table}");
+}
+
 /// `==` alone would take the two zeros for one height.
 fn assert_same(found: &[GeneratedChunk], expected: &[GeneratedChunk], what: &str) {
     let bits = |chunk: &GeneratedChunk| chunk.surface().unwrap().corner_heights().map(f32::to_bits);

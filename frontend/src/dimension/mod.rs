@@ -4,6 +4,7 @@
 //! game's code.
 
 pub(crate) mod check;
+mod definitions;
 mod find;
 mod read;
 mod vanilla;
@@ -11,6 +12,7 @@ mod vanilla;
 use std::collections::BTreeMap;
 use std::fmt;
 
+pub use self::definitions::default_definitions;
 use crate::diagnostic::{Diagnostic, LoadError};
 use crate::load::loader::Loader;
 use crate::source::json::Place;

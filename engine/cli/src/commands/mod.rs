@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod diff;
 mod explain;
+mod export;
 mod fill;
 mod generators;
 mod heights;
@@ -46,6 +47,7 @@ pub enum Command {
     Ir(ir::Args),
     Bench(bench::Args),
     Generators(generators::Args),
+    Export(export::Args),
     #[cfg(feature = "world")]
     World(world::Args),
     #[cfg(feature = "serve")]
@@ -73,6 +75,7 @@ impl Command {
             Self::Ir(args) => ir::run(&args)?,
             Self::Bench(args) => bench::run(&args)?,
             Self::Generators(args) => generators::run(&args)?,
+            Self::Export(args) => return export::run(&args),
             #[cfg(feature = "world")]
             Self::World(args) => return world::run(&args),
             #[cfg(feature = "serve")]

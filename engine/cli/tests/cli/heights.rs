@@ -71,3 +71,20 @@ fn options_that_do_not_go_with_a_format_are_wrong_usage() {
         folder.fails(2, &format!("{AREA} {options}"));
     }
 }
+
+/// The game reads a lone column on a corner of its cell from that corner alone. In a chunk it multiplies the far
+/// corner by zero, which keeps a NaN.
+#[test]
+fn heights_and_blocks_differ_only_beside_a_corner_that_is_no_number() {
+    let folder = Folder::new();
+    let root = serde_json::json!({"type": "sqrt", "input": binary("sub", 5, coordinate("z"))});
+    folder.world(
+        "pack",
+        serde_json::json!({"type": "interpolated", "cell_size_xz": 4, "cell_size_y": 8, "input": root}),
+    );
+    let heights = folder.ok("heights --pack pack --kind ocean-floor --min 0,0 --size 1,6");
+    assert_eq!(heights.split_whitespace().collect::<Vec<_>>(), ["32", "32", "32", "32", "32", "0"]);
+    let (_, blocks) = blocks(&folder, "--pack pack --chunk 0,0");
+    let has_stone = |z: usize| blocks[16 * 32 * z..][..32].iter().any(|block| block == "stone");
+    assert_eq!([0, 1, 2, 3, 4, 5].map(has_stone), [true, true, true, true, false, false]);
+}

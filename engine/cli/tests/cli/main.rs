@@ -7,11 +7,14 @@ mod biomes;
 mod diff;
 mod dimensions;
 mod explain;
+mod export;
 mod game;
 mod heights;
 mod loading;
 mod manual;
 mod pictures;
+#[cfg(all(unix, feature = "world"))]
+mod read_only;
 #[cfg(all(unix, feature = "serve"))]
 mod serving;
 mod shell;

@@ -16,7 +16,7 @@ use crate::world::mark::MARK_FILE;
 use crate::world::{NewWorld, World, WorldError, WorldReader};
 use crate::{BlockState, Chunk};
 
-const DEFAULT_FLIPS: usize = 300;
+const DEFAULT_FLIPS: usize = 200;
 /// With the smallest pages, a few dozen chunks give the table and its index more than one level.
 const PAGE_SIZE: usize = 512;
 const RADIUS: i32 = 4;

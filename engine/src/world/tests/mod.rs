@@ -5,6 +5,7 @@ mod faults;
 mod fixtures;
 mod flips;
 mod hosts;
+mod kills;
 mod storing;
 
 use std::ops::ControlFlow;

@@ -8,6 +8,7 @@ mod age;
 mod archive;
 mod audit;
 mod container;
+mod copies;
 mod filter;
 mod folder;
 mod game;
@@ -35,6 +36,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::age::{TOO_OLD, too_old};
+pub use self::copies::PackCopy;
 use self::game::Choice;
 pub use self::id::{Registry, TagKind, full_id, is_valid_id};
 use self::single::Pack;

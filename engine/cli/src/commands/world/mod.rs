@@ -1,6 +1,7 @@
 //! `orogen world`.
 
 mod create;
+mod export;
 mod generate;
 mod read;
 
@@ -8,7 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-/// Create, fill and inspect stored worlds
+/// Create, fill, inspect and export stored worlds
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -29,6 +30,7 @@ enum Command {
     Biomes(read::BiomesArgs),
     Verify(read::VerifyArgs),
     Render(read::RenderArgs),
+    Export(export::Args),
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
@@ -40,6 +42,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         Command::Biomes(args) => read::biomes(args)?,
         Command::Verify(args) => read::verify(args)?,
         Command::Render(args) => read::render(args)?,
+        Command::Export(args) => return export::run(args),
     }
     Ok(ExitCode::SUCCESS)
 }
