@@ -131,7 +131,8 @@ impl Export {
         let [x, z] = self.source.middle();
         let chunk = self.source.chunks(vec![[x, z]])?.next().transpose()?;
         let y = chunk.map(|chunk| chunk.blocks().world_surface()[(MIDDLE + 16 * MIDDLE) as usize]);
-        Ok(y.map(|y| [16 * x + MIDDLE, y, 16 * z + MIDDLE]))
+        let block = |chunk: i32| chunk.saturating_mul(16).saturating_add(MIDDLE);
+        Ok(y.map(|y| [block(x), y, block(z)]))
     }
 }
 
