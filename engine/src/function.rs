@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use orogen_frontend::density::advice::advise;
-use orogen_frontend::density::graph::{Mode, NodeId};
+use orogen_frontend::density::graph::{Mode, Node, NodeId};
+use orogen_frontend::density::host::HookSet;
 use orogen_frontend::load::{Loaded, NamedFunction, Request, Root};
 use orogen_frontend::settings::Entry;
 use orogen_frontend::terrain::precision_of;
@@ -88,6 +89,36 @@ impl Function {
     /// The type that it computes in.
     pub fn precision(&self) -> Precision {
         precision_of(self.0.program.graph().era)
+    }
+
+    /// The least and greatest value that the game declares for it, with no hooks, unless it declares none.
+    ///
+    /// The game's short cuts go by this range, but it is no true bound: values can lie outside it.
+    pub fn declared_range(&self) -> Option<[f64; 2]> {
+        let range = self.0.program.graph().ranges(HookSet::default())[self.0.root];
+        (!range.is_none()).then_some([range.lo, range.hi])
+    }
+
+    /// Its definition as JSON text, in which the functions that it refers to stay ids.
+    ///
+    /// ```
+    /// # use orogen::{Options, Packs};
+    /// let packs = Packs::embedded();
+    /// let function = packs.function(r#"{"type": "abs", "input": -2}"#, &Options::default())?;
+    /// assert_eq!(function.declared_range(), Some([2.0, 2.0]));
+    ///
+    /// let again = packs.function(&function.to_json(), &Options::default())?;
+    /// assert_eq!(again.sampler(0).sample([0, 0, 0])?, 2.0);
+    /// # Ok::<(), orogen::Error>(())
+    /// ```
+    pub fn to_json(&self) -> String {
+        let graph = self.0.program.graph();
+        let target = |&node: &NodeId| match graph.nodes()[node] {
+            Node::Reference { target, .. } => Some(target),
+            _ => None,
+        };
+        let definition = std::iter::successors(Some(self.0.root), target).last().unwrap_or(self.0.root);
+        graph.to_json(definition)
     }
 
     /// The noise settings that it was loaded with, if any.

@@ -61,7 +61,7 @@ pub use filler::ChunkFiller;
 pub use function::Function;
 pub use options::{Backend, Options, Simd};
 pub use orogen_frontend::axes::{Axes, Axis};
-pub use orogen_frontend::density::host::{Batch, NodeFunction, NodeType};
+pub use orogen_frontend::density::host::{Batch, Domain, NodeFunction, NodeType};
 pub use orogen_frontend::limits::{LimitExceeded, Limits};
 pub use orogen_frontend::seed::parse_seed;
 pub use orogen_frontend::terrain::{Precision, Step};
@@ -71,7 +71,11 @@ pub use orogen_generators::minecraft::{
 };
 pub use orogen_runtime::{BlendDensity, Field, Hooks, Real};
 pub use packs::{Packs, PacksBuilder};
+/// The version of `rayon` whose pools this crate takes and works on.
+pub use rayon;
 pub use sampler::{Query, Sampler};
+/// The version of `serde_json` whose values this crate takes and gives.
+pub use serde_json;
 pub use settings::Settings;
 pub use terrain::Terrain;
 pub use volume::{SolidMask, Volume};

@@ -235,8 +235,8 @@ impl PacksBuilder {
     /// ```
     /// use std::sync::Arc;
     ///
-    /// use orogen::{Batch, NodeFunction, NodeType, Options, Packs};
-    /// use serde_json::{Map, Value};
+    /// use orogen::serde_json::{Map, Value};
+    /// use orogen::{Batch, Domain, NodeFunction, NodeType, Options, Packs};
     ///
     /// struct Diagonal;
     ///
@@ -251,6 +251,10 @@ impl PacksBuilder {
     ///         for (value, &[x, _, z]) in out.iter_mut().zip(batch.positions()) {
     ///             *value = f64::from(x) + f64::from(z);
     ///         }
+    ///     }
+    ///
+    ///     fn value_bounds(&self, domain: &Domain<'_>) -> Option<[f64; 2]> {
+    ///         Some([domain.min(), domain.max()].map(|[x, _, z]| f64::from(x) + f64::from(z)))
     ///     }
     /// }
     ///

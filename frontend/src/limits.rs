@@ -26,6 +26,8 @@ pub struct Limits {
     pub rule_size: u64,
     /// Instructions and octaves in one compiled kernel.
     pub instruction_count: u64,
+    /// Instructions in one kernel for each node, spline point and octave of its graph, beyond the first 2¹⁸.
+    pub growth: u64,
     /// Levels of `interpolated`, `find_top_surface` and `flat_cache` inside one another.
     pub region_nesting: u64,
     /// Samples in a volume that a caller asks for, and in all the corners that its `interpolated` nodes need.
@@ -51,6 +53,7 @@ impl Default for Limits {
             biome_count: 16_384,
             rule_size: 50_000,
             instruction_count: 4_000_000,
+            growth: 16,
             region_nesting: 16,
             volume_size: 1 << 27,
             work_per_read: 1 << 34,
@@ -77,6 +80,7 @@ const FIELDS: &[(&str, Field)] = fields![
     biome_count,
     rule_size,
     instruction_count,
+    growth,
     region_nesting,
     volume_size,
     work_per_read,

@@ -30,7 +30,10 @@ pub fn public_api(json_folder: &Path) -> Result<Listing> {
     let mut listing = Listing::new();
     for item in facade.items.iter().filter(|item| facade.is_in_a_module(item)) {
         let path = public_path(item).with_context(|| format!("cannot find the path in `{item}`"))?;
-        let Some(definition) = facade.reexported(item) else {
+        // Another project's crate is listed by its name alone.
+        let is_ours =
+            |definition: &&Value| definition[0].as_str().is_some_and(|name| name.starts_with(FACADE));
+        let Some(definition) = facade.reexported(item).filter(is_ours) else {
             listing.extend(facade.lines(&path, item));
             continue;
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use orogen_frontend::axes::{Axes, Axis};
-use orogen_frontend::density::host::{Batch, NodeFunction, NodeType};
+use orogen_frontend::density::host::{Batch, Domain, NodeFunction, NodeType};
 use orogen_runtime::{Field, Hooks};
 use serde_json::{Map, Value};
 
@@ -88,7 +88,8 @@ impl Field for Boxes {
 }
 
 /// `t:leaf`, with no children, and `t:pair`, with the children `a` and `b`. Each takes `axes`, such as
-/// `"xz"`, and `narrow`, which makes it declare a range that its values leave.
+/// `"xz"`, and `narrow`, which makes it declare a range that its values leave. With `bounded`, it slopes and
+/// gives true bounds.
 pub fn node_types() -> BTreeMap<String, Arc<dyn NodeType>> {
     let entry = |id: &str, children| (id.to_owned(), Arc::new(MixType { children }) as Arc<dyn NodeType>);
     [entry("t:leaf", &[]), entry("t:pair", &["a", "b"])].into()
@@ -109,6 +110,7 @@ impl NodeType for MixType {
         Ok(Arc::new(Mix {
             axes: named.fold(Axes::NONE, |axes, axis| axes | Axes::of(axis)),
             narrow: fields.get("narrow") == Some(&Value::Bool(true)),
+            bounded: fields.get("bounded") == Some(&Value::Bool(true)),
             children: self.children.len(),
         }))
     }
@@ -117,7 +119,15 @@ impl NodeType for MixType {
 struct Mix {
     axes: Axes,
     narrow: bool,
+    bounded: bool,
     children: usize,
+}
+
+impl Mix {
+    /// It rises along every axis, so bounds for another box than the one that is read are wrong.
+    fn slope(block: [i32; 3]) -> f64 {
+        block.map(|coordinate| f64::from(coordinate.clamp(-200, 200)) / 8.0).iter().sum()
+    }
 }
 
 impl NodeFunction for Mix {
@@ -129,11 +139,24 @@ impl NodeFunction for Mix {
         if self.narrow { [-0.25, 0.25] } else { [f64::NEG_INFINITY, f64::INFINITY] }
     }
 
+    fn value_bounds(&self, domain: &Domain<'_>) -> Option<[f64; 2]> {
+        if !self.bounded {
+            return None;
+        }
+        let slope = [domain.min(), domain.max()].map(Self::slope);
+        let own = [slope[0] - 1.0, slope[1] + 1.0];
+        (0..self.children).try_fold(own, |[least, most], child| {
+            let [lo, hi] = domain.child(child)?;
+            Some([lo - most / 3.0, hi - least / 3.0])
+        })
+    }
+
     fn evaluate(&self, batch: &Batch<'_>, out: &mut [f64]) {
         assert_eq!(out.len(), batch.positions().len(), "a batch needs one output for each position");
         for (index, (out, &block)) in out.iter_mut().zip(batch.positions()).enumerate() {
             let children = (0..self.children).map(|child| batch.child(child)[index]);
-            *out = children.fold(scatter(block, batch.seed()), |sum, value| value - sum / 3.0);
+            let slope = if self.bounded { Self::slope(block) } else { 0.0 };
+            *out = children.fold(slope + scatter(block, batch.seed()), |sum, value| value - sum / 3.0);
         }
     }
 }

@@ -4,5 +4,6 @@ mod biomes;
 mod dimensions;
 mod generators;
 mod hosting;
+mod nodes;
 mod overworld;
 mod panics;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::Axes;
+use crate::{Axes, Axis, Interval, Type};
 
 /// What an [`Op::Call`](crate::Op::Call) calls.
 #[derive(Clone, Debug)]
@@ -61,6 +61,15 @@ pub trait NodeFunction: Send + Sync {
         [f64::NEG_INFINITY, f64::INFINITY]
     }
 
+    /// The least and greatest value that it can have in `domain`, for any seed, if they are known and no value
+    /// there is NaN. Work is skipped on the strength of this, so it may be too wide but never too narrow.
+    ///
+    /// It is asked once about the whole world, and then about boxes of blocks as they are read. An answer that
+    /// ignores the box, as that of a noise would, already wins most of the speed.
+    fn value_bounds(&self, _domain: &Domain<'_>) -> Option<[f64; 2]> {
+        None
+    }
+
     /// Writes one value for each position of `batch`. Under 26.3 each is then rounded to `f32`.
     fn evaluate(&self, batch: &Batch<'_>, out: &mut [f64]);
 }
@@ -69,6 +78,51 @@ impl fmt::Debug for dyn NodeFunction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("NodeFunction")
     }
+}
+
+/// A box of blocks, with bounds on the values of a [`NodeFunction`]'s children in it.
+#[derive(Clone, Copy, Debug)]
+pub struct Domain<'a> {
+    min: [i32; 3],
+    max: [i32; 3],
+    children: &'a [Interval],
+}
+
+impl Domain<'_> {
+    /// The least x, y and z. As in a [`Batch`], a coordinate that the node does not read is 0.
+    pub fn min(&self) -> [i32; 3] {
+        self.min
+    }
+
+    /// The greatest x, y and z, which are in the box.
+    pub fn max(&self) -> [i32; 3] {
+        self.max
+    }
+
+    /// The least and greatest value of child number `index`, if they are finite and it is never NaN.
+    ///
+    /// # Panics
+    /// If the node's type has no such child.
+    pub fn child(&self, index: usize) -> Option<[f64; 2]> {
+        let Interval { lo, hi } = self.children[index];
+        (lo <= hi).then_some([lo, hi])
+    }
+}
+
+/// The least and greatest corner of the box that holds every block.
+pub const EVERYWHERE: [[i32; 3]; 2] = [[i32::MIN; 3], [i32::MAX; 3]];
+
+/// Bounds on the values of `function`, once they are rounded to `ty`, in the box between two corners.
+pub fn bounds_of(
+    function: &dyn NodeFunction,
+    ty: Type,
+    corners: [[i32; 3]; 2],
+    children: &[Interval],
+) -> Interval {
+    let axes = function.axes();
+    let [min, max] =
+        corners.map(|corner| Axis::ALL.map(|axis| if axes.has(axis) { corner[axis as usize] } else { 0 }));
+    Interval::claimed(ty, function.value_bounds(&Domain { min, max, children }))
 }
 
 /// The positions at which a [`NodeFunction`] is wanted, with its children's values there.

@@ -46,7 +46,9 @@ pub use self::axes::{Axes, Axis};
 pub use self::dag::{Corners, Dag, Descent, Expr, Node, Operand};
 pub use self::float::Float;
 pub use self::handles::*;
-pub use self::host::{Batch, CallTarget, Callee, HookId, HookMask, NodeFunction};
+pub use self::host::{
+    Batch, CallTarget, Callee, Domain, EVERYWHERE, HookId, HookMask, NodeFunction, bounds_of,
+};
 pub use self::interval::Interval;
 pub use self::kernel::{
     Along, Export, Guard, Inst, Interpolation, Kernel, Lattice, Reader, Role, Scan, Space, Stage, Table,

@@ -138,7 +138,8 @@ pub enum Op {
     ExportBounds(Export),
     /// Bounds of [`Op::Interpolate`] over the current box, from the corners around it.
     TableBounds(TableId),
-    /// The bounds that a callee gives for the current box, as that lies in a space.
+    /// (lower and upper end of each input): the bounds that a callee gives for the current box, as that lies in
+    /// a space.
     CallBounds(CalleeId, SpaceId),
     /// (lower and upper end of each operand of the tree).
     SplineBounds(TreeId),

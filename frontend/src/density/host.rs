@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-pub use orogen_ir::{Batch, NodeFunction};
+pub use orogen_ir::{Batch, Domain, NodeFunction};
 use orogen_ir::{HookId, HookMask};
 
 /// A kind of node that a host registers under a type id.

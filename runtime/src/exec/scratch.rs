@@ -1,7 +1,7 @@
 //! The memory that one context keeps for one plan, so that a warm read allocates nothing.
 
 use cranelift_entity::PrimaryMap;
-use orogen_ir::{CacheId, NameId, Type};
+use orogen_ir::{CacheId, Interval, NameId, Type};
 
 use super::Caches;
 use super::arena::Arena;
@@ -29,6 +29,8 @@ pub(super) struct CallBuffers {
     pub positions: Vec<[i32; 3]>,
     pub inputs: Vec<f64>,
     pub outputs: Vec<f64>,
+    /// Those of its children, when it is asked for its own.
+    pub bounds: Vec<Interval>,
 }
 
 impl Scratch {

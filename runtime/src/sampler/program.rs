@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use orogen_frontend::density::advice;
 use orogen_frontend::density::graph::{Graph, Mode, Node, NodeId};
 use orogen_frontend::density::host::HookSet;
 use orogen_frontend::density::lower::{Request, Source};
@@ -134,14 +135,15 @@ impl Program {
     /// Runs some part of the compiler, and turns a panic in it into an error.
     fn compiling<T>(&self, hooks: HookSet, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         let result = contain(work);
-        // The compiler asks a host's nodes for their axes and ranges. A panic there is the host's own, and must
-        // reach it as a panic. The answers are pure, so asking again shows whether that is what happened.
+        // The compiler asks a host's nodes for their axes, ranges and bounds. A panic there is the host's own, and
+        // must reach it as a panic. The answers are pure, so asking again shows whether that is what happened.
         let graph = self.graph();
         if matches!(result, Err(Error::Internal(_)))
             && graph.nodes().values().any(|node| matches!(node, Node::Host { .. }))
         {
             graph.axes();
             graph.ranges(hooks);
+            advice::bounds::of(graph, self.source().rewritten());
         }
         result
     }

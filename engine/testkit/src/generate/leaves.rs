@@ -138,6 +138,7 @@ impl Builder<'_> {
 
     pub(super) fn host(&mut self, kind: &str) -> Value {
         let axes = self.dice.pick(&["xyz", "xz", "y", "", "x", "yz"]);
-        json!({"type": kind, "axes": axes, "narrow": self.dice.one_in(2)})
+        let (narrow, bounded) = self.dice.pick(&[(false, true), (true, true), (false, false), (true, false)]);
+        json!({"type": kind, "axes": axes, "narrow": narrow, "bounded": bounded})
     }
 }

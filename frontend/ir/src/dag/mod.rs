@@ -72,6 +72,7 @@ pub struct Node {
 pub struct Dag {
     nodes: PrimaryMap<Expr, Node>,
     interned: FxHashMap<(Term, Type, Args), Expr>,
+    effort: u64,
     /// The data that expressions refer to, which becomes the kernel's.
     pub pool: Pool,
     /// What the next expressions are made for. A language sets it, and a rewrite takes it from what it rewrites.
@@ -90,6 +91,24 @@ impl Dag {
     /// How many expressions have been made.
     pub fn size(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// Whether building and rewriting have taken more effort, since `start`, than so many instructions could need.
+    ///
+    /// The size does not show that. Many readers may each go through one wide expression, and add nothing.
+    pub fn is_overworked(&self, start: u64, max_instructions: u64) -> bool {
+        /// An expression is made or visited a few times, with its operands, before it becomes one instruction.
+        const EFFORT_PER_INSTRUCTION: u64 = 24;
+        self.effort - start > max_instructions.saturating_mul(EFFORT_PER_INSTRUCTION)
+    }
+
+    /// The expressions, operands, knots and octaves that have been gone through so far.
+    pub fn effort(&self) -> u64 {
+        self.effort
+    }
+
+    pub(crate) fn spend(&mut self, effort: usize) {
+        self.effort += effort as u64;
     }
 
     /// The value, if `expr` is a constant.
@@ -132,6 +151,7 @@ impl Dag {
         axes: Axes,
         bounds: Interval,
     ) -> Expr {
+        self.spend(1 + args.len());
         let key = (term, ty, Args::from_slice(args));
         if let Some(&expr) = self.interned.get(&key) {
             return expr;

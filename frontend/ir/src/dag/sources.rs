@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Dag, Expr, Node, Term};
 use crate::{
-    AskId, Axes, Axis, CacheId, CalleeId, Input, InputId, Interpolation, Interval, Lattice, Op, Origin,
-    Param, StackId, TreeId, Type, magnitude,
+    AskId, Axes, Axis, CacheId, CallTarget, CalleeId, EVERYWHERE, Input, InputId, Interpolation, Interval,
+    Lattice, Op, Origin, Param, StackId, TreeId, Type, bounds_of, magnitude,
 };
 
 /// A function that is computed at the corners of cells, to be interpolated between them.
@@ -69,6 +69,7 @@ impl Dag {
         /// Just under 2⁸⁰, up to which [`magnitude`] holds.
         const MAX_COORDINATE: f64 = 1e24;
 
+        self.spend(self.pool.stacks[stack].layers.len());
         let layers = &self.pool.stacks[stack].layers;
         if layers.is_empty() {
             return self.constant(ty, 0.0);
@@ -87,6 +88,7 @@ impl Dag {
 
     /// A spline of `f32` operands.
     pub fn spline(&mut self, id: TreeId, operands: &[Expr]) -> Expr {
+        self.spend(self.pool.splines[id].knot_count());
         let tree = &self.pool.splines[id];
         let constants: Option<Vec<f64>> = operands.iter().map(|&operand| self.known(operand)).collect();
         if let Some(constants) = constants {
@@ -99,7 +101,14 @@ impl Dag {
 
     /// What the host's code gives at a position, for these inputs.
     pub fn call(&mut self, callee: CalleeId, ty: Type, at: [Expr; 3], inputs: &[Expr]) -> Expr {
-        self.opaque(Op::Call(callee), ty, &[&at, inputs].concat(), Interval::UNKNOWN)
+        let bounds = match &self.pool.callees[callee].target {
+            CallTarget::Hook(_) => Interval::UNKNOWN,
+            CallTarget::Function(function) => {
+                let children: Vec<Interval> = inputs.iter().map(|&input| self[input].bounds).collect();
+                bounds_of(&**function, ty, EVERYWHERE, &children)
+            }
+        };
+        self.opaque(Op::Call(callee), ty, &[&at, inputs].concat(), bounds)
     }
 
     /// `v`, which may be kept in a cache of positions, under the position `at`.

@@ -65,6 +65,7 @@ impl Dag {
             self.origin = self[expr].origin;
             let args: Option<Args> =
                 enter(self, expr).then(|| self[expr].args.iter().map(|arg| rewritten[arg]).collect());
+            self.spend(1 + args.as_ref().map_or(0, Args::len));
             let result = visit(self, expr, args.as_deref());
             rewritten.insert(expr, result);
         }

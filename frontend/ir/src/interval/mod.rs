@@ -71,6 +71,14 @@ impl Interval {
         if lo.is_finite() && hi.is_finite() { Self::new(lo, hi) } else { Self::UNKNOWN }
     }
 
+    /// What a host's claim about some values says of them once they are rounded to `ty`.
+    pub fn claimed(ty: Type, claim: Option<[f64; 2]>) -> Self {
+        match claim {
+            Some([lo, hi]) if lo <= hi => Self::enclose(ty.round(lo), ty.round(hi)),
+            _ => Self::UNKNOWN,
+        }
+    }
+
     /// What is known of a value from its type alone.
     pub fn of_type(ty: Type) -> Self {
         match ty {

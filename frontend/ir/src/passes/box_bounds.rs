@@ -104,7 +104,9 @@ impl<'a> BoxBounds<'a> {
             }
             Op::Call(callee) => {
                 let space = *self.layout.bounded_calls.get(&expr)?;
-                Some(unpack(dag, ty, Op::CallBounds(callee, space), &[]))
+                let inputs = &args[Axis::ALL.len()..];
+                let ends: Vec<Expr> = inputs.iter().flat_map(|&input| self.of(dag, input).ends()).collect();
+                Some(unpack(dag, ty, Op::CallBounds(callee, space), &ends))
             }
             _ if !args.iter().any(|&arg| self.vary(arg)) => None,
             Op::Spline(tree) => {

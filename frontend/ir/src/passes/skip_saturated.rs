@@ -169,7 +169,8 @@ impl<'a> Search<'a> {
     /// Whether the result provably has the same bits for every value of `sum` in `assumed`, all else being equal.
     fn is_flat(&mut self, sum: Expr, assumed: Interval) -> bool {
         let later = self.exprs.partition_point(|&expr| expr <= sum)..self.exprs.len();
-        self.facts.clear();
+        // Clearing a map takes as long as its largest trial did.
+        self.facts = FxHashMap::default();
         self.facts.insert(sum, Fact { bounds: assumed, depends: true });
         for index in later {
             let expr = self.exprs[index];

@@ -11,13 +11,13 @@ use super::TooLarge;
 use super::caches::load_or_store;
 use crate::dag::Term;
 use crate::{
-    Along, Axes, Axis, Corners, Dag, Descent, Export, Expr, Interpolation, Interval, Lattice, Node, Op, Role,
-    SpaceId, TableId,
+    Along, Axes, Axis, CallTarget, CalleeId, Corners, Dag, Descent, Export, Expr, Interpolation, Interval,
+    Lattice, Node, Op, Role, SpaceId, TableId,
 };
 
-/// Splitting gives up once it has made or placed this many expressions for each instruction that is allowed.
-/// An expression may be rebuilt a few times before it becomes one instruction.
-const EFFORT_PER_INSTRUCTION: u64 = 4;
+/// Splitting gives up once it has placed this many expressions for each instruction that is allowed. Some only
+/// mark a guard or a cache, and become no instruction.
+const PLACED_PER_INSTRUCTION: u64 = 2;
 
 /// Splits the entry stage and then every space that it reads. Gives what `results` became.
 pub(super) fn run(
@@ -27,17 +27,22 @@ pub(super) fn run(
     results: &[Expr],
     max_instructions: u64,
 ) -> Result<Vec<Expr>, TooLarge> {
+    layout.allowance = Allowance { effort_before: dag.effort(), max_instructions };
     let results = layout.split(dag, role, results);
     // Splitting a space may add others.
     let mut next = 0;
     while next < layout.spaces.len() {
         layout.split_space(dag, SpaceId::new(next));
-        if (dag.size() + layout.placed) as u64 > max_instructions.saturating_mul(EFFORT_PER_INSTRUCTION) {
-            return Err(TooLarge);
-        }
         next += 1;
     }
-    Ok(results)
+    if layout.is_too_large(dag) { Err(TooLarge) } else { Ok(results) }
+}
+
+/// How far splitting may go. Each table and scan gets its own copy of what they share, so their cost multiplies.
+#[derive(Clone, Copy, Default)]
+struct Allowance {
+    effort_before: u64,
+    max_instructions: u64,
 }
 
 /// The spaces and tables of a kernel, while their stages are still expressions.
@@ -47,6 +52,7 @@ pub(crate) struct Layout {
     pub tables: PrimaryMap<TableId, TableDraft>,
     /// The calls that have bounds and are made at a space's own blocks, so that those apply to its boxes.
     pub bounded_calls: FxHashMap<Expr, SpaceId>,
+    allowance: Allowance,
     /// How many expressions have been given to a stage.
     placed: usize,
     /// How many of those went to a stage over blocks.
@@ -89,8 +95,17 @@ impl Layout {
         }
     }
 
-    /// `roots` as a stage with this role computes them.
+    fn is_too_large(&self, dag: &Dag) -> bool {
+        let Allowance { effort_before, max_instructions } = self.allowance;
+        self.placed as u64 > max_instructions.saturating_mul(PLACED_PER_INSTRUCTION)
+            || dag.is_overworked(effort_before, max_instructions)
+    }
+
+    /// `roots` as a stage with this role computes them. Once the kernel is too large, they are left as they are.
     fn split(&mut self, dag: &mut Dag, role: Role, roots: &[Expr]) -> Vec<Expr> {
+        if self.is_too_large(dag) {
+            return roots.to_vec();
+        }
         let Role::Blocks(space) = role else {
             let place = |dag: &mut Dag, expr, args: Option<&[Expr]>| {
                 self.place(dag, role, expr, args.unwrap_or_default())
@@ -159,13 +174,17 @@ impl Layout {
             }
             Term::Op(Op::Call(callee)) if dag.pool.callees[callee].has_bounds => {
                 let call = dag.rebuild(expr, args);
-                let own_block = Axis::ALL.map(|axis| dag.coordinate(axis));
                 if let Role::Blocks(space) = role
-                    && dag[expr].args[..] == own_block
+                    && is_at_own_block(dag, expr, callee)
                 {
                     self.bounded_calls.insert(call, space);
                 }
                 return call;
+            }
+            Term::Op(Op::Spline(tree)) => {
+                // Later passes go through the tree once for each stage that has it.
+                dag.spend(dag.pool.splines[tree].knot_count());
+                return dag.rebuild_equal(expr, args);
             }
             Term::Op(_) | Term::When => return dag.rebuild_equal(expr, args),
         };
@@ -197,6 +216,16 @@ impl Layout {
             || self.spaces.push(SpaceDraft { parent: Some((parent, lattice)), ..SpaceDraft::default() });
         *self.space_ids.entry((parent, lattice)).or_insert_with(add)
     }
+}
+
+/// Whether each coordinate that a call reads is that of the block which it is made for.
+fn is_at_own_block(dag: &mut Dag, call: Expr, callee: CalleeId) -> bool {
+    let axes = match &dag.pool.callees[callee].target {
+        CallTarget::Hook(_) => Axes::XYZ,
+        CallTarget::Function(function) => function.axes(),
+    };
+    let mut read = Axis::ALL.into_iter().filter(|&axis| axes.has(axis));
+    read.all(|axis| dag.coordinate(axis) == dag[call].args[axis as usize])
 }
 
 /// Whether a stage over blocks computes `expr` from its operands, rather than from exports.

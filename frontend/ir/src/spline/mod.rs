@@ -90,9 +90,16 @@ impl SplineTree {
         self.curves.len() as u32 - 1
     }
 
-    /// Whether any knot is a level zero, as those are that bound a stretch where the spline is zero.
+    /// The knots of all its curves.
+    pub(crate) fn knot_count(&self) -> usize {
+        self.curves.iter().map(|curve| curve.knots.len()).sum()
+    }
+
+    /// Whether it seems to have a level zero, as those knots are that bound a stretch where the spline is zero.
     pub(crate) fn has_flat_zero(&self) -> bool {
-        let mut knots = self.curves.iter().flat_map(|curve| &curve.knots);
+        /// Every product that reads the spline asks, so only this many knots are looked at.
+        const MOST_KNOTS: usize = 4096;
+        let mut knots = self.curves.iter().flat_map(|curve| &curve.knots).take(MOST_KNOTS);
         knots.any(|knot| knot.derivative == 0.0 && matches!(knot.value, KnotValue::Constant(0.0)))
     }
 

@@ -113,12 +113,10 @@ impl Checker<'_> {
                 self.over_box(&[], Bounds)
             }
             Op::CallBounds(callee, space) => {
-                require(
-                    pool.callees.get(callee).ok_or("no such callee")?.has_bounds,
-                    "the callee has no bounds",
-                )?;
+                let callee = pool.callees.get(callee).ok_or("no such callee")?;
+                require(callee.has_bounds, "the callee has no bounds")?;
                 require(self.kernel.spaces.is_valid(space), "no such space")?;
-                self.over_box(&[], Bounds)
+                self.over_box(&vec![float; 2 * callee.inputs], Bounds)
             }
             Op::SplineBounds(tree) => {
                 self.has_box()?;

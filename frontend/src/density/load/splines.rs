@@ -47,6 +47,8 @@ pub(crate) fn terrain_shaper_spline(reader: &mut Reader<'_, '_>) -> Option<Built
     let limits = reader.value_limits();
     let splines =
         reader.loader.context.shaper.clone().or_else(|| reader.needs_settings("noise.terrain_shaper"))?;
+    // Each such node reads the settings' file again.
+    reader.loader.hold(splines.value().document().clone())?;
     let inputs = ShaperInputs {
         continentalness: reader.read(continentalness)?,
         erosion: reader.read(erosion)?,

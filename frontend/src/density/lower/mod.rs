@@ -5,6 +5,7 @@
 //! A node is lowered once for each environment in which it is read. Coordinates are expressions, so a
 //! `slice` or a `flat_cache` is a substitution, and the axes of what is under it follow by themselves.
 
+mod budget;
 mod caches;
 mod cost;
 mod facts;
@@ -23,10 +24,11 @@ use orogen_ir::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use self::budget::Budget;
 pub use self::cost::own_costs;
 pub(crate) use self::facts::Facts;
 pub use self::source::{Request, Source};
-use crate::density::graph::{Era, Graph, Mode, NodeId, SplineId};
+use crate::density::graph::{Era, Graph, Mode, NodeId, NoiseId, SplineId};
 use crate::density::host::Hook;
 use crate::density::range::Range;
 use crate::limits::{LimitExceeded, Limits};
@@ -74,6 +76,7 @@ struct Memo {
     stacks: FxHashMap<stacks::StackKey, StackId>,
     /// The octaves in those, which take as much memory as instructions.
     layers: usize,
+    old_scales: FxHashMap<NoiseId, f64>,
     trees: FxHashMap<SplineId, spline::Flattened>,
     callees: FxHashMap<NodeId, CalleeId>,
     caches: FxHashMap<CacheKey, CacheId>,
@@ -102,7 +105,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The expression of `root`.
-    fn lower(&mut self, root: NodeId, limits: &Limits) -> Result<Expr, LimitExceeded> {
+    fn lower(&mut self, root: NodeId, limits: &Limits, budget: Budget) -> Result<Expr, LimitExceeded> {
         let root_env = self.root_env();
         let mut work = vec![(root, self.normalise(root, root_env), Pending::Inputs)];
         while let Some((node, env, pending)) = work.pop() {
@@ -119,8 +122,11 @@ impl<'a> Lowering<'a> {
                 Pending::Value => {
                     let value = self.expression_of(node, env);
                     self.memo.values.insert((node, env), value);
-                    let size = self.dag.size().max(self.memo.values.len()) + self.memo.layers;
-                    if size as u64 > limits.instruction_count {
+                    let size = self.dag.size().max(self.memo.values.len());
+                    if size as u64 > budget.instructions || self.dag.is_overworked(0, budget.instructions) {
+                        return Err(budget.exceeded(self.graph.describe(node)));
+                    }
+                    if (size + self.memo.layers) as u64 > limits.instruction_count {
                         let place = self.graph.describe(node);
                         return Err(LimitExceeded::new("instruction_count", limits.instruction_count, place));
                     }

@@ -4,6 +4,7 @@ use cranelift_entity::SecondaryMap;
 use orogen_ir::{Dag, Function, Kernel, Options, Query, TooLarge};
 
 use super::Lowering;
+use super::budget::{self, Budget};
 use super::facts::{Facts, facts};
 use crate::density::graph::{Era, Graph, Mode, NodeId};
 use crate::density::host::HookSet;
@@ -26,8 +27,8 @@ pub struct Request {
 }
 
 impl Request {
-    fn options(&self, limits: &Limits) -> Options {
-        Options { query: self.query, prune: self.prune, max_instructions: limits.instruction_count }
+    fn options(&self, budget: Budget) -> Options {
+        Options { query: self.query, prune: self.prune, max_instructions: budget.instructions }
     }
 }
 
@@ -35,18 +36,25 @@ impl Request {
 pub struct Source {
     rewritten: Rewritten,
     facts: SecondaryMap<NodeId, Facts>,
+    /// That of the parsed graph, for the limit `growth`.
+    size: u64,
 }
 
 impl Source {
     /// Applies the game's rewrites to a parsed graph.
     pub fn new(parsed: &Graph) -> Self {
         let rewritten = rewrite(parsed);
-        Self { facts: facts(&rewritten.graph), rewritten }
+        Self { facts: facts(&rewritten.graph), rewritten, size: budget::size_of(parsed) }
     }
 
     /// The rewritten graph, whose nodes are the origins in a kernel.
     pub fn graph(&self) -> &Graph {
         &self.rewritten.graph
+    }
+
+    /// The same, with what each parsed node became.
+    pub fn rewritten(&self) -> &Rewritten {
+        &self.rewritten
     }
 
     /// Those of the hooks in `present` that a node of the parsed graph reads.
@@ -75,7 +83,9 @@ impl Source {
         let ranges = &graph.ranges(request.hooks);
         let mut lowering = Lowering::new(graph, &self.facts, ranges, request, &mut dag);
         let float = lowering.float;
-        let results = roots.iter().map(|&root| lowering.lower(root, limits)).collect::<Result<_, _>>()?;
+        let budget = Budget::new(self.size, limits);
+        let results =
+            roots.iter().map(|&root| lowering.lower(root, limits, budget)).collect::<Result<_, _>>()?;
         let columns_independent =
             graph.era == Era::Old || !roots.iter().any(|&root| self.facts[root].reinterpolates);
         Ok(Function { dag, results, float, origin: roots[0].into(), columns_independent })
@@ -93,9 +103,9 @@ impl Source {
     ) -> Result<Kernel, LimitExceeded> {
         let function = self.function(parsed, request, limits)?;
         let root = function.origin.into();
-        orogen_ir::compile(function, &request.options(limits)).map_err(|TooLarge| {
-            LimitExceeded::new("instruction_count", limits.instruction_count, self.graph().describe(root))
-        })
+        let budget = Budget::new(self.size, limits);
+        orogen_ir::compile(function, &request.options(budget))
+            .map_err(|TooLarge| budget.exceeded(self.graph().describe(root)))
     }
 
     /// Verifies the IR as lowering leaves it, and again after each pass. A kernel that is over a limit passes.
@@ -104,6 +114,6 @@ impl Source {
     /// The first pass after which an invariant is broken. That is a bug in the compiler, never in a pack.
     pub fn verify_passes(&self, parsed: &[NodeId], request: &Request, limits: &Limits) -> Result<(), String> {
         let Ok(function) = self.function(parsed, request, limits) else { return Ok(()) };
-        orogen_ir::verify_each_pass(function, &request.options(limits))
+        orogen_ir::verify_each_pass(function, &request.options(Budget::new(self.size, limits)))
     }
 }

@@ -52,7 +52,9 @@ impl Lowering<'_> {
         let stretched = at.map(|coordinate| self.dag.binary(BinaryOp::Mul, coordinate, SECOND_SET));
         let second = self.octave_set(noise, 1, stretched, scales);
         let sum = self.dag.binary(BinaryOp::Add, first, second);
-        self.dag.binary(BinaryOp::Mul, sum, self.graph.noises[noise].old_scale())
+        let scale =
+            *self.memo.old_scales.entry(noise).or_insert_with(|| self.graph.noises[noise].old_scale());
+        self.dag.binary(BinaryOp::Mul, sum, scale)
     }
 
     /// A stack of the `old_blended_noise` that is being lowered.

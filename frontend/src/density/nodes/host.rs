@@ -2,11 +2,11 @@
 //!
 //! Before 26.3, the game puts a constant in place of a hook that is absent, and so declares a narrower range.
 
-use orogen_ir::{Axes, CallTarget, Callee, Expr};
+use orogen_ir::{Axes, CallTarget, Callee, EVERYWHERE, Expr, Interval, Type, bounds_of};
 
 use super::Rules;
 use crate::density::advice::bounds::{Bounds, BoundsTable};
-use crate::density::graph::{Era, Graph};
+use crate::density::graph::{Era, Graph, NodeId};
 use crate::density::host::{Hook, HookSet};
 use crate::density::lower::{Env, Facts, Lowering};
 use crate::density::range::{Range, RangeTable};
@@ -99,9 +99,13 @@ impl Rules for row::Host {
         ranges.rounded(Range::new(lo, hi))
     }
 
-    /// The range that a host declares need not be a bound.
-    fn bounds(&self, _: &mut BoundsTable<'_>) -> Bounds {
-        Bounds::ANY
+    fn bounds(&self, bounds: &mut BoundsTable<'_>) -> Bounds {
+        let interval = |&child: &NodeId| match bounds[child] {
+            Bounds { lo, hi, may_be_nan: false } => Interval::enclose(lo, hi),
+            _ => Interval::UNKNOWN,
+        };
+        let children: Vec<Interval> = self.children.iter().map(interval).collect();
+        Bounds::around(bounds_of(&*self.function, Type::F64, EVERYWHERE, &children).ends())
     }
 
     fn facts(&self, _: &Graph, inherited: Facts) -> Facts {
@@ -113,7 +117,7 @@ impl Rules for row::Host {
             name: self.type_id.clone(),
             target: CallTarget::Function(self.function.clone()),
             inputs: self.children.len(),
-            has_bounds: false,
+            has_bounds: true,
         };
         lowering.call(callee, self.function.axes(), env, &self.children)
     }

@@ -18,7 +18,7 @@ const ISLANDS: Range = Range { lo: -0.84375, hi: 0.5625 };
 
 impl Rules for row::Noise {
     fn range(&self, ranges: &mut RangeTable<'_>) -> Range {
-        ranges.graph.noises[self.noise].declared_range()
+        ranges.noises[self.noise]
     }
 
     fn bounds(&self, bounds: &mut BoundsTable<'_>) -> Bounds {
@@ -77,7 +77,7 @@ fn add_shift(lowering: &mut Lowering<'_>, coordinate: Expr, shift: Option<NodeId
 
 impl Rules for row::Shift {
     fn range(&self, ranges: &mut RangeTable<'_>) -> Range {
-        let noise = ranges.graph.noises[self.noise].declared_range();
+        let noise = ranges.noises[self.noise];
         ranges.rounded(Range::new(noise.lo * SHIFT_SCALE, noise.hi * SHIFT_SCALE))
     }
 
@@ -128,7 +128,7 @@ impl Rules for row::WeirdScaledSampler {
     fn range(&self, ranges: &mut RangeTable<'_>) -> Range {
         let Rarities { thresholds, sizes } = Rarities::of(self.mapper);
         let largest = sizes[thresholds.len()];
-        Range::new(0.0, largest * ranges.graph.noises[self.noise].declared_range().hi)
+        Range::new(0.0, largest * ranges.noises[self.noise].hi)
     }
 
     fn bounds(&self, bounds: &mut BoundsTable<'_>) -> Bounds {

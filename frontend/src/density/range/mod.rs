@@ -11,11 +11,12 @@ mod tests;
 
 use std::ops::Index;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 
 use self::spline::SplineRanges;
-use crate::density::graph::{Era, Graph, NodeId, SplineId};
+use crate::density::graph::{Era, Graph, NodeId, NoiseId, SplineId};
 use crate::density::host::HookSet;
+use crate::density::noise::Noise;
 
 /// A declared range. Both ends are NaN if there is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,7 +31,8 @@ impl Graph {
     /// The range that the game declares for each node. Only the old era's depend on `hooks`.
     pub fn ranges(&self, hooks: HookSet) -> SecondaryMap<NodeId, Range> {
         let nodes = SecondaryMap::with_capacity(self.nodes.len());
-        let mut table = RangeTable { graph: self, hooks, nodes, splines: SplineRanges::default() };
+        let noises = self.noises.values().map(Noise::declared_range).collect();
+        let mut table = RangeTable { graph: self, hooks, noises, nodes, splines: SplineRanges::default() };
         for (id, node) in &self.nodes {
             table.nodes[id] = node.with_rules(|rules| rules.range(&mut table));
         }
@@ -42,6 +44,7 @@ impl Graph {
 pub(crate) struct RangeTable<'a> {
     pub graph: &'a Graph,
     pub hooks: HookSet,
+    pub noises: PrimaryMap<NoiseId, Range>,
     nodes: SecondaryMap<NodeId, Range>,
     splines: SplineRanges,
 }

@@ -9,7 +9,7 @@ use crate::material::{BandColour, Bands, Condition, Rule, RuleId, Written};
 use crate::source::json::{Place, Value};
 
 /// What a vein counts against the limit `rule_size`. It has kernels of its own, and keeps values for a whole chunk.
-const VEIN_SIZE: u64 = 250;
+pub(super) const VEIN_SIZE: u64 = 250;
 
 #[derive(Clone, Copy)]
 enum Type {

@@ -2,6 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::rules::VEIN_SIZE;
+use crate::density::graph::{Node, NodeId};
+use crate::limits::LimitExceeded;
 use crate::load::loader::Loader;
 use crate::material::Vein;
 use crate::source::json::Value;
@@ -16,6 +19,9 @@ impl Loader<'_> {
         let raw_chance = self.report.single_at(rule, "raw_ore_chance", 0.0..=1.0);
         let [density, richness, filler_gap] = ["density", "richness", "filler_gap"]
             .map(|key| self.report.field(rule, key).and_then(|value| self.function(value)));
+        for root in [density, richness, filler_gap] {
+            self.count_again(root?, rule)?;
+        }
         Some(Vein {
             blocks: VeinBlocks { ore: ore?, raw: raw?, raw_chance: raw_chance?, filler: filler? },
             density: density?,
@@ -23,6 +29,22 @@ impl Loader<'_> {
             filler_gap: filler_gap?,
             barren: self.barren_without(density?),
         })
+    }
+
+    /// Counts what `root` reads against the limit on nodes once more, because each vein is compiled by itself.
+    fn count_again(&mut self, root: NodeId, rule: Value<'_>) -> Option<()> {
+        let mut seen = FxHashSet::from_iter([root]);
+        let mut work = vec![root];
+        while let Some(node) = work.pop() {
+            let children = self.graph.children(node);
+            let points = match self.graph.nodes()[node] {
+                Node::Spline { spline, .. } => self.graph.nested_splines(spline).len(),
+                _ => 0,
+            };
+            self.grow(children.len() + points, rule)?;
+            work.extend(children.into_iter().filter(|&child| seen.insert(child)));
+        }
+        Some(())
     }
 
     /// The veins that `rule` holds under no condition, in order, which the noise step places on request.
@@ -51,6 +73,11 @@ impl Loader<'_> {
                 }
                 Some("minecraft:ore_vein") => veins.push(self.vein(rule)),
                 _ => {}
+            }
+            let most = self.packs.limits().rule_size;
+            if veins.len() as u64 * VEIN_SIZE > most {
+                let limit = LimitExceeded::new("rule_size", most, format!("the rule at {place}"));
+                return self.report.fail(rule.locate(limit.into()));
             }
         }
         veins.into_iter().collect()

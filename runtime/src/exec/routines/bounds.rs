@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-use orogen_ir::{Along, CallTarget, Export, Interval, Kernel, Op, Role, SpaceId, TableId, Type};
+use orogen_ir::{
+    Along, Axes, CallTarget, EVERYWHERE, Export, Interval, Kernel, Op, Role, SpaceId, TableId, Type,
+    bounds_of,
+};
 
 use crate::LANES;
 use crate::exec::exports::{self, KnownHull};
 use crate::exec::spaces::{Part, Spaces, root};
 use crate::exec::{Frame, Outcome, tables};
 use crate::hooks::HookRef;
-use crate::plan::Site;
+use crate::plan::{Site, Slot};
 use crate::real::Number;
 
 /// How many ranges of heights have their bounds kept for each export. They serve chunk after chunk.
@@ -150,29 +153,45 @@ fn envelop(frame: &mut Frame<'_>, id: TableId, parent: SpaceId, heights: &Range<
 pub(super) fn of_call(site: &Site, frame: &mut Frame<'_>, _: usize) -> Outcome {
     let Op::CallBounds(callee, space) = site.op else { unreachable!() };
     let kernel = frame.plan.kernel();
-    let hook = match kernel.pool.callees[callee].target {
-        CallTarget::Hook(id) => frame.env.hooks.find(id),
-        CallTarget::Function(_) => None,
+    let spaces = &frame.scratch.spaces;
+    let bounds = match &kernel.pool.callees[callee].target {
+        CallTarget::Hook(id) => match (frame.env.hooks.find(*id), corners(kernel, spaces, space)) {
+            (Some(HookRef::Field(field)), Some([min, max])) => {
+                Interval::claimed(kernel.float, frame.meter.call_host(|| field.bounds(min, max))?)
+            }
+            _ => Interval::UNKNOWN,
+        },
+        CallTarget::Function(function) => {
+            let arena = &frame.scratch.arena;
+            let end = |slot| match kernel.float {
+                Type::F32 => arena.get::<f32>(slot).into(),
+                _ => arena.get::<f64>(slot),
+            };
+            let child = |&[lo, hi]: &[Slot; 2]| Interval::enclose(end(lo), end(hi));
+            let children = &mut frame.scratch.calls.bounds;
+            children.clear();
+            children.extend(site.args.as_chunks().0.iter().map(child));
+            frame.meter.call_host(|| {
+                // A call that reads no coordinate may be one expression in several spaces.
+                let corners = (function.axes() != Axes::NONE).then(|| corners(kernel, spaces, space));
+                bounds_of(&**function, kernel.float, corners.flatten().unwrap_or(EVERYWHERE), children)
+            })?
+        }
     };
-    let part = part(kernel, &frame.scratch.spaces, space);
-    let lines = &frame.scratch.spaces[space].lines;
-    // Corners beyond the 32-bit coordinates wrap, and are then no box.
+    frame.arena().set(site.out, bounds);
+    Ok(())
+}
+
+/// The least and greatest block of the box as it lies in a space. Corners beyond the 32-bit coordinates wrap, and
+/// are then no box.
+fn corners(kernel: &Kernel, spaces: &Spaces, space: SpaceId) -> Option<[[i32; 3]; 2]> {
+    let part = part(kernel, spaces, space);
+    let lines = &spaces[space].lines;
     let corner = |index: fn(&Range<usize>) -> usize| {
         let [x, y, z] = [0, 1, 2].map(|axis| i32::try_from(lines[axis].positions[index(&part[axis])]).ok());
         Some([x?, y?, z?])
     };
-    let claimed = match (hook, corner(|part| part.start), corner(|part| part.end - 1)) {
-        (Some(HookRef::Field(field)), Some(min), Some(max)) => {
-            frame.meter.call_host(|| field.bounds(min, max))?
-        }
-        _ => None,
-    };
-    let bounds = match claimed {
-        Some([lo, hi]) if lo <= hi => Interval::enclose(kernel.float.round(lo), kernel.float.round(hi)),
-        _ => Interval::UNKNOWN,
-    };
-    frame.arena().set(site.out, bounds);
-    Ok(())
+    Some([corner(|part| part.start)?, corner(|part| part.end - 1)?])
 }
 
 pub(super) fn of_spline(site: &Site, frame: &mut Frame<'_>, _: usize) -> Outcome {

@@ -53,7 +53,7 @@ fn call_function<T: Element>(
     lanes: impl Iterator<Item = At> + Clone,
 ) -> Outcome {
     let arena = &frame.scratch.arena;
-    let CallBuffers { positions, inputs, outputs } = &mut frame.scratch.calls;
+    let CallBuffers { positions, inputs, outputs, .. } = &mut frame.scratch.calls;
     let (coordinates, children) = site.args.split_at(3);
     positions.clear();
     positions.extend(lanes.clone().map(|at| at.position(arena, coordinates)));
