@@ -49,7 +49,7 @@ pub use lanes::{LANES, Lanes};
 pub use orogen_ir::Query;
 pub use real::Real;
 #[cfg(feature = "graphs")]
-pub use reference::Trace;
+pub use reference::{Survey, Trace};
 #[cfg(feature = "graphs")]
 pub use sampler::{Backend, Context, MultiSampler, Options, Program, Sampler, Seeded};
 pub use simd::Simd;

@@ -6,7 +6,7 @@ use orogen_frontend::density::graph::{BinaryKind, Graph, Mode, Node, NodeId};
 use orogen_frontend::density::host::HookSet;
 use orogen_frontend::density::lower::own_costs;
 use orogen_frontend::density::range::Range;
-use orogen_runtime::Trace;
+use orogen_runtime::{Survey, Trace};
 
 use super::outline::{Link, Part, outline};
 use super::reference_program;
@@ -81,10 +81,9 @@ pub fn explain(function: &Function, name: &str, seed: i64, block: [i32; 3]) -> R
     let trace = Trace::record(graph, root, seed, block, &options.limits)?;
     let parts = outline(graph, &function.0.named, [(name.to_owned(), root)]);
 
-    let program = reference_program(graph.clone(), &options.limits)?;
-    let mut context = program.seed(seed).context();
-    let mut value = |part: &Part| program.sampler(part.root, Mode::Bare).sample(&mut context, block).ok();
-    let values: Vec<_> = parts.iter().map(&mut value).collect();
+    // The function itself comes first, so that no branch which it passes over can use up its work.
+    let roots = [root].into_iter().chain(parts.iter().map(|part| part.root)).collect();
+    let values = &Survey::new(graph, roots, seed, &options.limits).as_points(block)[1..];
     let ranges = graph.ranges(HookSet::default());
     let costs = own_costs(graph);
 
@@ -116,6 +115,8 @@ pub fn explain(function: &Function, name: &str, seed: i64, block: [i32; 3]) -> R
         let part = parts.iter().find(|part| part.nodes.contains(&node))?;
         Some(FirstNan { function: part.name.clone(), path: super::path_of(graph, node), block })
     });
+    let program = reference_program(graph.clone(), &options.limits)?;
+    let mut context = program.seed(seed).context();
     let mut volume_value = [0.0];
     let volume = Volume::new(block, [1; 3], [1; 3])?;
     program.sampler(function.0.in_chunk, Mode::Cell).fill(&mut context, &volume.0, &mut volume_value)?;

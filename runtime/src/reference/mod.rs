@@ -13,6 +13,7 @@ mod noise;
 mod old;
 mod place;
 mod spline;
+mod survey;
 mod trace;
 mod walk;
 
@@ -28,6 +29,7 @@ use orogen_frontend::limits::LimitExceeded;
 use rustc_hash::FxHashMap;
 
 use self::place::{Path, Place};
+pub use self::survey::Survey;
 pub use self::trace::Trace;
 use self::walk::Walk;
 use crate::exec::Env;

@@ -115,6 +115,25 @@ impl<'a> Walk<'a> {
         self.run(self.enter(Axes::XYZ, root, at))
     }
 
+    /// One of several samples at one place, which may read each other. `None` if it goes past a limit.
+    pub fn shared_sample(&mut self, root: NodeId, at: Place) -> Option<f64> {
+        let visit = self.enter(Axes::XYZ, root, at);
+        if let Some(&value) = self.memos.iter().find_map(|memo| memo.get(&visit)) {
+            return Some(value);
+        }
+        if self.work > self.env.limits.work_per_read {
+            return None;
+        }
+        // A sample that failed has left its frames behind.
+        self.stack.clear();
+        self.answers.clear();
+        let value = self.sample(root, at).ok()?;
+        self.remember(Reach::Near, visit, value);
+        // A parent with more axes than it has reads it at another place than its own.
+        self.remember(Reach::Far, visit, value);
+        Some(value)
+    }
+
     /// The value of a child at its parent's place.
     pub fn child(&mut self, parent: &Visit, child: NodeId) -> Step<f64> {
         self.child_at(parent, child, parent.at)
@@ -185,12 +204,13 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// One visit is about as much work as eight octaves.
+    /// One visit is about as much work as eight octaves, or as 64 thresholds.
     fn work_of(&self, node: NodeId) -> u64 {
         match self.graph.nodes()[node] {
             Node::Noise { noise, .. } | Node::Shift(_, noise) | Node::WeirdScaledSampler { noise, .. } => {
                 1 + self.env.tables.noise(noise).len() as u64 / 8
             }
+            Node::IntervalSelect { ref thresholds, .. } => 1 + thresholds.len() as u64 / 64,
             _ => 1,
         }
     }
