@@ -22,6 +22,13 @@ use crate::stage::Uses;
 use crate::target::{self, WORD};
 use crate::{spline, stage};
 
+/// A larger kernel is left to the interpreter. Cranelift would take over ten seconds, and its code would run from
+/// main memory.
+const MAX_KERNEL_STEPS: usize = 1_000_000;
+
+/// Starting and ending a function takes Cranelift as long as this many steps do.
+const STAGE_STEPS: usize = 16;
+
 /// The functions of a plan, which cannot run yet.
 pub(crate) struct Generated {
     /// What they were generated from. The code holds the addresses of its sites.
@@ -108,6 +115,11 @@ impl Callees {
 /// The plan's functions, with their text if a listing is asked for. For Cranelift's IR there is only the text.
 pub(crate) fn generate(plan: &Arc<Plan>, listing: Option<Listing>) -> Result<Generated, CompileError> {
     let target = target::host()?;
+    let steps: usize =
+        plan.kernel().stages.keys().map(|stage| plan.stage(stage).steps.len() + STAGE_STEPS).sum();
+    if steps > MAX_KERNEL_STEPS {
+        return Err(CompileError::Unsupported("the kernel is too large to be worth compiling".to_owned()));
+    }
     let mut generator = Generator {
         target,
         listing,

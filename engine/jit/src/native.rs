@@ -22,6 +22,8 @@ struct Memory(SystemMemoryProvider);
 impl Memory {
     /// Puts `object` in executable memory, and gives its address.
     fn load(&mut self, object: &mut Object) -> Result<*const u8, CompileError> {
+        #[cfg(all(target_arch = "aarch64", target_os = "linux"))]
+        require_barriers()?;
         let base = (self.0.allocate(object.size(), ALIGNMENT as u64, JITMemoryKind::Executable)).map_err(
             |error| CompileError::Refused(format!("the system refused memory for code ({error})")),
         )?;
@@ -29,7 +31,7 @@ impl Memory {
         // SAFETY: the allocation is new, is as long as the code, and is writable until it is finalised.
         unsafe { base.copy_from_nonoverlapping(code.as_ptr(), code.len()) };
 
-        // Cranelift panics if the system will not flush the other processors' pipelines, as a sandbox on ARM may not.
+        // A sandbox may allow the question about barriers and still refuse the barrier, and Cranelift then panics.
         let cause = match catch_unwind(AssertUnwindSafe(|| {
             self.0.finalize(BranchProtection::None).map_err(|error| error.to_string())
         })) {
@@ -39,6 +41,21 @@ impl Memory {
         };
         Err(CompileError::Refused(format!("the system refused executable memory ({cause})")))
     }
+}
+
+/// On ARM, the other processors must be told of new code by `membarrier`, which a sandbox may refuse. Cranelift would
+/// panic, and that prints a message or ends the process.
+#[cfg(all(target_arch = "aarch64", target_os = "linux"))]
+fn require_barriers() -> Result<(), CompileError> {
+    let either = libc::MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE | libc::MEMBARRIER_CMD_GLOBAL;
+    // SAFETY: this command takes no pointer, and only lists the commands that the system has.
+    let commands = unsafe { libc::syscall(libc::SYS_membarrier, libc::MEMBARRIER_CMD_QUERY, 0, 0) };
+    if commands < 0 || commands & libc::c_long::from(either) == 0 {
+        return Err(CompileError::Refused(
+            "the system refused `membarrier`, which new code needs".to_owned(),
+        ));
+    }
+    Ok(())
 }
 
 impl Drop for Memory {
