@@ -25,6 +25,9 @@ pub type Progress<'a> = &'a (dyn Fn(u64) + Sync);
 /// Drawing takes up to 24 bytes for each pixel.
 const MAX_PIXELS: u64 = 1 << 28;
 
+/// Each row and column has a cost of its own, and `libpng` by default reads no picture with more of either.
+const MAX_SIDE: u32 = 1_000_000;
+
 /// The part of `dimension` that can have terrain, without the blocks above `top`.
 pub fn world_of(dimension: &Dimension, top: Option<i32>) -> Result<World> {
     let heights = dimension.terrain_range();
@@ -42,6 +45,15 @@ pub fn world_of(dimension: &Dimension, top: Option<i32>) -> Result<World> {
 fn check_size([width, height]: [u32; 2]) -> Result<()> {
     let pixels = u64::from(width) * u64::from(height);
     ensure!(pixels <= MAX_PIXELS, "a size of {width} by {height} exceeds the limit of {MAX_PIXELS} in all");
+    Ok(())
+}
+
+fn check_picture([width, height]: [u32; 2]) -> Result<()> {
+    check_size([width, height])?;
+    ensure!(
+        width.max(height) <= MAX_SIDE,
+        "a size of {width} by {height} exceeds the limit of {MAX_SIDE} to a side"
+    );
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use orogen::{Error, Volume};
 use orogen_draw::section::{self, Column};
 use rayon::prelude::*;
 
-use super::{Chunks, Picture, Progress, Source, World, check_size, chunk_of, within_chunk};
+use super::{Chunks, Picture, Progress, Source, World, check_picture, chunk_of, within_chunk};
 
 /// What is cut through.
 #[derive(Clone)]
@@ -35,7 +35,7 @@ pub fn columns(
     rows: u32,
     progress: Progress,
 ) -> Result<Vec<Column>> {
-    check_size([line.len() as u32, rows])?;
+    check_picture([line.len() as u32, rows])?;
     let runs: Vec<_> = line.chunk_by(|&a, &b| chunk_of(a) == chunk_of(b)).collect();
     let cut = |subject: &mut Subject, run: &&[[i32; 2]]| {
         let columns = subject.columns(world, run)?;

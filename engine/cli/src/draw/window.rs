@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use orogen::Volume;
 use rayon::prelude::*;
 
-use super::{Progress, World, check_size};
+use super::{Progress, World, check_picture, check_size};
 
 /// Columns along the side of one parallel job.
 const TILE: u32 = 64;
@@ -34,6 +34,7 @@ impl Window {
     /// The window around `center`, moved by less than a pixel so that its columns are at multiples of
     /// `scale`. Those are often corners of interpolation cells, which are the cheapest columns.
     pub fn around(center: [i32; 2], size: [u32; 2], scale: u32) -> Result<Self> {
+        check_picture(size)?;
         let step = i64::from(scale);
         let min = |axis: usize| {
             (i64::from(center[axis]).div_euclid(step) - i64::from(size[axis] / 2)).saturating_mul(step)

@@ -4,6 +4,7 @@ mod arrays;
 mod authoring;
 mod bench;
 mod biomes;
+mod cost;
 mod diff;
 mod dimensions;
 mod explain;
