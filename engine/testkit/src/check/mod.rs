@@ -2,6 +2,7 @@
 
 mod advice;
 mod biomes;
+mod cost;
 mod guard;
 mod reads;
 mod structure;
@@ -10,6 +11,7 @@ use orogen_frontend::limits::Limits;
 use orogen_runtime::{Context, Error, Program};
 
 pub use self::advice::advice_is_sound;
+pub use self::cost::{Meters, cost_is_in_proportion};
 use self::reads::{Expected, Reader};
 pub use self::structure::{round_trip, verify};
 use crate::case::{Case, Read};

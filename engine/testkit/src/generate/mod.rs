@@ -8,6 +8,7 @@ mod carvers;
 mod dice;
 mod dimension;
 mod function;
+pub mod large;
 mod leaves;
 mod noises;
 mod reads;

@@ -2,6 +2,7 @@
 
 mod biomes;
 mod contexts;
+mod cost;
 mod limits;
 mod native;
 mod panics;

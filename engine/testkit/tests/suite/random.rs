@@ -11,6 +11,7 @@ use orogen_testkit::generate::{self, CHUNK_GAMES, Focus, GAMES};
 use orogen_testkit::{chunks, shrink};
 use serde_json::Value;
 
+use crate::cost;
 use crate::support::MODERN;
 
 /// Faults reported in one run.
@@ -115,6 +116,18 @@ fn whole_chunks_agree() {
     // As many cases of 26.3 as of all the others, nearly.
     let games = [&CHUNK_GAMES[..], &[MODERN; 2]].concat();
     property_of(|bytes, game| generate::chunk_case(bytes, Some(game)), chunks::run, &games, 35, floors);
+}
+
+#[test]
+fn large_graphs_cost_in_proportion() {
+    let check = |recipe: &_| check::cost_is_in_proportion(recipe, cost::TERMS, cost::meters());
+    property_of(
+        |bytes, _| generate::large::recipe(bytes),
+        check,
+        &[MODERN],
+        24,
+        &[(0.4, |&compiled| compiled)],
+    );
 }
 
 #[test]

@@ -8,7 +8,10 @@ use super::{Dice, assert_fills};
 use crate::noise::{MAX_VECTORS, Octave, Stack};
 use crate::{LANES, Lanes, Real, Simd};
 
-const CASES: i64 = 1500;
+/// How many random stacks a test tries. `OROGEN_NOISE_CASES` asks for fewer, as an emulator needs, or for more.
+fn cases() -> i64 {
+    std::env::var("OROGEN_NOISE_CASES").map_or(1500, |count| count.parse().expect("it is a number"))
+}
 
 /// A random stack, and a neighbourhood to sample it in.
 struct Case {
@@ -100,7 +103,7 @@ fn layer(dice: &mut Dice) -> Layer {
 }
 
 fn columns_agree<T: Real>() {
-    for seed in 0..CASES {
+    for seed in 0..cases() {
         let mut case = Case::new(seed);
         let [x, z] = case.columns();
         let step = case.dice.pick(&[0.03, 1.0, 8.0]);
@@ -113,7 +116,7 @@ fn columns_agree<T: Real>() {
 }
 
 fn points_agree<T: Real>() {
-    for seed in 0..CASES / 2 {
+    for seed in 0..cases() / 2 {
         let mut case = Case::new(seed);
         let count = case.dice.vector_count();
         let [x, y, z] = from_fn(|axis| case.vectors(axis, count));
@@ -127,7 +130,7 @@ fn points_agree<T: Real>() {
 }
 
 fn single_points_agree<T: Real>() {
-    for seed in 0..CASES {
+    for seed in 0..cases() {
         let mut case = Case::new(seed);
         let at: Lanes<[f64; 3]> = from_fn(|_| from_fn(|axis| case.scattered(axis)));
         let stack = case.stack();

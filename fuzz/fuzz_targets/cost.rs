@@ -1,0 +1,18 @@
+//! Wide and deep graphs take time and memory in proportion to their size.
+
+#![no_main]
+
+use orogen_testkit::check::{Meters, cost_is_in_proportion};
+use orogen_testkit::generate::large::recipe;
+
+/// The terms of a layer in the smaller graph, of which the first byte chooses one. A build that is not optimised
+/// takes only the first.
+const TERMS: [usize; 4] = [32, 64, 128, 512];
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Some((&size, bytes)) = bytes.split_first() else { return };
+    let is_optimised = std::env::var_os("OROGEN_FUZZ_QUICK").is_none();
+    let terms = TERMS[if is_optimised { usize::from(size) % TERMS.len() } else { 0 }];
+    let check = || cost_is_in_proportion(&recipe(bytes), terms, Meters::MemoryAndTime);
+    orogen_fuzz::count(orogen_fuzz::shrinking(check));
+});
