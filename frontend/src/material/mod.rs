@@ -13,7 +13,7 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use crate::block::BlockId;
 use crate::density::graph::{NodeId, NoiseId};
 use crate::source::json::Place;
-use crate::terrain::VeinBlocks;
+use crate::terrain::{Barren, VeinBlocks};
 
 /// A rule of a [`Material`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -245,8 +245,8 @@ pub struct Vein {
     pub richness: NodeId,
     /// No block is rich unless this is below zero.
     pub filler_gap: NodeId,
-    /// A derived function that is above zero only where `density` is not. Bounds decide most of its signs.
-    pub barren: NodeId,
+    /// Blocks at which `density` is not above zero. Bounds find most of them.
+    pub barren: Barren,
 }
 
 /// The three noises that shape a pillar or an iceberg.

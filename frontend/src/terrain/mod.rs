@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub use self::aquifers::{Aquifers, Exclusion};
 pub use self::surface_level::{GroundEstimate, NearLevels, Scan, SurfaceLevel};
-pub use self::veins::{Vein, VeinBlocks, VeinTest};
+pub use self::veins::{Barren, Vein, VeinBlocks, VeinTest};
 use crate::biome::BiomeGraph;
 use crate::block::{BlockId, Palette};
 use crate::carver::Carvers;

@@ -1,24 +1,36 @@
 //! Ore veins: the game's fixed table before 26.3, and the unconditional `ore_vein` material rules since.
 //!
-//! Few blocks are in a vein. So each vein gets a derived function that is above zero only where a block is *barren*.
-//! Its sign can be found for a whole chunk, mostly by bounds, and the full test is left for the blocks that remain.
+//! Few blocks are in a vein. So each vein gets a derived function whose sign says where it cannot be. That sign can be
+//! found for a whole chunk, mostly by bounds, and the full test is left for the blocks that remain.
 
 use std::cell::Cell;
 use std::ops::{Range, RangeInclusive};
 
+use rustc_hash::FxHashSet;
+
 use super::Root;
+use crate::axes::Axis;
 use crate::block::BlockId;
-use crate::density::graph::{BinaryKind, Era, Mode, Node, NodeId};
+use crate::density::graph::{BinaryKind, CacheKind, Era, Gradient, Mode, Node, NodeId, Tiling};
 use crate::load::loader::Loader;
 use crate::load::settings::SettingsFile;
 use crate::material;
 use crate::settings::{Entry, Settings};
 
+/// Where a vein cannot be. It may miss some of the blocks that are not in the vein.
+#[derive(Clone, Debug)]
+pub struct Barren {
+    /// A block is barren where this is not above zero.
+    pub unless: Root,
+    /// So is one outside these heights. A read of `unless` may leave out the sections that have none of them.
+    pub outside: Range<i32>,
+}
+
 /// A vein that the noise step can place.
 #[derive(Clone, Debug)]
 pub struct Vein {
-    /// Above zero only at blocks that are not in the vein. It may miss some of those.
-    pub barren: Root,
+    /// What rules most blocks out.
+    pub barren: Barren,
     /// What decides.
     pub test: VeinTest,
     /// Turns patches of ore back into filler. It is read at points.
@@ -30,7 +42,7 @@ pub struct Vein {
 impl From<&material::Vein> for Vein {
     fn from(rule: &material::Vein) -> Self {
         Self {
-            barren: walked(rule.barren),
+            barren: rule.barren.clone(),
             test: VeinTest::Density { density: walked(rule.density), richness: walked(rule.richness) },
             gap: walked(rule.filler_gap),
             blocks: rule.blocks,
@@ -110,11 +122,20 @@ const TABLE: [TableVein; 2] = [
 ];
 const TABLE_RAW_CHANCE: f32 = 0.02;
 
-/// A little under [`VeinTest::LEAST_STRENGTH`], because the derived strength is not rounded as the game's is.
-const SURELY_TOO_WEAK: f64 = 0.399;
-
 /// The choices at the top of a vein's density that may be put in another order. Weighing one walks all under it.
 const MOST_HURDLES: usize = 8;
+
+/// Likewise, the interpolations in one of those choices.
+const MOST_INTERPOLATIONS: usize = 8;
+
+/// No block lies this far from y = 0, and an `f32` holds every sum of two such heights.
+const FARTHEST_HEIGHT: i32 = 1 << 20;
+
+/// A block is in a vein only if a function is in a range there.
+struct Hurdle {
+    input: NodeId,
+    range: Range<f64>,
+}
 
 impl Loader<'_> {
     pub(super) fn veins(&mut self, file: &mut SettingsFile, settings: &Settings) -> Option<Vec<Vein>> {
@@ -126,11 +147,11 @@ impl Loader<'_> {
         Some(rules.iter().map(Vein::from).collect())
     }
 
-    /// The barren function of an `ore_vein` rule with this density.
+    /// Where an `ore_vein` rule with this density places nothing.
     ///
-    /// A density is often a chain of choices, any of which can rule a block out. Their order changes no sign, so here
-    /// those that read the fewest noises come first.
-    pub(crate) fn barren_without(&mut self, density: NodeId) -> NodeId {
+    /// A density is often a chain of choices, any of which can rule a block out. If some of them can be decided a
+    /// cell at a time, only those are taken, and the choices by height. Otherwise all are, in the order of their cost.
+    pub(crate) fn barren_without(&mut self, density: NodeId) -> Barren {
         let mut hurdles = Vec::new();
         let mut rest = density;
         while hurdles.len() < MOST_HURDLES
@@ -138,17 +159,24 @@ impl Loader<'_> {
                 *self.resolved(rest)
             && matches!(*self.resolved(when_out_of_range), Node::Constant(value) if value <= 0.0)
         {
-            hurdles.push((input, min_inclusive..max_exclusive));
+            hurdles.push(Hurdle { input, range: min_inclusive..max_exclusive });
             rest = when_in_range;
         }
-        hurdles.sort_by_cached_key(|(input, _)| self.noises_under(*input));
+        hurdles.sort_by_cached_key(|hurdle| self.noises_under(hurdle.input));
 
-        let fertile = self.graph.push(Node::Constant(-1.0));
-        let barren = self.graph.push(Node::Constant(1.0));
-        // Bounds cannot decide a comparison with an infinity, so this range starts at the least finite number.
-        let not_above_zero = f32::MIN.into()..f32::from_bits(1).into();
-        let last = self.barren_in(rest, not_above_zero, fertile);
-        hurdles.into_iter().rev().fold(last, |when_in_range, (input, range)| {
+        let mut outside = -FARTHEST_HEIGHT..FARTHEST_HEIGHT;
+        let mut last = self.graph.push(Node::Constant(1.0));
+        if hurdles.iter().any(|hurdle| self.is_read_by_cell(hurdle.input)) {
+            for heights in hurdles.iter().filter_map(|hurdle| self.heights_that_clear(hurdle)) {
+                outside = outside.start.max(heights.start)..outside.end.min(heights.end);
+            }
+            hurdles.retain(|hurdle| self.is_read_by_cell(hurdle.input));
+        } else {
+            // Bounds cannot decide a comparison with an infinity, so this range starts at the least finite number.
+            last = self.barren_in(rest, f32::MIN.into()..f32::from_bits(1).into(), last);
+        }
+        let barren = self.graph.push(Node::Constant(-1.0));
+        let unless = hurdles.into_iter().rev().fold(last, |when_in_range, Hurdle { input, range }| {
             self.graph.push(Node::RangeChoice {
                 input,
                 min_inclusive: range.start,
@@ -156,7 +184,51 @@ impl Loader<'_> {
                 when_in_range,
                 when_out_of_range: barren,
             })
-        })
+        });
+        Barren { unless: walked(unless), outside }
+    }
+
+    /// The heights that clear a hurdle, if its function is y itself.
+    fn heights_that_clear(&self, hurdle: &Hurdle) -> Option<Range<i32>> {
+        let Node::Gradient(gradient @ Gradient { axis: Axis::Y, tiling: Tiling::ClampToEdge, .. }) =
+            *self.resolved(hurdle.input)
+        else {
+            return None;
+        };
+        let ends = [gradient.from_coordinate, gradient.to_coordinate];
+        let is_identity = ends.iter().all(|end| (-FARTHEST_HEIGHT..FARTHEST_HEIGHT).contains(end))
+            && ends.map(|end| end as f32) == [gradient.from_value, gradient.to_value];
+        let Range { start, end } = hurdle.range;
+        // Beyond its ends the function stays as it is there, so neither end may clear the hurdle.
+        let is_inside = f64::from(ends[0]) < start && start < end && end <= f64::from(ends[1]);
+        (is_identity && is_inside).then(|| start.ceil() as i32..end.ceil() as i32)
+    }
+
+    /// Whether a function is arithmetic on interpolations, whose values are the same in any volume of whole sections.
+    fn is_read_by_cell(&self, root: NodeId) -> bool {
+        let is_interpolated = |node: &Node| matches!(node, Node::Interpolated { .. });
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![root];
+        while let Some(node) = pending.pop() {
+            match self.graph.nodes[node] {
+                _ if !seen.insert(node) => {}
+                Node::Interpolated { cell_size_y, .. } if 16 % cell_size_y == 0 => {}
+                Node::Constant(_)
+                | Node::Unary(..)
+                | Node::Binary(..)
+                | Node::Clamp { .. }
+                | Node::Lerp { .. }
+                | Node::RangeChoice { .. }
+                | Node::Reference { .. }
+                | Node::Cache(CacheKind::Cache, _) => pending.extend(self.graph.children(node)),
+                _ => return false,
+            }
+        }
+        // The corners of an interpolation inside another depend on where the volume starts.
+        let outermost = seen.into_iter().filter(|&node| is_interpolated(&self.graph.nodes[node]));
+        let inputs: Vec<_> = outermost.flat_map(|node| self.graph.children(node)).collect();
+        (1..=MOST_INTERPOLATIONS).contains(&inputs.len())
+            && !inputs.into_iter().any(|input| self.reaches(input, is_interpolated))
     }
 
     /// The node itself, or what it refers to.
@@ -184,17 +256,25 @@ impl Loader<'_> {
         let ridged = ridged?;
 
         let minus_one = self.graph.push(Node::Constant(-1.0));
+        let one = self.graph.push(Node::Constant(1.0));
         let negated_toggle = self.graph.push(Node::Binary(BinaryKind::Mul, toggle, minus_one));
         let negated_ridged = self.graph.push(Node::Binary(BinaryKind::Mul, ridged, minus_one));
-        let infinitely_off = self.barren_in(negated_ridged, f64::NEG_INFINITY..f64::MIN, minus_one);
+        let infinitely_off = self.barren_in(negated_ridged, f64::NEG_INFINITY..f64::MIN, one);
         let off_the_ridge = self.barren_in(negated_ridged, f64::MIN..f64::from_bits(1), infinitely_off);
 
-        let vein = |TableVein { ore, raw, filler, heights, is_positive }| {
-            let fade = self.fade(&heights);
+        let vein = |row: TableVein| {
+            let TableVein { ore, raw, filler, heights, is_positive } = row;
+            // A strength is never above the toggle's size.
             let size = if is_positive { toggle } else { negated_toggle };
-            let strength = self.graph.push(Node::Binary(BinaryKind::Add, size, fade));
             Some(Vein {
-                barren: walked(self.barren_in(strength, f64::MIN..SURELY_TOO_WEAK, off_the_ridge)),
+                barren: Barren {
+                    unless: walked(self.barren_in(
+                        size,
+                        f64::MIN..VeinTest::LEAST_STRENGTH.into(),
+                        off_the_ridge,
+                    )),
+                    outside: *heights.start()..heights.end() + 1,
+                },
                 test: VeinTest::Toggle {
                     toggle: walked(toggle),
                     ridged: walked(ridged),
@@ -213,27 +293,16 @@ impl Loader<'_> {
         TABLE.into_iter().map(vein).collect()
     }
 
-    /// 1 where `input` is in `range`, and `otherwise` elsewhere and for NaN.
+    /// −1 where `input` is in `range`, and `otherwise` elsewhere and for NaN.
     fn barren_in(&mut self, input: NodeId, range: Range<f64>, otherwise: NodeId) -> NodeId {
-        let one = self.graph.push(Node::Constant(1.0));
+        let barren = self.graph.push(Node::Constant(-1.0));
         self.graph.push(Node::RangeChoice {
             input,
             min_inclusive: range.start,
             max_exclusive: range.end,
-            when_in_range: one,
+            when_in_range: barren,
             when_out_of_range: otherwise,
         })
-    }
-
-    /// Zero, less up to [`VeinTest::FADE`] towards the ends of `heights`.
-    fn fade(&mut self, heights: &RangeInclusive<i32>) -> NodeId {
-        let mut ramp = |from_y: i32, from_value: f64, to_value: f64| {
-            let to_y = from_y + VeinTest::FADE_HEIGHT;
-            self.graph.push(Node::YClampedGradient { from_y, to_y, from_value, to_value })
-        };
-        let lower = ramp(*heights.start(), -VeinTest::FADE, 0.0);
-        let upper = ramp(heights.end() - VeinTest::FADE_HEIGHT, 0.0, -VeinTest::FADE);
-        self.graph.push(Node::Binary(BinaryKind::Add, lower, upper))
     }
 }
 

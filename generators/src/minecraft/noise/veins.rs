@@ -1,8 +1,8 @@
-//! Ore veins in the noise step. The sign of a vein's barren function rules out most of a chunk at once, and the
+//! Ore veins in the noise step. The sign of one function rules out most of a chunk at once, and the
 //! game's test is made for the solid blocks that remain.
 
 use std::array;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use orogen_frontend::block::BlockId;
 use orogen_frontend::terrain::{self, VeinBlocks, VeinTest};
@@ -13,7 +13,7 @@ use crate::minecraft::Terrain;
 use crate::minecraft::math::remap_clamped;
 use crate::minecraft::probe::{Batch, Spot, sampler};
 use crate::minecraft::proto::ProtoChunk;
-use crate::minecraft::words::{Words, occupied, ones, words};
+use crate::minecraft::words::{Words, below, occupied, ones, union, words};
 use crate::minecraft::workspace::Workspace;
 
 /// The share of the blocks along a vein of the fixed table that are in it.
@@ -34,7 +34,9 @@ pub(super) fn old_richness(toggle: f64) -> f64 {
 
 /// A [`terrain::Vein`], with samplers for its roots.
 pub(in crate::minecraft) struct Vein {
-    barren: Sampler,
+    /// No block is in the vein unless this is above zero there, and the block is among these heights.
+    fertile: Sampler,
+    heights: Range<i32>,
     pub(super) test: Test,
     pub gap: Sampler,
     pub blocks: VeinBlocks,
@@ -96,10 +98,8 @@ impl Veins {
     ) -> Result<(), Error> {
         // The first vein that takes a block keeps it, so it writes last.
         for vein in self.veins.iter().rev() {
-            let Some(volume) = vein.volume(filled, solid)? else { continue };
-            let skipped_layers = (volume.min()[1] - filled.min()[1]) as usize / 16;
-            let ground = |layer| words(solid, skipped_layers + layer);
-            for (column, y, id) in self.finder.find(vein, self.random, &volume, ground, workspace)? {
+            let ground = |layer| words(solid, layer);
+            for (column, y, id) in self.finder.find(vein, self.random, filled, ground, workspace)? {
                 chunk.set(column, y, id);
             }
         }
@@ -110,7 +110,7 @@ impl Veins {
 /// The scratch in which one vein of one chunk is found.
 #[derive(Default)]
 pub(in crate::minecraft) struct VeinFinder {
-    barren: BlockBits,
+    fertile: BlockBits,
     candidates: Candidates,
 }
 
@@ -124,8 +124,21 @@ impl VeinFinder {
         ground: Ground,
         workspace: &mut Workspace,
     ) -> Result<impl Iterator<Item = (usize, i32, BlockId)> + use<'a, Ground>, Error> {
-        vein.barren.solid(&mut workspace.context, volume, &mut self.barren)?;
-        self.candidates.gather(volume, random, &self.barren, ground);
+        self.candidates.list.clear();
+        if let Some(part) = vein.part_of(volume, &ground)? {
+            vein.fertile.solid(&mut workspace.context, &part, &mut self.fertile)?;
+            let skipped_layers = (part.min()[1] - volume.min()[1]) as usize / 16;
+            for layer in 0..self.fertile.layers() {
+                if self.fertile.layer(layer) == LayerBits::Uniform(false) {
+                    continue;
+                }
+                let heights = vein.heights_from(part.min()[1] + 16 * layer as i32);
+                let solid = ground(skipped_layers + layer);
+                let fertile = words(&self.fertile, layer);
+                let blocks = array::from_fn(|column| solid[column] & fertile[column] & heights);
+                self.candidates.gather(volume, random, skipped_layers + layer, &blocks);
+            }
+        }
         self.candidates.test(vein, volume, workspace)?;
         self.candidates.test_gaps(vein, &mut workspace.context)?;
         let blocks = vein.blocks;
@@ -151,11 +164,17 @@ impl Vein {
                 Test::Density { density: sampler(density), richness: sampler(richness) }
             }
         };
-        Self { barren: sampler(vein.barren), test, gap: sampler(vein.gap), blocks: vein.blocks }
+        Self {
+            fertile: sampler(vein.barren.unless),
+            heights: vein.barren.outside.clone(),
+            test,
+            gap: sampler(vein.gap),
+            blocks: vein.blocks,
+        }
     }
 
     pub fn prepare(&self, context: &mut Context) -> Result<(), Error> {
-        self.barren.prepare(context, Query::Solid)?;
+        self.fertile.prepare(context, Query::Solid)?;
         self.gap.prepare(context, Query::Points)?;
         match &self.test {
             Test::Toggle { toggle, .. } => toggle.prepare(context, Query::Fill),
@@ -166,48 +185,42 @@ impl Vein {
         }
     }
 
-    /// The whole sections of `filled` in which this vein can lie, if any has a solid block.
-    fn volume(&self, filled: &Volume, solid: &BlockBits) -> Result<Option<Volume>, Error> {
-        let [x, min_y, z] = filled.min();
-        let mut reach = min_y..min_y + filled.size()[1] as i32;
-        if let Test::Toggle { heights, .. } = &self.test {
-            reach = reach.start.max(heights.start() & !15)..reach.end.min((heights.end() | 15) + 1);
+    /// Which of the 16 heights from `base` up it can lie at.
+    fn heights_from(&self, base: i32) -> u16 {
+        below(self.heights.end, base) & !below(self.heights.start, base)
+    }
+
+    /// The whole sections of `volume` in which this vein can lie, if any has a block of `ground`.
+    fn part_of(&self, volume: &Volume, ground: impl Fn(usize) -> Words) -> Result<Option<Volume>, Error> {
+        let [x, min_y, z] = volume.min();
+        let base = |layer: usize| min_y + 16 * layer as i32;
+        let mut layers =
+            (0..volume.size()[1] as usize / 16).filter(|&layer| self.heights_from(base(layer)) != 0);
+        if layers.clone().all(|layer| union(&ground(layer)) == 0) {
+            return Ok(None);
         }
-        let has_ground = |y: i32| solid.layer((y - min_y) as usize / 16) != LayerBits::Uniform(false);
-        let any = reach.clone().step_by(16).any(has_ground);
-        any.then(|| Volume::new([x, reach.start, z], [16, reach.len() as u32, 16], [1; 3])).transpose()
+        let height = 16 * layers.clone().count() as u32;
+        layers.next().map(|lowest| Volume::new([x, base(lowest), z], [16, height, 16], [1; 3])).transpose()
     }
 }
 
 impl Candidates {
-    /// Takes the solid blocks of `volume` that are not barren.
-    fn gather(
-        &mut self,
-        volume: &Volume,
-        random: Factory,
-        barren: &BlockBits,
-        ground: impl Fn(usize) -> Words,
-    ) {
-        self.list.clear();
-        for layer in (0..barren.layers()).filter(|&layer| barren.layer(layer) != LayerBits::Uniform(true)) {
-            let solid = ground(layer);
-            let barren = words(barren, layer);
-            let blocks = array::from_fn(|column| solid[column] & !barren[column]);
-            for column in occupied(&blocks) {
-                for bit in ones(blocks[column]) {
-                    let rise = 16 * layer + bit;
-                    let block = volume.position([column % 16, rise, column / 16]);
-                    let mut source = random.at(block[0], block[1], block[2]);
-                    self.list.push(Candidate {
-                        spot: Spot { column, rise },
-                        block,
-                        vein_draw: source.float(),
-                        ore_draw: source.float(),
-                        raw_draw: source.float(),
-                        is_in_vein: true,
-                        is_ore: false,
-                    });
-                }
+    /// Adds some blocks of one layer of `volume`.
+    fn gather(&mut self, volume: &Volume, random: Factory, layer: usize, blocks: &Words) {
+        for column in occupied(blocks) {
+            for bit in ones(blocks[column]) {
+                let rise = 16 * layer + bit;
+                let block = volume.position([column % 16, rise, column / 16]);
+                let mut source = random.at(block[0], block[1], block[2]);
+                self.list.push(Candidate {
+                    spot: Spot { column, rise },
+                    block,
+                    vein_draw: source.float(),
+                    ore_draw: source.float(),
+                    raw_draw: source.float(),
+                    is_in_vein: true,
+                    is_ore: false,
+                });
             }
         }
     }
@@ -216,7 +229,7 @@ impl Candidates {
     fn test(&mut self, vein: &Vein, volume: &Volume, workspace: &mut Workspace) -> Result<(), Error> {
         match &vein.test {
             Test::Toggle { toggle, is_positive, heights, .. } => {
-                self.list.retain(|block| block.vein_draw <= SOLIDITY && heights.contains(&block.block[1]));
+                self.list.retain(|block| block.vein_draw <= SOLIDITY);
                 self.sift(toggle, volume, workspace, |block, toggle| {
                     let is_weak =
                         old_strength(toggle, block.block[1], heights) < VeinTest::LEAST_STRENGTH.into();
