@@ -165,6 +165,11 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
+    fn look_up_low(self, table: &ByteTable, bytes: Words) -> Words {
+        bytes.choose::<3>(bytes.shuffle(&table.0), bytes.shuffle(&table.0[16..]))
+    }
+
+    #[inline(always)]
     fn touching(self, masks: &Masks, lanes: u16) -> u32 {
         // SAFETY: proven, and the masks are two registers of plain integers.
         unsafe {

@@ -8,6 +8,9 @@ use crate::lanes::{Element, LANES, Lanes, Masks};
 #[repr(align(64))]
 pub(crate) struct ByteTable(pub [u8; 256]);
 
+/// The entries of a table that [`Isa::look_up_low`] reads.
+pub(crate) const LOW_ENTRIES: usize = 32;
+
 /// An instruction set. A value of this type, or of any of its vectors, proves that the CPU has it.
 ///
 /// A *block* is as many lanes as a register has words. It is one register of `f32`, or two of `f64`.
@@ -38,6 +41,12 @@ pub(crate) trait Isa: Copy {
 
     /// Replaces each byte by its entry in `table`.
     fn look_up(self, table: &ByteTable, bytes: Self::Words) -> Self::Words;
+
+    /// The same for bytes below [`LOW_ENTRIES`]. The others may become anything.
+    #[inline(always)]
+    fn look_up_low(self, table: &ByteTable, bytes: Self::Words) -> Self::Words {
+        self.look_up(table, bytes)
+    }
 
     /// The set of `masks` that have any of `lanes`.
     fn touching(self, masks: &Masks, lanes: u16) -> u32;

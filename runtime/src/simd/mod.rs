@@ -37,7 +37,7 @@ use std::fmt;
 pub(crate) use self::avx2::Avx2;
 pub(crate) use self::dispatch::*;
 pub(crate) use self::gradient::gradient_code;
-pub(crate) use self::isa::{ByteTable, Isa};
+pub(crate) use self::isa::{ByteTable, Isa, LOW_ENTRIES};
 #[cfg(target_arch = "aarch64")]
 pub(crate) use self::neon::Neon;
 pub(crate) use self::portable::Portable;

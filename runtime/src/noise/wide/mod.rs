@@ -8,6 +8,7 @@ mod islands;
 mod lattice;
 mod point;
 mod points;
+mod window;
 
 pub(super) use self::columns::Columns;
 pub(super) use self::islands::IslandSearch;

@@ -3,13 +3,16 @@
 use arrayvec::ArrayVec;
 
 use super::Unfit;
-use super::lattice::{Axis, Gain, Reach, X_STEPS, begin_sample, blend_yz, lanes_from};
+use super::lattice::{Axis, Gain, Reach, X_STEPS, begin_sample, blend_x, blend_yz, corners, lanes_from};
+use super::window::{Extent, Window, line_index, row_index};
 use crate::noise::{MAX_VECTORS, Octave, Stack};
-use crate::simd::{Coordinates, Floats, Isa, Job, Portable, Sample, Vector};
+use crate::simd::{ByteTable, Coordinates, Floats, Isa, Job, Portable, Sample, Vector};
 use crate::{LANES, Lanes, Real};
 
 /// How many blocks go through the steps of a sample together.
 const GROUP: usize = 4;
+/// With fewer blocks than this, a [`Window`] costs more than it saves.
+const LEAST_FOR_WINDOW: usize = 2;
 
 /// The y coordinates of some points.
 #[derive(Clone, Copy)]
@@ -87,63 +90,171 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
 
     let zero = Floats::constant(isa, 0.0);
     let mut placed = [[Axis::<V> { cell: isa.splat_word(0), distance: zero, weight: zero }; 3]; GROUP];
+    let mut extents = None;
+    if matches!(y, Heights::Level(_)) && !reach.wraps && blocks.len() >= LEAST_FOR_WINDOW {
+        extents = Some([Extent::of(x, mask), Extent::of(z, mask)]);
+    }
+    let mut table = ByteTable([0; 256]);
     for layer in stack.layers {
         let octave = stack.octave(layer);
         let wraps = reach.wraps;
         let frequency = Coordinates::<I>::splat(isa, layer.xz_frequency);
+        let gain = Gain::new(isa, layer);
+        let mut window = Window::Wide;
         if let Heights::Level(y) = y {
+            if let Some(extents) = extents {
+                window = Window::new(extents, y, layer, octave, &mut table);
+            }
             let heights = Axis::heights(isa, Floats::splat(isa, y), layer, octave, wraps);
             for placed in &mut placed {
                 placed[1] = heights;
             }
         }
+        let place = Placing::<I> { frequency, octave, wraps };
+        // Narrow registers gain little from a path of their own.
+        if let (Window::Cell(codes), true) = (window, I::BLOCK >= 8) {
+            let cell = OneCell::new(isa, codes, &placed[0][1]);
+            for block in &blocks {
+                let x = place.axis(isa, block.load(isa, x), 0);
+                let z = place.axis(isa, block.load(isa, z), 2);
+                cell.add(isa, block, [&x, &placed[0][1], &z], gain, out);
+            }
+            continue;
+        }
         for group in blocks.chunks(GROUP) {
             for (block, placed) in group.iter().zip(&mut placed) {
-                let x = frequency * block.load(isa, x);
-                let z = frequency * block.load(isa, z);
-                placed[0] = Axis::new(isa, x, Floats::splat(isa, octave.offset[0]), wraps);
-                placed[2] = Axis::new(isa, z, Floats::splat(isa, octave.offset[2]), wraps);
+                placed[0] = place.axis(isa, block.load(isa, x), 0);
+                placed[2] = place.axis(isa, block.load(isa, z), 2);
                 if let Heights::Each(y) = y {
                     placed[1] = Axis::heights(isa, block.load(isa, y), layer, octave, wraps);
                 }
             }
-            add_group(isa, group, &mut placed[..group.len()], octave, Gain::new(isa, layer), out);
+            let placed = &mut placed[..group.len()];
+            hash(isa, placed, octave, window, &table);
+            add_group(isa, group, placed, gain, out);
         }
     }
     Ok(())
 }
 
-/// Adds one layer to some blocks. Their cells along x are used up.
+/// Places coordinates along x or z in one layer.
+#[derive(Clone, Copy)]
+struct Placing<'a, I: Isa> {
+    frequency: Coordinates<I>,
+    octave: &'a Octave,
+    wraps: bool,
+}
+
+impl<I: Isa> Placing<'_, I> {
+    #[inline(always)]
+    fn axis<V: Vector<Isa = I>>(self, isa: I, coordinates: Coordinates<I>, axis: usize) -> Axis<V> {
+        Axis::new(isa, self.frequency * coordinates, Floats::splat(isa, self.octave.offset[axis]), self.wraps)
+    }
+}
+
+/// Turns the cells along x of some blocks into the codes of their corners. `table` is the window's.
 ///
-/// A whole sample is too long a chain of dependent steps for a CPU to overlap it with the next. So each step is
-/// taken for all the blocks before the next is.
+/// A whole sample is too long a chain of dependent steps for a CPU to overlap it with the next. So here and in
+/// [`add_group`], each step is taken for all the blocks before the next is.
+#[inline(always)]
+fn hash<V: Vector>(
+    isa: V::Isa,
+    placed: &mut [[Axis<V>; 3]],
+    octave: &Octave,
+    window: Window,
+    table: &ByteTable,
+) {
+    match window {
+        Window::Codes { x: first_x, z: first_z } => {
+            for [x, _, z] in placed {
+                let index = isa.add_bytes(line_index(isa, x.cell, first_x), row_index(isa, z.cell, first_z));
+                x.cell = isa.look_up_low(table, index);
+            }
+            return;
+        }
+        Window::Hashes { x: first } => {
+            for [x, _, _] in &mut *placed {
+                x.cell = isa.look_up_low(table, line_index(isa, x.cell, first));
+            }
+        }
+        Window::Cell(_) | Window::Wide => {
+            for [x, _, _] in &mut *placed {
+                x.cell = isa.look_up(&octave.permutation, isa.add_bytes(x.cell, isa.splat_word(X_STEPS)));
+            }
+            for [x, y, _] in &mut *placed {
+                x.cell = isa.look_up(&octave.permutation, isa.add_bytes(x.cell, y.cell));
+            }
+        }
+    }
+    for [x, _, z] in placed {
+        x.cell = isa.look_up(&octave.gradients, isa.add_bytes(x.cell, z.cell));
+    }
+}
+
+/// Adds one layer to some blocks, which [`hash`] has given their codes.
 #[inline(always)]
 fn add_group<V: Vector>(
     isa: V::Isa,
     blocks: &[Block],
-    placed: &mut [[Axis<V>; 3]],
-    octave: &Octave,
+    placed: &[[Axis<V>; 3]],
     gain: Gain<V>,
     out: &mut [Lanes<V::Scalar>],
 ) {
-    for [x, _, _] in &mut *placed {
-        x.cell = isa.look_up(&octave.permutation, isa.add_bytes(x.cell, isa.splat_word(X_STEPS)));
-    }
-    for [x, y, _] in &mut *placed {
-        x.cell = isa.look_up(&octave.permutation, isa.add_bytes(x.cell, y.cell));
-    }
     let mut gradients = ArrayVec::<_, GROUP>::new();
-    for [x, _, z] in &*placed {
-        gradients.push(V::gradients(isa.look_up(&octave.gradients, isa.add_bytes(x.cell, z.cell))));
+    for [x, _, _] in placed {
+        gradients.push(V::gradients(x.cell));
     }
     for part in 0..V::PARTS {
         let mut begun = ArrayVec::<_, GROUP>::new();
         for ([x, y, z], gradients) in placed.iter().zip(&gradients) {
             begun.push(begin_sample(isa, gradients, [x, y, z], part));
         }
-        for ((block, [_, y, z]), &begun) in blocks.iter().zip(&*placed).zip(&begun) {
+        for ((block, [_, y, z]), &begun) in blocks.iter().zip(placed).zip(&begun) {
             let sums = &mut out[usize::from(block.vector)][block.first::<V::Isa>() + part * V::WIDTH..];
             gain.add(isa, blend_yz(y.weight[part], z.weight[part], begun), sums);
+        }
+    }
+}
+
+/// The gradients of a cell that holds every point, for each corner.
+struct OneCell<V> {
+    along_x: [V; 8],
+    /// Already multiplied by the distance along y.
+    y_terms: [V; 8],
+    along_z: [V; 8],
+}
+
+impl<V: Vector> OneCell<V> {
+    #[inline(always)]
+    fn new(isa: V::Isa, codes: u32, y: &Axis<V>) -> Self {
+        let gradients = V::gradients(isa.splat_word(codes));
+        let v = y.distances(isa, 0);
+        Self {
+            along_x: corners!(|corner, _, _, _| V::component(&gradients, 0, corner, 0)),
+            y_terms: corners!(|corner, _, b, _| V::component(&gradients, 0, corner, 1) * v[b]),
+            along_z: corners!(|corner, _, _, _| V::component(&gradients, 0, corner, 2)),
+        }
+    }
+
+    /// Adds the layer to one block.
+    #[inline(always)]
+    fn add(
+        &self,
+        isa: V::Isa,
+        block: &Block,
+        [x, y, z]: [&Axis<V>; 3],
+        gain: Gain<V>,
+        out: &mut [Lanes<V::Scalar>],
+    ) {
+        for part in 0..V::PARTS {
+            let u = x.distances(isa, part);
+            let w = z.distances(isa, part);
+            let dots = corners!(|corner, a, _, c| {
+                let sum = self.along_x[corner].exact_mul_add(u[a], self.y_terms[corner]);
+                self.along_z[corner].exact_mul_add(w[c], sum)
+            });
+            let sums = &mut out[usize::from(block.vector)][block.first::<V::Isa>() + part * V::WIDTH..];
+            gain.add(isa, blend_yz(y.weight[part], z.weight[part], blend_x(x.weight[part], dots)), sums);
         }
     }
 }
