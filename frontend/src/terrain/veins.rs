@@ -128,6 +128,9 @@ const MOST_HURDLES: usize = 8;
 /// Likewise, the interpolations in one of those choices.
 const MOST_INTERPOLATIONS: usize = 8;
 
+/// How far down a term of such a choice is followed for a bound.
+const DEEPEST_TERM: u32 = 4;
+
 /// No block lies this far from y = 0, and an `f32` holds every sum of two such heights.
 const FARTHEST_HEIGHT: i32 = 1 << 20;
 
@@ -150,7 +153,8 @@ impl Loader<'_> {
     /// Where an `ore_vein` rule with this density places nothing.
     ///
     /// A density is often a chain of choices, any of which can rule a block out. If some of them can be decided a
-    /// cell at a time, only those are taken, and the choices by height. Otherwise all are, in the order of their cost.
+    /// cell at a time, only those are taken, with what the others say of heights or of sums. Otherwise all are, in the
+    /// order of their cost.
     pub(crate) fn barren_without(&mut self, density: NodeId) -> Barren {
         let mut hurdles = Vec::new();
         let mut rest = density;
@@ -166,11 +170,15 @@ impl Loader<'_> {
 
         let mut outside = -FARTHEST_HEIGHT..FARTHEST_HEIGHT;
         let mut last = self.graph.push(Node::Constant(1.0));
+        let mut lowered = Vec::new();
         if hurdles.iter().any(|hurdle| self.is_read_by_cell(hurdle.input)) {
             for heights in hurdles.iter().filter_map(|hurdle| self.heights_that_clear(hurdle)) {
                 outside = outside.start.max(heights.start)..outside.end.min(heights.end);
             }
-            hurdles.retain(|hurdle| self.is_read_by_cell(hurdle.input));
+            let is_read_by_cell = |hurdle: &Hurdle| self.is_read_by_cell(hurdle.input);
+            let (kept, others): (Vec<_>, Vec<_>) = hurdles.into_iter().partition(is_read_by_cell);
+            hurdles = kept;
+            lowered.extend(others.iter().filter_map(|hurdle| self.lowered(hurdle)));
         } else {
             // Bounds cannot decide a comparison with an infinity, so this range starts at the least finite number.
             last = self.barren_in(rest, f32::MIN.into()..f32::from_bits(1).into(), last);
@@ -185,7 +193,35 @@ impl Loader<'_> {
                 when_out_of_range: barren,
             })
         });
+        let unless = lowered
+            .into_iter()
+            .fold(unless, |rest, (sum, least)| self.barren_in(sum, f32::MIN.into()..least, rest));
         Barren { unless: walked(unless), outside }
+    }
+
+    /// For a hurdle on a sum of which only the first term is read by cell: the sum with the second at its greatest,
+    /// and the value below which that cannot clear the hurdle.
+    fn lowered(&mut self, hurdle: &Hurdle) -> Option<(NodeId, f64)> {
+        let Node::Binary(BinaryKind::Add, first, second) = *self.resolved(hurdle.input) else { return None };
+        let greatest = self.greatest(second, DEEPEST_TERM).filter(|_| self.is_read_by_cell(first))?;
+        let greatest = self.graph.push(Node::Constant(greatest.into()));
+        Some((self.graph.push(Node::Binary(BinaryKind::Add, first, greatest)), hurdle.range.start))
+    }
+
+    /// A finite number that no value of a 26.3 function is above, if the `depth` nodes at its top show one.
+    fn greatest(&self, node: NodeId, depth: u32) -> Option<f32> {
+        let of = |node| self.greatest(node, depth.checked_sub(1)?);
+        // Rounding keeps order, so the same operation on bounds gives a bound.
+        let greatest = match *self.resolved(node) {
+            Node::Constant(value) | Node::Clamp { max: value, .. } => value as f32,
+            Node::Binary(BinaryKind::Add, left, right) => of(left)? + of(right)?,
+            Node::Binary(BinaryKind::Mul, left, right) => match *self.resolved(right) {
+                Node::Constant(factor) if factor > 0.0 => of(left)? * factor as f32,
+                _ => return None,
+            },
+            _ => return None,
+        };
+        greatest.is_finite().then_some(greatest)
     }
 
     /// The heights that clear a hurdle, if its function is y itself.
@@ -232,7 +268,7 @@ impl Loader<'_> {
     }
 
     /// The node itself, or what it refers to.
-    fn resolved(&self, mut node: NodeId) -> &Node {
+    pub(super) fn resolved(&self, mut node: NodeId) -> &Node {
         while let Node::Reference { target, .. } = self.graph.nodes[node] {
             node = target;
         }

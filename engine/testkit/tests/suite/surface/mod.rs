@@ -5,3 +5,4 @@ mod land;
 mod meanings;
 mod published;
 mod random;
+mod veins;
