@@ -186,14 +186,6 @@ impl Planes {
         [(Material::Solid, &self.solid), (Material::Fluid, &self.fluid), (Material::Lava, &self.lava)]
     }
 
-    /// A height from which all is air: the top of the highest layer that may hold anything else.
-    pub fn top(&self) -> i32 {
-        let is_used = |&layer: &usize| {
-            self.planes().iter().any(|(_, plane)| plane.layer(layer) != LayerBits::Uniform(false))
-        };
-        self.min_y + (0..self.solid.layers()).rfind(is_used).map_or(0, |layer| 16 * (layer as i32 + 1))
-    }
-
     /// For each column, one above its highest block of a material that `counts`, or else `none`, which is no
     /// higher than the planes' lowest y. Air never counts.
     #[inline(always)]

@@ -44,13 +44,20 @@ impl Sky {
         }
     }
 
-    /// The highest y at which cutting can change a block of `chunk`. `filled` is what its noise step made.
-    pub fn highest_change(self, chunk: &ProtoChunk, filled: &Planes) -> i32 {
-        let surface = chunk.heights().iter().fold(i32::MIN, |highest, &height| highest.max(height));
+    /// For each column of `chunk`, the height from which cutting changes nothing. `filled` is what its noise step made.
+    #[inline(always)]
+    pub fn floors(self, chunk: &ProtoChunk, filled: &Planes) -> [i32; 256] {
         match self {
-            Self::Irreplaceable => surface - 1,
-            Self::AsFilled => surface.max(filled.top()) - 1,
-            Self::MayChange => chunk.extent().end() - 1,
+            Self::Irreplaceable => *chunk.heights(),
+            Self::AsFilled => {
+                let mut floors = filled.heights(|_| true, chunk.min_y());
+                floors
+                    .iter_mut()
+                    .zip(chunk.heights())
+                    .for_each(|(floor, &height)| *floor = height.max(*floor));
+                floors
+            }
+            Self::MayChange => [chunk.extent().end(); 256],
         }
     }
 }

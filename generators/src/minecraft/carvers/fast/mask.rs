@@ -1,13 +1,13 @@
 //! The blocks that blobs reach, as bits.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
 use orogen_frontend::carver::CutOrder;
 use orogen_runtime::Error;
 
 use crate::minecraft::carvers::World;
 use crate::minecraft::math::floor;
-use crate::minecraft::words::{Words, occupied};
+use crate::minecraft::words::{Words, below, occupied, union};
 
 pub(super) struct Blob {
     pub centre: [f64; 3],
@@ -38,13 +38,15 @@ pub(super) struct Stroke {
     pub starts_run: bool,
 }
 
-/// One of a blob's heights.
-#[derive(Clone, Copy)]
+/// A blob within one layer.
 struct Slice {
-    /// What the height adds to a block's squared distance from the centre.
-    rise: f64,
+    layer: usize,
+    /// The heights at which it can reach a block.
+    heights: u16,
+    /// What each height adds to a block's squared distance from the centre.
+    rises: [f64; 16],
     /// What a canyon multiplies the horizontal part of that distance by.
-    width: f64,
+    widths: [f64; 16],
 }
 
 #[derive(Default)]
@@ -56,18 +58,24 @@ pub(super) struct Mask {
     /// The lowest and the highest y that count.
     bottom: i32,
     top: i32,
+    /// For each column, the height from which no block counts. Empty before the first chunk.
+    floors: Vec<i32>,
     /// Whether strokes are noted as blobs are added.
     keeps_order: bool,
     layers: Vec<Words>,
-    /// Whether each layer has any bit.
+    /// Whether each layer may have any bit.
     is_touched: Vec<bool>,
     strokes: Vec<Stroke>,
     slices: Vec<Slice>,
 }
 
 impl Mask {
-    /// Empties it for `chunk`. Blocks above `highest` will be left out.
-    pub fn reset(&mut self, world: World<'_>, chunk: [i32; 2], highest: i32) {
+    /// Empties it for `chunk`. Each column's blocks from its entry of `floors` up will be left out.
+    #[inline(always)]
+    pub fn reset(&mut self, world: World<'_>, chunk: [i32; 2], floors: [i32; 256]) {
+        let highest = floors.into_iter().fold(i32::MIN, i32::max) - 1;
+        self.floors.clear();
+        self.floors.extend(floors);
         self.corner = chunk.map(|chunk| 16 * chunk);
         self.low = world.frame.low;
         self.bottom = *world.reachable().start();
@@ -90,15 +98,15 @@ impl Mask {
 
     /// The layers that have any bit, lowest first.
     pub fn touched(&self) -> impl DoubleEndedIterator<Item = (usize, &Words)> + Clone {
-        self.layers.iter().enumerate().filter(|(layer, _)| self.is_touched[*layer])
+        self.layers.iter().enumerate().filter(|&(layer, words)| self.is_touched[layer] && union(words) != 0)
     }
 
     /// The blocks of the chunk that a blob may reach along x (axis 0) or z (axis 1), counted from its corner.
     #[inline(always)]
-    fn across(&self, axis: usize, centre: f64, radius: f64) -> RangeInclusive<i32> {
+    fn across(&self, axis: usize, centre: f64, radius: f64) -> Range<i32> {
         let corner = self.corner[axis];
         let first = floor(centre - radius).saturating_sub(1).saturating_sub(corner).max(0);
-        first..=floor(centre + radius).saturating_sub(corner).min(15)
+        first..floor(centre + radius).saturating_sub(corner).min(15) + 1
     }
 
     /// Adds the blocks that `blob` reaches, after telling `spend` how many it will test.
@@ -125,81 +133,84 @@ impl Mask {
         {
             return Ok(());
         }
-        spend((xs.clone().count() * zs.clone().count()) as u64 * (top - bottom + 1) as u64)?;
+        spend((xs.len() * zs.len()) as u64 * (top - bottom + 1) as u64)?;
 
-        self.slices.clear();
-        let mut lowest_slice = bottom;
-        for block_y in bottom..top + 1 {
-            let b = ((f64::from(block_y) - 0.5) - y) / vertical;
-            match profile {
-                Profile::Cave { floor } if b <= floor && self.slices.is_empty() => lowest_slice += 1,
-                // A negative radius turns the blob over, and its floor then cuts off the top.
-                Profile::Cave { floor } if b <= floor => break,
-                Profile::Cave { .. } => self.slices.push(Slice { rise: b * b, width: 1.0 }),
-                Profile::Canyon => {
-                    let width = widths[(block_y - self.low - 1) as usize].into();
-                    self.slices.push(Slice { rise: b * b / 6.0, width });
-                }
+        self.slice(blob, bottom..top + 1, widths);
+        let mut along_x = [0.0; 16];
+        let mut along_z = [0.0; 16];
+        for (squares, corner, centre) in
+            [(&mut along_x, self.corner[0], x), (&mut along_z, self.corner[1], z)]
+        {
+            for (square, block) in squares.iter_mut().zip(0..16) {
+                let offset = ((f64::from(corner + block) + 0.5) - centre) / horizontal;
+                *square = offset * offset;
             }
         }
-        let square = |block: i32, centre: f64| {
-            let offset = ((f64::from(block) + 0.5) - centre) / horizontal;
-            offset * offset
-        };
-        let mut along_z = [0.0; 16];
-        zs.clone().for_each(|block| along_z[block as usize] = square(self.corner[1] + block, z));
         for block_x in xs {
-            let a = square(self.corner[0] + block_x, x);
+            let a = along_x[block_x as usize % 16];
             for block_z in zs.clone() {
-                let c = along_z[block_z as usize];
-                if a + c >= 1.0 {
-                    continue;
-                }
+                let c = along_z[block_z as usize % 16];
                 let column = (block_x + 16 * block_z) as u8;
                 match profile {
-                    Profile::Cave { .. } => {
-                        self.add_column(carver, column, lowest_slice, |slice| (a + slice.rise) + c >= 1.0)
-                    }
-                    Profile::Canyon => self.add_column(carver, column, lowest_slice, |slice| {
-                        (a + c) * slice.width + slice.rise >= 1.0
-                    }),
+                    _ if a + c >= 1.0 => {}
+                    Profile::Cave { .. } => self.add_column(carver, column, |rise, _| (a + rise) + c),
+                    Profile::Canyon => self.add_column(carver, column, |rise, width| (a + c) * width + rise),
                 }
             }
         }
         Ok(())
     }
 
-    /// Adds the blocks of one column that are not left out. The slices start at the height `bottom`.
+    /// Cuts `blob` into slices at some `heights`, highest first.
     #[inline(always)]
-    fn add_column(&mut self, carver: usize, column: u8, bottom: i32, is_left_out: impl Fn(&Slice) -> bool) {
-        let first = (bottom - self.low) as usize;
-        let mut end = first + self.slices.len();
+    fn slice(&mut self, blob: &Blob, heights: Range<i32>, widths: &[f32]) {
+        self.slices.clear();
+        let layer_of = |y: i32| (y - self.low) as usize / 16;
+        for layer in (layer_of(heights.start)..layer_of(heights.end - 1) + 1).rev() {
+            let base = self.low + 16 * layer as i32;
+            let mut offsets = [0.0; 16];
+            for (offset, bit) in offsets.iter_mut().zip(0..16) {
+                *offset = ((f64::from(base + bit) - 0.5) - blob.centre[1]) / blob.vertical;
+            }
+            let heights = below(heights.end, base) & !below(heights.start, base);
+            let mut slice = Slice { layer, heights, rises: offsets, widths: [1.0; 16] };
+            slice.rises.iter_mut().for_each(|rise| *rise *= *rise);
+            match blob.profile {
+                Profile::Cave { floor } => slice.heights &= !heights_where(|bit| offsets[bit] <= floor),
+                Profile::Canyon => {
+                    for bit in 0..16 {
+                        slice.rises[bit] /= 6.0;
+                        // A height takes the width of the one below. No blob reaches the lowest.
+                        slice.widths[bit] = widths[(16 * layer + bit).saturating_sub(1)].into();
+                    }
+                }
+            }
+            self.is_touched[layer] = true;
+            self.slices.push(slice);
+        }
+    }
+
+    /// Adds the blocks of one column whose `distance` is not 1 or more. That is given a height's rise and width.
+    #[inline(always)]
+    fn add_column(&mut self, carver: usize, column: u8, distance: impl Fn(f64, f64) -> f64) {
+        let floor = self.floors[usize::from(column)];
         let mut starts_run = true;
-        while end > first {
-            let layer = (end - 1) / 16;
-            let start = first.max(16 * layer);
-            let slices = self.slices[start - first..end - first].iter().rev();
-            let reached =
-                slices.fold(0, |bits, slice| bits << 1 | u16::from(!is_left_out(slice))) << (start % 16);
-            let word = &mut self.layers[layer][usize::from(column)];
+        for slice in &self.slices {
+            let left_out = heights_where(|bit| distance(slice.rises[bit], slice.widths[bit]) >= 1.0);
+            let reached = slice.heights & !left_out & below(floor, self.low + 16 * slice.layer as i32);
+            let word = &mut self.layers[slice.layer][usize::from(column)];
             let blocks = reached & !*word;
             *word |= reached;
-            self.is_touched[layer] |= reached != 0;
             if self.keeps_order && blocks != 0 {
-                self.strokes.push(Stroke {
-                    carver: carver as u32,
-                    column,
-                    layer: layer as u8,
-                    blocks,
-                    starts_run,
-                });
+                let layer = slice.layer as u8;
+                self.strokes.push(Stroke { carver: carver as u32, column, layer, blocks, starts_run });
                 starts_run = false;
             }
-            end = start;
         }
     }
 
     /// Every block once, in the order in which the game cuts them.
+    #[inline(always)]
     pub fn strokes(&mut self) -> &[Stroke] {
         if !self.keeps_order {
             self.list_runs();
@@ -208,6 +219,7 @@ impl Mask {
     }
 
     /// Lists the unbroken runs of each column from the lowest up, but the strokes of each run from its top down.
+    #[inline(always)]
     fn list_runs(&mut self) {
         let touched: Vec<_> = (0..self.layers.len()).filter(|&layer| self.is_touched[layer]).collect();
         let mut any = [0; 256];
@@ -239,6 +251,17 @@ impl Mask {
             }
         }
     }
+}
+
+/// The heights of a layer that pass `test`.
+#[inline(always)]
+fn heights_where(test: impl Fn(usize) -> bool) -> u16 {
+    // Words as wide as the numbers that are compared keep the whole loop in one kind of vector.
+    let mut heights = 0_u64;
+    for bit in 0..16 {
+        heights |= if test(bit) { 1 << bit } else { 0 };
+    }
+    heights as u16
 }
 
 /// Whether the run of `blocks` goes on in the layer above.

@@ -54,13 +54,15 @@ impl Worker {
         borrowed: &mut Borrowed<'_>,
         budget: Budget,
     ) -> Result<(), Error> {
-        let highest = self.sky.highest_change(chunk, &borrowed.noise.planes);
-        self.mask.reset(world, chunk.position(), highest);
-        let mut carving = Carving::new(world, chunk.position(), &mut self.mask, &mut self.widths, budget);
         self.starts.find_lists(world, chunk.position(), borrowed.biomes)?;
         terrain.simd().vectorised(
             #[inline(always)]
-            |_| self.starts.follow_all(world, chunk.position(), &mut carving),
+            |simd| {
+                self.mask.reset(world, chunk.position(), self.sky.floors(chunk, &borrowed.noise.planes));
+                let mut carving =
+                    Carving::new(world, simd, chunk.position(), &mut self.mask, &mut self.widths, budget);
+                self.starts.follow_all(world, chunk.position(), &mut carving)
+            },
         )?;
         self.cutter.run(terrain, world, &mut self.mask, chunk, borrowed)
     }

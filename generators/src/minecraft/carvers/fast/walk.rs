@@ -4,8 +4,8 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use std::ops::ControlFlow;
 
 use orogen_frontend::carver::Shape;
-use orogen_runtime::Error;
 use orogen_runtime::random::Lcg;
+use orogen_runtime::{Error, Simd};
 
 use super::mask::{Blob, Mask, Profile};
 use super::scout::Target;
@@ -292,6 +292,7 @@ impl Visitor for Survey {
 /// The search for one chunk's blocks.
 pub(super) struct Carving<'a> {
     world: World<'a>,
+    simd: Simd,
     /// The x and z of the chunk's middle.
     middle: [f64; 2],
     mask: &'a mut Mask,
@@ -314,13 +315,14 @@ struct Sighting {
 impl<'a> Carving<'a> {
     pub fn new(
         world: World<'a>,
+        simd: Simd,
         chunk: [i32; 2],
         mask: &'a mut Mask,
         widths: &'a mut Vec<f32>,
         budget: Budget,
     ) -> Self {
         let middle = chunk.map(|chunk| f64::from(16 * chunk + 8));
-        Self { world, middle, mask, widths, budget, carver: 0, reach: 0.0 }
+        Self { world, simd, middle, mask, widths, budget, carver: 0, reach: 0.0 }
     }
 
     pub fn target(&self) -> Target {
@@ -364,7 +366,10 @@ impl<'a> Carving<'a> {
 
     fn add_blob(&mut self, blob: Blob) -> Result<(), Error> {
         let carver = self.world.carver(self.carver);
-        self.mask.add(&blob, self.carver, self.widths, |work| self.budget.spend(work, carver))
+        self.simd.vectorised(
+            #[inline(always)]
+            |_| self.mask.add(&blob, self.carver, self.widths, |work| self.budget.spend(work, carver)),
+        )
     }
 
     #[inline(never)]
