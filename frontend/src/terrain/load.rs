@@ -61,7 +61,8 @@ impl Loader<'_> {
         let has_level = self.has_surface_level(&file, &settings);
         let surface_level = load_if(has_level, || self.surface_level(&mut file, &settings));
         let has_estimate = self.has_ground_estimate(&file);
-        let ground_estimate = load_if(has_estimate, || self.ground_estimate(&mut file));
+        let known_level = surface_level.as_ref().and_then(Option::as_ref);
+        let ground_estimate = load_if(has_estimate, || self.ground_estimate(&mut file, known_level));
         let veins = self.veins(&mut file, &settings);
         let last_step = match scope {
             Scope::Fill => Step::Noise,

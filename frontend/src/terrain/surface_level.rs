@@ -57,6 +57,8 @@ pub enum GroundEstimate {
     Corners,
     /// It is this function, read as a volume at y = 0.
     Volume(Root),
+    /// The same, where the function does no more than interpolate between the [`SurfaceLevel`]s at the chunk's corners.
+    VolumeOfCorners(Root),
 }
 
 impl Loader<'_> {
@@ -72,12 +74,29 @@ impl Loader<'_> {
         file.written(entry, self.graph.era).is_some()
     }
 
-    pub(super) fn ground_estimate(&mut self, file: &mut SettingsFile) -> Option<GroundEstimate> {
+    pub(super) fn ground_estimate(
+        &mut self,
+        file: &mut SettingsFile,
+        level: Option<&SurfaceLevel>,
+    ) -> Option<GroundEstimate> {
         if self.graph.era == Era::Old {
             return Some(GroundEstimate::Corners);
         }
         let node = self.entry(file, Entry::ChunkSurfaceLevel)?;
-        Some(GroundEstimate::Volume(Root { node, mode: Mode::Bare }))
+        let root = Root { node, mode: Mode::Bare };
+        match level.is_some_and(|level| self.interpolates_over_chunks(node, level)) {
+            true => Some(GroundEstimate::VolumeOfCorners(root)),
+            false => Some(GroundEstimate::Volume(root)),
+        }
+    }
+
+    /// Whether `node` interpolates `level` between the corners of chunks, and a level is its function's very value.
+    fn interpolates_over_chunks(&self, node: NodeId, level: &SurfaceLevel) -> bool {
+        let Node::Interpolated { input, cell_size_xz: 16, .. } = *self.resolved(node) else { return false };
+        let search = self.resolved(input);
+        std::ptr::eq(search, self.resolved(level.function.outside.node))
+            && matches!(search, Node::FindTopSurface { .. })
+            && matches!(level.near, NearLevels::Volume { is_divisible: true })
     }
 
     pub(super) fn surface_level(

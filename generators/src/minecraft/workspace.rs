@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use orogen_frontend::terrain::GroundEstimate;
+use orogen_frontend::terrain::{GroundEstimate, Precision};
 use orogen_runtime::{Context, Error, Hooks, Query, Sampler, Seeded, Volume};
 
 use super::math::{floor, lerp};
@@ -30,7 +30,8 @@ pub(super) struct Workspace {
 
 /// A [`GroundEstimate`], ready to be read.
 enum Estimate {
-    Corners,
+    /// Between the levels at the chunk's corners, with the arithmetic of an era.
+    Corners(Precision),
     Volume(Sampler),
 }
 
@@ -39,8 +40,13 @@ impl Workspace {
         let graph = terrain.graph();
         let program = terrain.program();
         let estimate = |estimate| match estimate {
-            GroundEstimate::Corners => Estimate::Corners,
-            GroundEstimate::Volume(root) => Estimate::Volume(sampler(program, root)),
+            GroundEstimate::Corners => Estimate::Corners(Precision::Double),
+            GroundEstimate::VolumeOfCorners(_) if terrain.form() == Form::Fast => {
+                Estimate::Corners(Precision::Single)
+            }
+            GroundEstimate::Volume(root) | GroundEstimate::VolumeOfCorners(root) => {
+                Estimate::Volume(sampler(program, root))
+            }
         };
         Self {
             context: seeded.context(),
@@ -84,7 +90,7 @@ impl Workspace {
     pub fn prepare_ground_estimates(&mut self) -> Result<(), Error> {
         match (&self.estimate, &self.levels) {
             (Some(Estimate::Volume(sampler)), _) => sampler.prepare(&mut self.context, Query::Fill),
-            (Some(Estimate::Corners), Some(levels)) => levels.prepare(&mut self.context),
+            (Some(Estimate::Corners(_)), Some(levels)) => levels.prepare(&mut self.context),
             _ => Ok(()),
         }
     }
@@ -97,7 +103,7 @@ impl Workspace {
             return Ok(estimates.map(floor));
         }
         let corners = self.corner_levels(chunk)?;
-        Ok(array::from_fn(|column| between_corners(corners, column as i32 % 16, column as i32 / 16)))
+        Ok(array::from_fn(|column| corners.between(column as i32 % 16, column as i32 / 16)))
     }
 
     /// The same for one block's column, as the repair of turf reads it.
@@ -107,12 +113,11 @@ impl Workspace {
             sampler.fill(&mut self.context, &Volume::new([x, 0, z], [1; 3], [1; 3])?, &mut estimate)?;
             return Ok(floor(estimate[0]));
         }
-        Ok(between_corners(self.corner_levels([x >> 4, z >> 4])?, x & 15, z & 15))
+        Ok(self.corner_levels([x >> 4, z >> 4])?.between(x & 15, z & 15))
     }
 
-    /// The surface levels at a chunk's corners, x fastest.
-    fn corner_levels(&mut self, chunk: [i32; 2]) -> Result<[i32; 4], Error> {
-        let (Some(Estimate::Corners), Some(levels), Some(plain)) =
+    fn corner_levels(&mut self, chunk: [i32; 2]) -> Result<Corners, Error> {
+        let (&Some(Estimate::Corners(precision)), Some(levels), Some(plain)) =
             (&self.estimate, &mut self.levels, &mut self.plain_levels)
         else {
             return Err(Error::Request("the noise settings have no surface level".to_owned()));
@@ -122,19 +127,33 @@ impl Workspace {
         if self.form == Form::Plain {
             plain.begin(chunk, self.filled.clone(), &mut self.context)?;
             let [a, b, c, d] = corners.map(|quart| plain.level(quart, &mut self.context));
-            return Ok([a?, b?, c?, d?]);
+            return Ok(Corners { levels: [a?, b?, c?, d?], precision });
         }
         levels.begin(chunk, self.filled.clone(), &mut self.context)?;
         corners.into_iter().for_each(|quart| levels.want(quart));
         levels.compute(&mut self.context)?;
-        Ok(corners.map(|quart| levels.level(quart)))
+        Ok(Corners { levels: corners.map(|quart| levels.level(quart)), precision })
     }
 }
 
-/// Interpolates along x and then z, at a column of the chunk.
-#[inline]
-fn between_corners(corners: [i32; 4], x: i32, z: i32) -> i32 {
-    let [a, b, c, d] = corners.map(f64::from);
-    let along_x = |ends| lerp(f64::from(x) / 16.0, ends);
-    floor(lerp(f64::from(z) / 16.0, [along_x([a, b]), along_x([c, d])]))
+/// The surface levels at a chunk's corners.
+#[derive(Clone, Copy)]
+struct Corners {
+    /// x fastest.
+    levels: [i32; 4],
+    precision: Precision,
+}
+
+impl Corners {
+    /// Interpolates at a column of the chunk: along x and then z in doubles, and the other way round in singles.
+    #[inline(always)]
+    fn between(self, x: i32, z: i32) -> i32 {
+        let [a, b, c, d] = self.levels;
+        if self.precision == Precision::Double {
+            let along_x = |first: i32, last: i32| lerp(f64::from(x) / 16.0, [first.into(), last.into()]);
+            return floor(lerp(f64::from(z) / 16.0, [along_x(a, b), along_x(c, d)]));
+        }
+        let along = |blocks: i32, first: f32, last: f32| first + blocks as f32 / 16.0 * (last - first);
+        floor(along(x, along(z, a as f32, c as f32), along(z, b as f32, d as f32)).into())
+    }
 }

@@ -136,11 +136,12 @@ fn surroundings_agree(around: &mut Surroundings, biomes: &BiomeCase, right: &Fin
         // Each column tries another height, other blocks and other biomes.
         let rise = column % right.len();
         let y = heights.start + rise as i32;
+        let above = &right[rise..right.len().min(rise + 1 + column % 24)];
+        let sole = around.sole_biome(x, z, y..y + above.len() as i32);
         let is_foreseen = around.biomes().contains(&right[rise])
-            && around.candidates(x, z, y..y + 1).any(|biome| biome == right[rise])
-            && around.section_candidates(y..y + 1).any(|biome| biome == right[rise]);
+            && sole.is_none_or(|sole| above.iter().all(|&biome| biome == sole));
         if !is_foreseen {
-            return Err(format!("the biome at {x},{y},{z} is not among the candidates"));
+            return Err(format!("the biome at {x},{y},{z} or one above it is not foreseen"));
         }
         let accepts = |biome: u16| column >> (biome % 8) & 1 == 1;
         let bits = |holds: &dyn Fn(usize, u16) -> bool| {

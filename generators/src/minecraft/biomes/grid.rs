@@ -5,11 +5,11 @@ use orogen_runtime::{Error, Volume};
 use super::finder::{BiomeFinder, require_length};
 
 /// The rows that are read together, z fastest. Look-ups that follow one another then cover a compact patch, which
-/// suits the search.
-const STRIP: usize = 4;
+/// suits both the noise and the search.
+const STRIP: usize = 16;
 
 /// The columns of a strip that are asked for at once.
-const BATCH: usize = 256;
+const BATCH: usize = 64;
 
 /// The samples of a grid along one axis, which may be closer together than quarts are.
 struct Line {

@@ -31,26 +31,22 @@ pub struct Surroundings {
     /// For each of `quarts`, once it is needed.
     jitters: Vec<Jitter>,
     biomes: Vec<u16>,
-    /// For each column of quarts, the heights whose biome differs from that just below.
-    changes: [Vec<usize>; SIDE * SIDE],
-    /// For each column of cells, its stretches from the bottom.
-    stretches: [Vec<Stretch>; CELLS * CELLS],
+    /// For each column of cells, a bit for each stored height at which any of its four columns of quarts has another
+    /// biome than just below.
+    changes: [Vec<u64>; CELLS * CELLS],
 }
 
 /// Cells above one another that have the same biomes at their corners.
-#[derive(Clone, Copy)]
 struct Stretch {
-    /// The y of the lowest block, and one above that of the highest.
-    start: i32,
+    /// One above the y of the highest block.
     end: i32,
     corners: [u16; 8],
 }
 
 impl Stretch {
-    /// The corners' biomes, each once if they are all the same.
-    #[inline]
-    fn biomes(&self) -> &[u16] {
-        if self.corners == [self.corners[0]; 8] { &self.corners[..1] } else { &self.corners }
+    #[inline(always)]
+    fn sole_biome(&self) -> Option<u16> {
+        (self.corners == [self.corners[0]; 8]).then_some(self.corners[0])
     }
 }
 
@@ -64,8 +60,7 @@ impl Default for Surroundings {
             quarts: Vec::new(),
             jitters: Vec::new(),
             biomes: Vec::new(),
-            changes: std::array::from_fn(|_| Vec::new()),
-            stretches: Default::default(),
+            changes: Default::default(),
         }
     }
 }
@@ -84,41 +79,38 @@ impl Surroundings {
 
     pub(super) fn finish(&mut self) {
         self.biomes.clear();
-        for (changes, column) in self.changes.iter_mut().zip(self.quarts.chunks(self.heights.count)) {
+        for changes in &mut self.changes {
             changes.clear();
-            changes.extend(find_changes(column));
-            self.biomes.push(column[0]);
-            self.biomes.extend(changes.iter().map(|&rise| column[rise]));
+            changes.resize(self.heights.count.div_ceil(64), 0);
+        }
+        let mut note = |biome: u16| {
+            if !self.biomes.contains(&biome) {
+                self.biomes.push(biome);
+            }
+        };
+        for (number, column) in self.quarts.chunks(self.heights.count).enumerate() {
+            // The cells on either side. At the ring's edge they are the same one.
+            let [xs, zs] = [number % SIDE, number / SIDE].map(|at| [at.saturating_sub(1), at.min(CELLS - 1)]);
+            note(column[0]);
+            for rise in find_changes(column) {
+                note(column[rise]);
+                for corner in 0..4 {
+                    self.changes[xs[corner % 2] + CELLS * zs[corner / 2]][rise / 64] |= 1 << (rise % 64);
+                }
+            }
         }
         self.biomes.sort_unstable();
-        self.biomes.dedup();
-
-        let mut starts = Vec::new();
-        for cell in 0..CELLS * CELLS {
-            self.find_stretches([cell % CELLS, cell / CELLS], &mut starts);
-        }
     }
 
-    fn find_stretches(&mut self, [x, z]: [usize; 2], starts: &mut Vec<usize>) {
-        // A change of biome starts two stretches: the cell that straddles it, and the cells above that one.
-        starts.clear();
-        for column in [0, 1, SIDE, SIDE + 1].map(|step| x + SIDE * z + step) {
-            starts.extend(self.changes[column].iter().flat_map(|&rise| [rise - 1, rise]));
-        }
-        starts.sort_unstable();
-        starts.dedup();
-
-        let mut stretches = std::mem::take(&mut self.stretches[x + CELLS * z]);
-        stretches.clear();
-        let corners = |y: i32| self.corners([x as i32, y, z as i32]);
-        let mut open = Stretch { start: i32::MIN, end: i32::MAX, corners: corners(self.heights.lowest - 1) };
-        for y in starts.iter().map(|&rise| self.heights.lowest + rise as i32) {
-            let start = 4 * y + 2;
-            stretches.push(Stretch { end: start, ..open });
-            open = Stretch { start, corners: corners(y), ..open };
-        }
-        stretches.push(open);
-        self.stretches[x + CELLS * z] = stretches;
+    /// The stretch that starts with the cell of a block.
+    #[inline(always)]
+    fn stretch(&self, x: usize, y: i32, z: usize) -> Stretch {
+        let (cell, _) = local_cell(x, y, z);
+        let upper = (cell[1] + 1 - self.heights.lowest).max(0) as usize;
+        // The cell that straddles a change is a stretch by itself.
+        let end = first_set_from(&self.changes[cell_column(x, z)], upper)
+            .map_or(i32::MAX, |change| 4 * (self.heights.lowest + change as i32 - 1).max(cell[1] + 1) + 2);
+        Stretch { end, corners: self.corners(cell) }
     }
 
     /// Copies the chunk's own quarts, in the order of [`BiomeFinder::chunk`](super::BiomeFinder::chunk).
@@ -146,16 +138,11 @@ impl Surroundings {
         corners[self.nearest(&centres, cell, inside)]
     }
 
-    /// Biomes among which are those of a column's blocks at `heights`. They may repeat.
+    /// The biome of all a column's blocks at `heights`, if it is plain without the zoom that they have only one.
     #[inline]
-    pub fn candidates(&self, x: usize, z: usize, heights: Range<i32>) -> impl Iterator<Item = u16> {
-        within(&self.stretches[cell_column(x, z)], heights).flat_map(Stretch::biomes).copied()
-    }
-
-    /// The same for all the chunk's columns.
-    pub fn section_candidates(&self, heights: Range<i32>) -> impl Iterator<Item = u16> {
-        let stretches = self.stretches.iter().flat_map(move |column| within(column, heights.clone()));
-        stretches.flat_map(Stretch::biomes).copied()
+    pub fn sole_biome(&self, x: usize, z: usize, heights: Range<i32>) -> Option<u16> {
+        let stretch = self.stretch(x, heights.start, z);
+        stretch.sole_biome().filter(|_| heights.end <= stretch.end)
     }
 
     /// Those of the `wanted` blocks of a column whose biome `accepts` holds for. Bit `n` is the block at
@@ -169,17 +156,15 @@ impl Surroundings {
         wanted: u64,
         accepts: impl Fn(u16) -> bool,
     ) -> u64 {
-        let column = cell_column(x, z);
         let mut mask = 0;
-        for number in 0..self.stretches[column].len() {
-            let stretch = self.stretches[column][number];
-            let blocks = wanted & bits_below(stretch.end, bottom) & !bits_below(stretch.start, bottom);
-            if blocks == 0 {
-                continue;
-            }
-            let verdicts = match *stretch.biomes() {
-                [biome] => u8::MAX * u8::from(accepts(biome)),
-                _ => (0..8).fold(0, |bits, at| bits | u8::from(accepts(stretch.corners[at])) << at),
+        let mut rest = wanted;
+        while rest != 0 {
+            let stretch = self.stretch(x, bottom + rest.trailing_zeros() as i32, z);
+            let blocks = rest & bits_below(stretch.end, bottom);
+            rest ^= blocks;
+            let verdicts = match stretch.sole_biome() {
+                Some(biome) => u8::MAX * u8::from(accepts(biome)),
+                None => (0..8).fold(0, |bits, at| bits | u8::from(accepts(stretch.corners[at])) << at),
             };
             mask |= match verdicts {
                 0 => 0,
@@ -226,7 +211,11 @@ impl Surroundings {
 
     #[inline(always)]
     fn corners(&self, cell: [i32; 3]) -> [u16; 8] {
-        std::array::from_fn(|number| self.quarts[self.place(corner(cell, number))])
+        let mut corners = [0; 8];
+        for (number, biome) in corners.iter_mut().enumerate() {
+            *biome = self.quarts[self.place(corner(cell, number))];
+        }
+        corners
     }
 
     #[inline(always)]
@@ -282,9 +271,17 @@ fn cell_column(x: usize, z: usize) -> usize {
     (x + 2) / 4 + CELLS * ((z + 2) / 4)
 }
 
-#[inline]
-fn within(stretches: &[Stretch], heights: Range<i32>) -> impl Iterator<Item = &Stretch> {
-    stretches.iter().filter(move |stretch| stretch.start < heights.end && heights.start < stretch.end)
+/// The number of the first set bit from `start` on.
+#[inline(always)]
+fn first_set_from(words: &[u64], start: usize) -> Option<usize> {
+    let mut wanted = u64::MAX << (start % 64);
+    for (number, word) in words.iter().enumerate().skip(start / 64) {
+        if word & wanted != 0 {
+            return Some(64 * number + (word & wanted).trailing_zeros() as usize);
+        }
+        wanted = u64::MAX;
+    }
+    None
 }
 
 /// The bits of the blocks below `y`, where bit 0 is the block at `bottom`.

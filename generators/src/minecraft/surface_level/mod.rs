@@ -87,6 +87,8 @@ pub(super) struct SurfaceLevels {
     reads_beardifier: bool,
     near: Table,
     far: Table,
+    /// The chunk that it has turned to.
+    chunk: Option<[i32; 2]>,
     /// Empty if near quarts are read as the others are.
     near_quarts: Quarts,
     /// The heights that are being filled, which the scan before 1.21.9 keeps to.
@@ -121,6 +123,7 @@ impl SurfaceLevels {
             reads_beardifier: level.reads_beardifier,
             near: Table::default(),
             far: Table::default(),
+            chunk: None,
             near_quarts: Quarts::default(),
             filled: 0..0,
             wanted: Vec::new(),
@@ -146,6 +149,7 @@ impl SurfaceLevels {
     }
 
     pub fn forget(&mut self) {
+        self.chunk = None;
         self.near.0.clear();
         self.far.0.clear();
     }
@@ -157,6 +161,14 @@ impl SurfaceLevels {
         }
         self.filled = filled;
         self.drop_wanted();
+        if self.chunk.take() != Some(chunk) {
+            self.read_near(chunk, context)?;
+        }
+        self.chunk = Some(chunk);
+        Ok(())
+    }
+
+    fn read_near(&mut self, chunk: [i32; 2], context: &mut Context) -> Result<(), Error> {
         match self.function.near {
             NearLevels::Points if self.function.level.window_matters => {
                 self.near_quarts = Quarts::window(chunk);

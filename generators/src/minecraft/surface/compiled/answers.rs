@@ -67,6 +67,8 @@ pub(super) struct Answers<'a, 's> {
     steep: Option<bool>,
     /// The y of the stretch's bit 0.
     bottom: i32,
+    /// Its one biome, if it is known to have no other.
+    sole_biome: Option<u16>,
     sampled: Option<Sampled>,
     /// Why an ask failed. The kernel runs on to its end, with no blocks.
     fault: Option<Error>,
@@ -87,6 +89,7 @@ impl<'a, 's> Answers<'a, 's> {
             column: columns[0],
             steep: None,
             bottom: 0,
+            sole_biome: None,
             sampled: None,
             fault: None,
         }
@@ -101,12 +104,18 @@ impl<'a, 's> Answers<'a, 's> {
         }
     }
 
+    /// Turns to some `blocks` of the column, whose bit 0 is at `bottom`. Gives their biome, if it is plain that they
+    /// have only one.
     #[inline]
-    pub fn begin_stretch(&mut self, bottom: i32) {
+    pub fn begin_stretch(&mut self, bottom: i32, blocks: u64) -> Option<u16> {
         self.bottom = bottom;
         if let Some(sampled) = &mut self.sampled {
             sampled.blocks = 0;
         }
+        let heights = bottom + blocks.trailing_zeros() as i32..bottom + WORD - blocks.leading_zeros() as i32;
+        self.sole_biome =
+            self.site.surroundings.sole_biome(self.column.index % 16, self.column.index / 16, heights);
+        self.sole_biome
     }
 
     #[inline]
@@ -224,11 +233,12 @@ impl Oracle for Answers<'_, '_> {
         if blocks == 0 || self.fault.is_some() {
             return 0;
         }
-        match &self.site.compiled.asks[ask] {
-            // Most asks are these two, which cannot fail.
-            Ask::Paint(state) => self.paint(blocks, *state),
-            Ask::Draw(gradient) => self.draw(blocks, gradient),
-            other => self.answer_or_note_fault(other, blocks),
+        match (&self.site.compiled.asks[ask], self.sole_biome) {
+            // Most asks are these, which cannot fail.
+            (Ask::Paint(state), _) => self.paint(blocks, *state),
+            (Ask::Draw(gradient), _) => self.draw(blocks, gradient),
+            (Ask::InBiomes(biomes), Some(biome)) => blocks * u64::from(biomes.contains(biome)),
+            (other, _) => self.answer_or_note_fault(other, blocks),
         }
     }
 }

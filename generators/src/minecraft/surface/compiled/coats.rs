@@ -5,7 +5,7 @@
 
 use orogen_frontend::block::{BlockId, BlockKind};
 
-use super::runs::{LAYERS, Slab, set_bits, union};
+use super::runs::{LAYERS, Slab, add, set_bits, union};
 use crate::minecraft::proto::ProtoChunk;
 use crate::minecraft::surface::place;
 
@@ -50,6 +50,11 @@ impl Coats {
     /// The same for one word of every column.
     #[inline(always)]
     pub fn paint_slab(&mut self, chunk: &mut ProtoChunk, word: usize, blocks: &Slab, state: BlockId) {
+        // This gives the state a coat, if it can have one.
+        self.paint(chunk, word, 0, 0, state);
+        if let Some(index) = self.places[word * self.states + state.index()] {
+            return add(&mut self.coats[usize::from(index)].blocks, blocks);
+        }
         for (column, &blocks) in blocks.iter().enumerate() {
             self.paint(chunk, word, column, blocks, state);
         }

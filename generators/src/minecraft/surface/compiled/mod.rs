@@ -3,6 +3,7 @@
 
 mod answers;
 mod coats;
+mod gates;
 mod runs;
 mod sweep;
 mod veins;
@@ -19,6 +20,7 @@ use orogen_runtime::{Callable, Context, Error, Program, Runner, Volume};
 
 use self::answers::{Answers, Memory};
 use self::coats::Coats;
+use self::gates::BiomeGates;
 use self::runs::{Masks, Run, Slab, WORD};
 use self::sweep::Sweep;
 use super::budget::Budget;
@@ -131,6 +133,7 @@ impl Shapes {
 
 pub(super) struct CompiledWorker {
     runner: Runner,
+    gates: BiomeGates,
     masks: Masks,
     memory: Memory,
     coats: Coats,
@@ -141,6 +144,7 @@ impl CompiledWorker {
     pub fn new(compiled: &Compiled, world: &World) -> Self {
         Self {
             runner: compiled.callable.runner(world.seeded.tables()),
+            gates: BiomeGates::default(),
             masks: Masks::default(),
             memory: Memory::default(),
             sweep_scratch: Vec::new(),
@@ -168,9 +172,7 @@ impl CompiledWorker {
                 |_| self.sweep(&mut site, &columns),
             )?;
         }
-        for (input, biomes) in &compiled.biome_gates {
-            self.runner.set(*input, site.is_near(biomes));
-        }
+        self.gates.turn_to(&site, &mut self.runner);
 
         let icebergs = material.icebergs.as_ref().filter(|icebergs| site.is_near(&icebergs.biomes));
         let mut icebergs = icebergs.map(|icebergs| (icebergs, Shapes::new(iceberg_reads(icebergs.noises))));
@@ -182,7 +184,7 @@ impl CompiledWorker {
             for &(input, vein) in &compiled.vein_gates {
                 self.runner.set(input, column.has_pillar || answers.may_have_vein(vein));
             }
-            walk(&mut self.runner, &self.masks, &mut answers, column)?;
+            walk(&mut self.runner, &mut self.gates, &self.masks, &mut answers, column)?;
 
             let Some((icebergs, shapes)) = &mut icebergs else { continue };
             let site = &mut answers.site;
@@ -244,6 +246,7 @@ fn raise_pillars(site: &mut Site<'_>, columns: &mut [Column]) -> Result<(), Erro
 #[inline]
 fn walk(
     runner: &mut Runner,
+    gates: &mut BiomeGates,
     masks: &Masks,
     answers: &mut Answers<'_, '_>,
     column: &Column,
@@ -277,7 +280,7 @@ fn walk(
             runner.set(inputs.bottom, min_y + base);
             runner.set(inputs.from_floor, ground_above + heights.end - base);
             runner.set(inputs.from_ceiling, base - heights.start + 1);
-            answers.begin_stretch(min_y + base);
+            gates.narrow(compiled, answers.begin_stretch(min_y + base, blocks), runner);
             answers.site.budget.spend(compiled.work)?;
             runner.run(answers)?;
             answers.take_fault()?;

@@ -33,6 +33,14 @@ pub(super) fn union(slab: &Slab) -> u64 {
     slab.iter().fold(0, |heights, column| heights | column)
 }
 
+/// Adds `more` to `blocks`.
+#[inline(always)]
+pub(super) fn add(blocks: &mut Slab, more: &Slab) {
+    for (blocks, more) in blocks.iter_mut().zip(more) {
+        *blocks |= more;
+    }
+}
+
 /// A chunk as it was before any rule wrote to it, up to its highest block.
 #[derive(Default)]
 pub(super) struct Masks {

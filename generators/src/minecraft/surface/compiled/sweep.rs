@@ -12,7 +12,7 @@ use orogen_runtime::Error;
 
 use super::Site;
 use super::coats::Coats;
-use super::runs::{LAYERS, Slab, set_bits, union};
+use super::runs::{LAYERS, Slab, add, set_bits, union};
 use super::veins::FoundVeins;
 use crate::minecraft::math::remap;
 use crate::minecraft::surface::Column;
@@ -188,12 +188,5 @@ impl Sweep<'_, '_> {
                 *passing |= u64::from(f64::from(factory.at(column.x, y, column.z).float()) < chance) << bit;
             }
         }
-    }
-}
-
-#[inline(always)]
-fn add(blocks: &mut Slab, more: &Slab) {
-    for (blocks, more) in blocks.iter_mut().zip(more) {
-        *blocks |= more;
     }
 }

@@ -53,6 +53,12 @@ impl Volumes {
 impl Plain<'_> {
     pub(super) fn vein(&mut self, vein: &Vein, block: [i32; 3]) -> Result<Option<BlockId>, Error> {
         let world = self.world;
+        // The fast form borrows this one for its repairs, and may take a short cut.
+        let is_fast_repair =
+            world.step.compiled.is_some() && matches!(self.occasion, Occasion::Repair { .. });
+        if is_fast_repair && !vein.barren.outside.contains(&block[1]) {
+            return Ok(None);
+        }
         vein_block(world, vein, block, &mut self.workspace.context, |function, context| {
             match &mut self.occasion {
                 Occasion::Walk(volumes) => volumes.read(world, function, block, context),
