@@ -80,24 +80,28 @@ impl Player {
     }
 }
 
-/// Each of six players needs nine new chunks in three ticks, and a third of that is made.
+/// With each move six players need nine new chunks each, and a third of that is made.
 #[test]
 fn overload_is_shared_evenly_and_little_is_made_in_vain() {
+    const MOVES: usize = 10;
+    const TICKS_PER_MOVE: usize = 18;
     let pool = Rationed::new();
     let mut loader = pool.world();
     let mut players: Vec<_> = (1..=6).map(Player::new).collect();
     let mut made = Vec::new();
-    for tick in 0..60 {
+    for tick in 0..MOVES * TICKS_PER_MOVE {
         for player in &mut players {
-            player.tick(&mut loader, [tick / 3, LANE * player.number as i32]);
+            player.tick(&mut loader, [(tick / TICKS_PER_MOVE) as i32, LANE * player.number as i32]);
         }
-        made.extend(players.iter().map(|_| pool.step()));
+        made.push(pool.step());
     }
     for player in &players {
         let share = made.iter().filter(|[_, z]| (z + LANE / 2) / LANE == player.number as i32).count();
-        assert_eq!(share, 60);
-        assert!(player.reached.len() >= 50, "{}", player.reached.len());
+        assert_eq!(share, made.len() / players.len());
     }
+    // A move can leave behind only the chunk that is under way, and the one that has just been finished.
+    let reached: usize = players.iter().map(|player| player.reached.len()).sum();
+    assert!(made.len() - reached <= 2 * MOVES, "{reached} of {}", made.len());
 
     players.iter_mut().for_each(|player| loader.follow(player.number, player.streamer.leave()));
     assert_eq!(loader.wanted(), 0);
