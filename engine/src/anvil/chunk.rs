@@ -1,5 +1,6 @@
 //! A chunk as the game stores it.
 
+use std::array::from_fn;
 use std::collections::BTreeMap;
 
 use fastnbt::LongArray;
@@ -7,13 +8,12 @@ use flate2::{Compress, Compression, FlushCompress, Status};
 use serde::ser::{Error as _, SerializeMap};
 use serde::{Serialize, Serializer};
 
-use super::container::{Container, LEAST_BLOCK_BITS, bits_for, pack};
+use super::container::{Container, QUARTS_IN_SECTION, bits_for, pack};
 use super::release::Release;
 use super::{ExportError, refusal, translate};
 use crate::generators::{Biome, GeneratedChunk};
-use crate::{BlockState, Chunk, Section};
+use crate::{BlockState, Chunk};
 
-const QUARTS_IN_SECTION: usize = 4 * 4 * 4;
 /// NBT gives a string's length in 16 bits.
 const LONGEST_STRING: usize = u16::MAX as usize;
 
@@ -165,14 +165,7 @@ fn block_states(chunk: &Chunk, section_y: i32, release: Release) -> Container<St
     };
     let palette = section.palette();
     let Some(indices) = section.indices() else { return Container::uniform(tag(&palette[0])) };
-    // The game runs through the columns of a layer, and Orogen up each column.
-    let index = |place: usize| indices[place % 256 * 16 + place / 256];
-    Container::new::<{ Section::BLOCKS }>(
-        palette.len(),
-        index,
-        |index| tag(&palette[index]),
-        LEAST_BLOCK_BITS,
-    )
+    Container::of_blocks(indices, palette.len(), |index| tag(&palette[index]))
 }
 
 fn biomes(chunk: &GeneratedChunk, section_y: i32) -> Container<&str> {
@@ -182,18 +175,13 @@ fn biomes(chunk: &GeneratedChunk, section_y: i32) -> Container<&str> {
         let in_column = blocks.height() as usize / 4;
         let lowest = 4 * section_y - (blocks.min_y() >> 2);
         // Padding has the biome of the nearest quart.
-        let y = |place: usize| (lowest + place as i32 / 16).clamp(0, in_column as i32 - 1) as usize;
-        let index = |place: usize| quarts[place % 16 * in_column + y(place)];
-        Container::new::<QUARTS_IN_SECTION>(ids.len(), index, |index| ids[index].as_str(), 1)
+        let heights = [0, 1, 2, 3].map(|rise| (lowest + rise).clamp(0, in_column as i32 - 1) as usize);
+        let index = |place: usize| quarts[place % 16 * in_column + heights[place / 16]];
+        Container::of_biomes(from_fn(index), ids.len(), |index| ids[index].as_str())
     } else if let Some(surface) = chunk.surface() {
         let middle_column = |place: usize| (4 * (place % 4) + 2) + 16 * (4 * (place / 4 % 4) + 2);
         let index = |place: usize| surface.biomes()[middle_column(place)] as u16;
-        Container::new::<QUARTS_IN_SECTION>(
-            Biome::ALL.len(),
-            index,
-            |index| translate::biome(Biome::ALL[index]),
-            1,
-        )
+        Container::of_biomes(from_fn(index), Biome::ALL.len(), |index| translate::biome(Biome::ALL[index]))
     } else {
         Container::uniform(translate::DEFAULT_BIOME)
     }
