@@ -1,7 +1,7 @@
 //! The value of each node type. Values travel as `f64`, which holds a modern `f32` exactly.
 
 use orogen_frontend::axes::Axis;
-use orogen_frontend::density::graph::{CacheKind, Era, Mode, Node, NodeId};
+use orogen_frontend::density::graph::{CacheKind, Era, ModPositionKind, Mode, Node, NodeId, UnaryKind};
 use orogen_frontend::density::host::{Batch, NodeFunction};
 
 use super::math::{clamp, ifloor, unary};
@@ -62,6 +62,28 @@ impl Walk<'_> {
             Node::Narrow(input) => (self.child(this, input)? as f32).into(),
             Node::Slide { input, ref slides } => old::slide(slides, self.child(this, input)?, y),
 
+            Node::ModPosition(ModPositionKind::X) => x.into(),
+            Node::ModPosition(ModPositionKind::Z) => z.into(),
+            Node::ModPosition(ModPositionKind::Radius) => {
+                (f64::from(x) * f64::from(x) + f64::from(z) * f64::from(z)).sqrt()
+            }
+            Node::ModSubtract { left, right } => self.child(this, left)? - self.child(this, right)?,
+            Node::ModSignum(input) => unary(UnaryKind::Sign, self.child(this, input)?),
+            Node::ModSqrt { input, fallback } => match self.child(this, input)? {
+                v if v < 0.0 => fallback.map_or(Ok(0.0), |fallback| self.child(this, fallback))?,
+                v => v.sqrt(),
+            },
+            Node::ModDiv { numerator, denominator, fallback, limits } => {
+                match self.child(this, denominator)? {
+                    0.0 => fallback.map_or(Ok(0.0), |fallback| self.child(this, fallback))?,
+                    divisor => {
+                        let quotient = self.child(this, numerator)? / divisor;
+                        let quotient = if modern { (quotient as f32).into() } else { quotient };
+                        limits.map_or(quotient, |limits| clamp(quotient, limits.min, limits.max))
+                    }
+                }
+            }
+
             Node::RangeChoice { input, min_inclusive, max_exclusive, when_in_range, when_out_of_range } => {
                 let v = self.child(this, input)?;
                 let inside = min_inclusive <= v && v < max_exclusive;
@@ -93,7 +115,7 @@ impl Walk<'_> {
             }
             Node::Host { ref function, ref children, .. } => self.host(this, &**function, children)?,
         };
-        // Only hooks, hosts, value noise and heights are not `f32` already.
+        // Only hooks, hosts, a mod's types, value noise and heights are not `f32` already.
         Ok(if modern { (value as f32).into() } else { value })
     }
 

@@ -95,7 +95,7 @@ impl<'a> Builder<'a> {
             return self.reference().unwrap_or_else(|| self.leaf());
         }
         let rest = size - 1;
-        match self.dice.weighted(&[14, 8, 3, 3, 2, 4, 5, 3, 1, 2, 2, 1, 1, 9]) {
+        match self.dice.weighted(&[14, 8, 3, 3, 2, 4, 5, 3, 1, 2, 2, 1, 1, 9, 2]) {
             0 => self.arithmetic(rest),
             1 => self.transform(rest),
             2 => {
@@ -119,6 +119,7 @@ impl<'a> Builder<'a> {
                 (node["a"], node["b"]) = (a, b);
                 node
             }
+            14 => self.modded(rest),
             _ if self.modern() => self.modern_only(rest),
             _ if self.pack.game == GameVersion::V1_18_2 && self.dice.one_in(3) => self.terrain_shaper(rest),
             _ => self.arithmetic(rest),
@@ -226,6 +227,29 @@ impl<'a> Builder<'a> {
                 json!({"type": "slice", "axis": axis, "coordinate": coordinate, "input": self.function(size)})
             }
         }
+    }
+
+    /// One of the built-in types of More Density Functions.
+    fn modded(&mut self, size: usize) -> Value {
+        let [first, second, third] = self.split(size);
+        let mut node = match self.dice.below(6) {
+            0 => return json!({"type": self.dice.pick(&["moredfs:x", "moredfs:z", "moredfs:radius"])}),
+            1 => return json!({"type": "moredfs:subtract", "argument1": first, "argument2": second}),
+            2 => return json!({"type": "moredfs:signum", "argument": first}),
+            3 => json!({"type": "moredfs:sqrt", "argument": first}),
+            4 => json!({"type": "moredfs:div", "numerator": first, "denominator": second}),
+            _ => json!({
+                "type": "moredfs:div",
+                "numerator": first,
+                "denominator": second,
+                "min_output": self.dice.value(),
+                "max_output": self.dice.value(),
+            }),
+        };
+        if self.dice.one_in(2) {
+            node["error_argument"] = third;
+        }
+        node
     }
 
     fn range_choice(&mut self, size: usize) -> Value {

@@ -4,6 +4,7 @@ mod biomes;
 mod contexts;
 mod cost;
 mod limits;
+mod modded;
 mod native;
 mod panics;
 mod pitfalls;

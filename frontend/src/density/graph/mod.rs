@@ -12,7 +12,8 @@ pub use orogen_ir::NoiseId;
 pub use self::node::*;
 use crate::density::noise::Noise;
 pub use crate::density::schema::rows::{
-    BinaryKind, CacheKind, Metric, Node, RarityMapper, RoundKind, ShaperSpline, ShiftKind, Tiling, UnaryKind,
+    BinaryKind, CacheKind, Metric, ModPositionKind, Node, RarityMapper, RoundKind, ShaperSpline, ShiftKind,
+    Tiling, UnaryKind,
 };
 use crate::diagnostic::Location;
 use crate::source::json::Place;

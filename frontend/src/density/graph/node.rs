@@ -55,13 +55,18 @@ pub struct Slide {
     pub offset: i32,
 }
 
-/// What 1.18.2 holds a spline's value within.
+/// What a value is held within: that of a spline in 1.18.2, or that of a `moredfs:div`.
 #[derive(Clone, Copy, Debug)]
 pub struct ValueLimits {
-    /// The field `min_value`.
+    /// The lower limit.
     pub min: f64,
-    /// The field `max_value`.
+    /// The upper limit.
     pub max: f64,
+}
+
+impl ValueLimits {
+    /// A `moredfs:div` that gives only one limit takes the other from here.
+    pub(crate) const OF_QUOTIENT: Self = Self { min: -1.0, max: 1.0 };
 }
 
 /// The functions that a `terrain_shaper_spline` gives to its spline.

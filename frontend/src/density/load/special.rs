@@ -163,6 +163,21 @@ pub(crate) fn value_noise(reader: &mut Reader<'_, '_>) -> Option<Node> {
     })
 }
 
+pub(crate) fn mod_div(reader: &mut Reader<'_, '_>) -> Option<Node> {
+    let [numerator, denominator, fallback, min_field, max_field] = row::ModDiv::FIELDS;
+    let has_limits = reader.written(min_field).or(reader.written(max_field)).is_some();
+    let mut limit =
+        |field, default| reader.written(field).map_or(Some(default), |_| reader.read::<f64>(field));
+    let min = limit(min_field, ValueLimits::OF_QUOTIENT.min);
+    let max = limit(max_field, ValueLimits::OF_QUOTIENT.max)?;
+    Some(Node::ModDiv {
+        numerator: reader.read(numerator)?,
+        denominator: reader.read(denominator)?,
+        fallback: reader.read(fallback)?,
+        limits: has_limits.then_some(ValueLimits { min: min?, max }),
+    })
+}
+
 pub(crate) fn interpolated(reader: &mut Reader<'_, '_>) -> Option<Node> {
     let [input, sizes @ ..] = row::Interpolated::FIELDS;
     let [width, height] = match reader.loader.graph.era {

@@ -161,7 +161,10 @@ impl Loader<'_> {
             return self.report.mismatch(value, "a number, an id or an object");
         }
         let name = self.type_name(value)?;
-        match Type::find(name) {
+        // A host may have its own idea of a mod's type.
+        let is_overridden =
+            |known: &Type| known.name.is_from_mod() && self.packs.node_types().contains_key(known.name.id);
+        match Type::find(name).filter(|known| !is_overridden(known)) {
             Some(known) => self.start_node(value, known),
             None => self.start_foreign(value, name),
         }

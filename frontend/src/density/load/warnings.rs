@@ -1,5 +1,7 @@
 //! What every load says about a finished graph.
 
+use std::collections::BTreeSet;
+
 use cranelift_entity::SecondaryMap;
 
 use crate::axes::Axis;
@@ -10,6 +12,7 @@ use crate::density::range::Range;
 use crate::density::schema::contents::Word;
 use crate::density::schema::rows::{LEFT, RIGHT};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::wording::listed;
 use crate::load::loader::Loader;
 use crate::load::settings::SettingsFile;
 use crate::settings::Entry;
@@ -24,6 +27,7 @@ impl Loader<'_> {
         let of_ranges = by_ranges(graph).into_iter();
         let mut found: Vec<_> =
             of_ranges.filter_map(|(node, found)| blame.locate(found, node, Cause::ValuesOf(node))).collect();
+        found.extend(needs_mod(graph));
         if graph.era == Era::Old {
             let walked =
                 files.iter().flat_map(|file| WALKED.iter().filter_map(|entry| *file.entries.get(entry)?));
@@ -31,6 +35,18 @@ impl Loader<'_> {
         }
         found.into_iter().for_each(|found| self.report.add(found));
     }
+}
+
+/// One warning for all the types that Orogen has built in and the game takes from a mod.
+fn needs_mod(graph: &Graph) -> Option<Diagnostic> {
+    let mod_type = |node: &Node| node.type_in(graph.era).filter(|known| known.name.is_from_mod());
+    let uses: Vec<_> =
+        graph.nodes.iter().filter_map(|(id, node)| Some((id, mod_type(node)?.name.id))).collect();
+    let &(first, _) = uses.first()?;
+    let types = listed(uses.iter().map(|&(_, type_id)| type_id).collect::<BTreeSet<_>>(), "and");
+    let message = format!("the game needs the mod More Density Functions for {types}");
+    let help = "Orogen has these built in; `orogen port` rewrites them as types of 26.3, which need no mod";
+    Some(graph.origin(first)?.value().warning("needs-mod", message).with_help(help))
 }
 
 /// What the game objects to because of declared ranges.

@@ -9,6 +9,7 @@ mod blended;
 mod choice;
 mod host;
 mod math;
+mod modded;
 mod noise;
 mod position;
 mod region;

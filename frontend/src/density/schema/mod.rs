@@ -56,6 +56,11 @@ impl TypeName {
         Self { latest_id, ..self }
     }
 
+    /// Whether the game has it only with the mod More Density Functions.
+    pub fn is_from_mod(&self) -> bool {
+        self.id.starts_with("moredfs:")
+    }
+
     /// Whether any version of `era` has it.
     pub fn is_in(&self, era: Era) -> bool {
         overlaps(&self.formats, era)

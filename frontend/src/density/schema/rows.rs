@@ -254,7 +254,11 @@ node_types! {
     }
 
     EndIslands => {
-        types: &[old("end_islands", "write `end_outer_islands`")],
+        types: &[old(
+            "end_islands",
+            "refer to `minecraft:end/islands`, as `orogen port` does: it is the `max` of `end_outer_islands` and \
+             the main island, which is now a `distance_to_point`",
+        )],
         axes: Reads(Axes::XZ),
     }
 
@@ -268,6 +272,55 @@ node_types! {
         types: &[always("orogen:value_noise")],
         axes: Reads(Axes::XZ),
         read: special::value_noise,
+    }
+
+    // The simplest types of the mod More Density Functions. Their keys are the same in both eras.
+
+    ModPosition(
+        kind: ModPositionKind = TYPE;
+    ) => {
+        types: ModPositionKind::NAMES,
+        axes: Reads(match kind {
+            ModPositionKind::X => Axes::of(Axis::X),
+            ModPositionKind::Z => Axes::of(Axis::Z),
+            ModPositionKind::Radius => Axes::XZ,
+        }),
+    }
+
+    ModSubtract {
+        left: NodeId = function("argument1");
+        right: NodeId = function("argument2");
+    } => {
+        types: &[always("moredfs:subtract")],
+        axes: Reads(Axes::NONE),
+    }
+
+    ModSignum(
+        input: NodeId = function("argument");
+    ) => {
+        types: &[always("moredfs:signum")],
+        axes: Reads(Axes::NONE),
+    }
+
+    /// A negative input gives `fallback`, or else 0.
+    ModSqrt {
+        input: NodeId = function("argument");
+        fallback: Option<NodeId> = FALLBACK;
+    } => {
+        types: &[always("moredfs:sqrt")],
+        axes: Reads(Axes::NONE),
+    }
+
+    /// A denominator of 0 gives `fallback`, or else 0. `limits` hold only a true quotient.
+    ModDiv {
+        numerator: NodeId = function("numerator");
+        denominator: NodeId = function("denominator");
+        fallback: Option<NodeId> = FALLBACK;
+        limits: Option<ValueLimits> = value("min_output").optional(), value("max_output").optional();
+    } => {
+        types: &[always("moredfs:div")],
+        axes: Reads(Axes::NONE),
+        read: special::mod_div,
     }
 
     // Nodes that read their input somewhere else, or remember it.
@@ -408,10 +461,20 @@ kinds! {
 
     CacheKind {
         Cache = modern("cache", "write `cache_once`, `cache_2d` or `flat_cache`");
-        Flat = old("flat_cache", WRITE_CACHE);
+        Flat = old(
+            "flat_cache",
+            "`cache` changes values here, since it reads its input at the block, and not at y = 0 with x and z \
+             rounded down to multiples of 4: `orogen port` rewrites it, and says where that matters",
+        );
         TwoD = old("cache_2d", WRITE_CACHE);
         Once = old("cache_once", WRITE_CACHE);
         AllInCell = old("cache_all_in_cell", WRITE_CACHE);
+    }
+
+    ModPositionKind {
+        X = always("moredfs:x");
+        Z = always("moredfs:z");
+        Radius = always("moredfs:radius");
     }
 }
 
@@ -443,6 +506,7 @@ words! {
 }
 
 const INPUT: Field = function("input").was("argument");
+const FALLBACK: Field = function("error_argument").optional();
 pub(crate) const LEFT: Field = function("left").was("argument1");
 pub(crate) const RIGHT: Field = function("right").was("argument2");
 pub(crate) const MIN_VALUE: Field = value("min_value").only_in(ONLY_1_18_2);

@@ -58,3 +58,12 @@ fn mistakes_in_a_registered_type_have_their_place() {
     let refused = pack.error(unary("abs", json!({"type": "mod:scale", "of": 1, "by": "2"})));
     assert_eq!((path(&refused), &*refused.message), ("$.input", "`mod:scale`: `by` must be a number"));
 }
+
+#[test]
+fn a_registered_type_wins_over_the_built_in_type_of_a_mod() {
+    let mut pack = Pack::new(OLD);
+    pack.options.node_types.insert("moredfs:div".into(), Arc::new(Scale(1.0)));
+    let loaded = pack.load(json!({"type": "moredfs:div", "of": "t:y", "by": 2})).unwrap();
+    assert!(matches!(root(&loaded), Node::Host { .. }));
+    assert!(loaded.warnings.is_empty());
+}

@@ -73,6 +73,10 @@ const SHARED_NODES: &[(&str, &str)] = &[
             {"location": 4, "derivative": 5, "value":
                 {"coordinate": 6, "points": [{"location": 7, "value": 8, "derivative": 9}]}}]}"#,
     ),
+    ("moredfs:x moredfs:z moredfs:radius", ""),
+    ("moredfs:signum moredfs:sqrt", r#""argument": "t:y""#),
+    ("moredfs:subtract", r#""argument1": "t:y", "argument2": 2"#),
+    ("moredfs:div", r#""numerator": "t:y", "denominator": 2"#),
     ("orogen:value_noise", r#""name": "hills", "period": 0.1"#),
 ];
 
@@ -103,7 +107,8 @@ fn keys(node: &Value) -> impl Iterator<Item = &String> {
 #[track_caller]
 fn assert_round_trip(pack: &Pack, node: &Value) {
     let loaded = pack.load(node).unwrap_or_else(|error| panic!("{error}"));
-    assert!(loaded.warnings.is_empty(), "{}", loaded.warnings[0]);
+    let is_from_mod = node["type"].as_str().is_some_and(|name| name.starts_with("moredfs:"));
+    assert_eq!(codes(&loaded.warnings), Vec::from_iter(is_from_mod.then_some("needs-mod")), "{node}");
     let again: Value = serde_json::from_str(&loaded.graph.to_json(loaded.roots[0])).unwrap();
     assert_eq!(again.to_string(), node.to_string());
 }
