@@ -18,6 +18,7 @@ mod output;
 mod picture;
 mod points;
 mod progress;
+mod sides;
 mod view;
 
 use std::ffi::OsString;

@@ -1,18 +1,28 @@
 //! Where the difference between two terrains starts.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use orogen_frontend::density::graph::Mode;
+use orogen_frontend::density::graph::{CacheKind, Mode, Node, NodeId};
+use orogen_frontend::settings::Entry;
 use orogen_runtime::{Context, Program, Volume};
 
 use super::outline::{Part, outline};
 use super::reference_program;
-use crate::{Error, Terrain};
+use crate::{Axis, Error, Terrain};
 
 /// Between the two eras all values differ in their last digits, so only more than this share counts.
 const ROUNDING: f64 = 1e-3;
 /// Masks a coordinate down to a multiple of 16.
 const SECTION_CORNER: i32 = !15;
+
+/// The entries that the noise step reads at blocks of any position, and how.
+const READ_AT_ANY_BLOCK: [(Entry, Mode); 5] = [
+    (Entry::FluidLevelFloodedness, Mode::Probe),
+    (Entry::FluidLevelSpread, Mode::Probe),
+    (Entry::Lava, Mode::Probe),
+    (Entry::Barrier, Mode::Walk),
+    (Entry::FinalDensity, Mode::Cell),
+];
 
 /// A named function whose values differ, although those of the functions that it refers to do not.
 #[derive(Clone, Debug)]
@@ -23,12 +33,15 @@ pub struct Origin {
     pub block: [i32; 3],
     /// Its two values there.
     pub values: [f64; 2],
+    /// Why, if a cache is the likely reason.
+    pub cause: Option<String>,
 }
 
 /// The deepest functions, of those that both terrains name, whose values differ at any of `blocks`.
 ///
-/// They are read as a chunk reads them. The two eras snap and interpolate in different places, so between them
-/// each block is moved to a corner of its section, where neither does.
+/// They are read as a chunk reads them. The two eras snap and interpolate in different places, so between them each
+/// block is first moved to a corner of its section, where neither does. The blocks themselves are tried only for a
+/// function that snaps or interpolates on its way to the terrain.
 pub fn origins(terrains: [&Terrain; 2], seed: i64, blocks: &[[i32; 3]]) -> Result<Vec<Origin>, Error> {
     let [before, after] = terrains.map(parts);
     let mut readers = [Reader::new(terrains[0], seed)?, Reader::new(terrains[1], seed)?];
@@ -37,20 +50,28 @@ pub fn origins(terrains: [&Terrain; 2], seed: i64, blocks: &[[i32; 3]]) -> Resul
         let close = !same_era && (a - b).abs() <= ROUNDING * a.abs().min(b.abs()).max(1.0);
         a == b || (a.is_nan() && b.is_nan()) || close
     };
+    let corners: Vec<[i32; 3]> = blocks.iter().map(|block| block.map(|at| at & SECTION_CORNER)).collect();
 
-    let before: HashMap<_, _> = before.iter().map(|part| (&part.name, part)).collect();
+    let before: HashMap<_, _> = before.iter().map(|part| (common_name(part), part)).collect();
     let mut origins = Vec::new();
     // For each part so far, whether it differs or refers to one that does.
     let mut affected = Vec::with_capacity(after.len());
     for part in &after {
         let inherits = part.references.iter().any(|link| affected[link.target]);
         let found = origins.len();
-        if let Some(old) = before.get(&part.name).filter(|_| !inherits) {
-            for &block in blocks {
-                let block = if same_era { block } else { block.map(|at| at & SECTION_CORNER) };
-                let values = [readers[0].value(old, block)?, readers[1].value(part, block)?];
+        if let Some(&old) = before.get(common_name(part)).filter(|_| !inherits) {
+            let grid_mode = readers[0].grid_mode(old).or(readers[1].grid_mode(part));
+            let mode = grid_mode.unwrap_or(Mode::Cell);
+            let tried = match (same_era, grid_mode) {
+                (true, _) => [blocks, &[]],
+                (false, Some(_)) => [blocks, &corners[..]],
+                (false, None) => [&corners[..], &[]],
+            };
+            for &block in tried.into_iter().flatten() {
+                let values = [readers[0].value(old, mode, block)?, readers[1].value(part, mode, block)?];
                 if !agree(values) {
-                    origins.push(Origin { name: part.name.clone(), block, values });
+                    let cause = lone_flat_cache([readers[0].flat_cache(old), readers[1].flat_cache(part)]);
+                    origins.push(Origin { name: part.name.clone(), block, values, cause });
                     break;
                 }
             }
@@ -58,6 +79,19 @@ pub fn origins(terrains: [&Terrain; 2], seed: i64, blocks: &[[i32; 3]]) -> Resul
         affected.push(inherits || origins.len() > found);
     }
     Ok(origins)
+}
+
+/// A part's name in both eras, which keep the aquifers' functions in different sections of the settings.
+fn common_name(part: &Part) -> &str {
+    Entry::from_path(&part.name).map_or(&part.name, |entry| entry.key())
+}
+
+fn lone_flat_cache(places: [Option<String>; 2]) -> Option<String> {
+    let ([Some(place), None] | [None, Some(place)]) = places else { return None };
+    Some(format!(
+        "only one side has the `flat_cache` at {place}, which reads its input at y = 0, with x and z rounded down to \
+         multiples of 4"
+    ))
 }
 
 /// The paths of the files that only one terrain reads, or that the two read with different contents.
@@ -73,23 +107,64 @@ fn parts(terrain: &Terrain) -> Vec<Part> {
     outline(graph, &terrain.0.named, entries)
 }
 
+/// The `flat_cache` and `interpolated` nodes that a chunk reads between the corners of their grids, each with the mode
+/// in which it does.
+fn exposed_grids(terrain: &Terrain) -> HashMap<NodeId, Mode> {
+    let graph = terrain.0.terrain.program().graph();
+    let settings = terrain.0.terrain.settings();
+    let roots = READ_AT_ANY_BLOCK.iter().filter_map(|&(entry, mode)| Some((settings.entry(entry)?, mode)));
+    let mut pending: Vec<_> = roots.collect();
+    let mut seen = HashSet::new();
+    let mut grids = HashMap::new();
+    while let Some((node, mode)) = pending.pop() {
+        if matches!(graph.nodes()[node], Node::Cache(CacheKind::Flat, _) | Node::Interpolated { .. }) {
+            grids.entry(node).or_insert(mode);
+        } else if seen.insert(node) {
+            pending.extend(graph.children(node).into_iter().map(|child| (child, mode)));
+        }
+    }
+    grids
+}
+
 struct Reader {
     program: Program,
     context: Context,
+    grids: HashMap<NodeId, Mode>,
+    /// The `flat_cache` nodes that can change the terrain: those among `grids`, and those whose input depends on y.
+    flat_caches: HashSet<NodeId>,
 }
 
 impl Reader {
     fn new(terrain: &Terrain, seed: i64) -> Result<Self, Error> {
         let compiled = terrain.0.terrain.program();
-        let program = reference_program(compiled.graph().clone(), &compiled.options().limits)?;
+        let graph = compiled.graph();
+        let program = reference_program(graph.clone(), &compiled.options().limits)?;
         let seed = terrain.inner().graph().own_seed.unwrap_or(seed);
-        Ok(Self { context: program.seed(seed).context(), program })
+        let grids = exposed_grids(terrain);
+        let axes = graph.axes();
+        let matters = |&node: &NodeId| {
+            matches!(graph.nodes()[node], Node::Cache(CacheKind::Flat, _))
+                && (grids.contains_key(&node) || axes[node].has(Axis::Y))
+        };
+        let flat_caches = graph.nodes().keys().filter(matters).collect();
+        Ok(Self { context: program.seed(seed).context(), program, grids, flat_caches })
     }
 
-    fn value(&mut self, part: &Part, block: [i32; 3]) -> Result<f64, Error> {
+    /// The mode in which a chunk reads `part` between the corners of a grid that is written in it, if it does.
+    fn grid_mode(&self, part: &Part) -> Option<Mode> {
+        part.nodes.iter().find_map(|node| self.grids.get(node).copied())
+    }
+
+    /// Where `part` has a `flat_cache` that can change the terrain.
+    fn flat_cache(&self, part: &Part) -> Option<String> {
+        let node = part.nodes.iter().find(|node| self.flat_caches.contains(node))?;
+        Some(self.program.graph().describe(*node))
+    }
+
+    fn value(&mut self, part: &Part, mode: Mode, block: [i32; 3]) -> Result<f64, Error> {
         let volume = Volume::new(block, [1; 3], [1; 3])?;
         let mut value = [0.0];
-        self.program.sampler(part.root, Mode::Cell).fill(&mut self.context, &volume, &mut value)?;
+        self.program.sampler(part.root, mode).fill(&mut self.context, &volume, &mut value)?;
         Ok(value[0])
     }
 }

@@ -2,19 +2,18 @@
 
 mod summary;
 
-use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use orogen::{ChunkFiller, Dimension, Step, Terrain};
-use rayon::prelude::*;
 
 use self::summary::Summary;
 use crate::args::{Coords, Stage, WrongUsage};
-use crate::changes::{Changes, Pair};
+use crate::changes::Pair;
 use crate::graph::{GraphArgs, report_fallback};
-use crate::{draw, output, progress};
+use crate::notices::show_warnings;
+use crate::sides::Side;
+use crate::{draw, output};
 
 /// Chunks further out than this have blocks outside the 32-bit coordinates.
 const FURTHEST_CHUNK: u32 = (1 << 27) - 1;
@@ -58,29 +57,6 @@ pub struct Args {
     graph: GraphArgs,
 }
 
-/// One of the two worlds.
-struct Side {
-    dimension: Dimension,
-    terrain: Terrain,
-    /// The heights at which its chunks can hold anything to compare.
-    range: Range<i32>,
-}
-
-impl Side {
-    fn load(graph: &GraphArgs, stage: Stage) -> Result<Self> {
-        let dimension = graph.dimension()?;
-        if stage == Stage::Noise {
-            return Ok(Self {
-                terrain: graph.bare_terrain_of(&dimension)?,
-                range: dimension.terrain_range(),
-                dimension,
-            });
-        }
-        let range = dimension.min_y()..dimension.min_y() + dimension.height().cast_signed();
-        Ok(Self { terrain: graph.terrain_of(&dimension, stage.step())?, range, dimension })
-    }
-}
-
 impl Args {
     fn second_graph(&self) -> GraphArgs {
         let mut graph = self.graph.clone();
@@ -118,18 +94,17 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     args.graph.threads.start()?;
     let positions = args.chunks()?;
     let seed = args.graph.seed();
-    let before = Side::load(&args.graph, args.stage)?;
-    let after = Side::load(&args.second_graph(), args.stage)?;
-    let span = before.range.start.min(after.range.start)..before.range.end.max(after.range.end);
+    let before = load_side(&args.graph, args.stage)?;
+    let after = load_side(&args.second_graph(), args.stage)?;
     let sides = Pair { before: &before, after: &after };
 
-    let changes = compare(fillers(sides, args.stage, seed), args.stage.step(), span.start, &positions)?;
+    let changes = sides.compare(args.stage, seed, &positions)?;
     report_fallback(before.terrain.fallback());
     if let Some(path) = &args.out {
         let picture = draw::changes::draw(&changes, args.center.0, args.radius);
-        output::write_file(path, |out| out.write_all(&picture.to_png()))?;
+        output::write_png(path, &picture.to_png())?;
     }
-    let summary = Summary::new(sides, span, seed, &changes)?;
+    let summary = Summary::new(sides, seed, &changes)?;
     let printed = if args.json {
         output::print(format_args!("{:#}", summary.to_json()))
     } else {
@@ -138,31 +113,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     output::verdict(summary.is_unchanged(), printed)
 }
 
-fn fillers(sides: Pair<&Side>, stage: Stage, seed: i64) -> Pair<ChunkFiller> {
-    let is_across_eras = sides.map(|side| side.terrain.precision()).differs();
-    sides.map(|side| {
-        let mut filler = side.terrain.filler(seed);
-        filler.set_fluid_ticks(false);
-        if is_across_eras && stage == Stage::Noise {
-            // Only the old era has them at this step, which is no change in the finished world.
-            filler.set_ore_veins(false);
-        }
-        filler
-    })
-}
-
-fn compare(
-    fillers: Pair<ChunkFiller>,
-    step: Step,
-    bottom: i32,
-    positions: &[[i32; 2]],
-) -> Result<Vec<Changes>, orogen::Error> {
-    let bar = progress::bar(positions.len() as u64, "chunks");
-    let compare_one = |fillers: &mut Pair<ChunkFiller>, &position: &[i32; 2]| {
-        let before = fillers.before.chunk(position, step)?;
-        let after = fillers.after.chunk(position, step)?;
-        bar.inc(1);
-        Ok(Changes::find(Pair { before: &before, after: &after }, bottom))
-    };
-    positions.par_iter().map_with(fillers, compare_one).collect()
+fn load_side(graph: &GraphArgs, stage: Stage) -> Result<Side> {
+    graph.refuse_function()?;
+    let side = Side::new(graph.dimension()?, stage)?;
+    show_warnings(side.terrain.warnings());
+    Ok(side)
 }

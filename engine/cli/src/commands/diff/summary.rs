@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::io::{self, Write};
-use std::ops::Range;
 
 use anyhow::Result;
 use indicatif::HumanCount;
@@ -10,12 +9,9 @@ use orogen::inspect::{self, Origin};
 use orogen::{Dimension, Precision};
 use serde_json::{Value, json};
 
-use super::Side;
 use crate::array::{decimal, json_number};
 use crate::changes::{Changes, Pair, Tally};
-
-/// Named functions are compared at up to this many blocks that changed, and at as many all over the region.
-const PROBES: usize = 64;
+use crate::sides::Side;
 
 /// The longest list in the text. The JSON has every item.
 const LISTED: usize = 12;
@@ -31,6 +27,8 @@ pub struct Summary {
     biome_changes: Vec<Count>,
     dimension_changes: Vec<Fact>,
     origins: Vec<Origin>,
+    /// A block that differs, or whose biome does.
+    example: Option<[i32; 3]>,
     files: Vec<String>,
     precisions: [Precision; 2],
 }
@@ -48,22 +46,22 @@ struct Fact {
 }
 
 impl Summary {
-    /// `span` is the range of y that was compared.
-    pub fn new(sides: Pair<&Side>, span: Range<i32>, seed: i64, changes: &[Changes]) -> Result<Self> {
+    pub fn new(sides: Pair<&Side>, seed: i64, changes: &[Changes]) -> Result<Self> {
         let terrains = [&sides.before.terrain, &sides.after.terrain];
         let columns = changes.iter().flat_map(|chunk| chunk.columns.iter());
         let rises = columns.map(|column| column.heights.after - column.heights.before);
         Ok(Self {
             chunks: changes.len() as u64,
             chunks_changed: changes.iter().filter(|chunk| chunk.example.is_some()).count() as u64,
-            blocks: changes.len() as u64 * 256 * span.len() as u64,
+            blocks: sides.blocks_in(changes.len()),
             heights_changed: rises.clone().filter(|&rise| rise != 0).count() as u64,
             greatest_fall: -rises.clone().fold(0, i32::min),
             greatest_rise: rises.fold(0, i32::max),
             block_changes: commonest_first(changes.iter().map(|chunk| &chunk.blocks)),
             biome_changes: commonest_first(changes.iter().map(|chunk| &chunk.biomes)),
             dimension_changes: differing_facts(sides.map(|side| &side.dimension)),
-            origins: inspect::origins(terrains, seed, &probes(changes, span))?,
+            origins: sides.origins(seed, changes)?,
+            example: changes.iter().find_map(|chunk| chunk.example),
             files: inspect::changed_files(terrains),
             precisions: terrains.map(|terrain| terrain.precision()),
         })
@@ -83,7 +81,7 @@ impl Summary {
         let fact = |Fact { name, values }: &Fact| json!({"field": name, "before": values.before, "after": values.after});
         let origin = |origin: &Origin| {
             let [before, after] = [0, 1].map(|side| json_number(origin.values[side], self.precisions[side]));
-            json!({"id": origin.name, "position": origin.block, "before": before, "after": after})
+            json!({"id": origin.name, "position": origin.block, "before": before, "after": after, "cause": origin.cause})
         };
         json!({
             "chunks": self.chunks,
@@ -93,6 +91,7 @@ impl Summary {
             "heights": 256 * self.chunks,
             "heights_changed": self.heights_changed,
             "quarts_changed": total(&self.biome_changes),
+            "position": self.example,
             "greatest_rise": self.greatest_rise,
             "greatest_fall": self.greatest_fall,
             "changes": counts(&self.block_changes, "blocks"),
@@ -118,6 +117,9 @@ impl Summary {
                 self.greatest_rise, self.greatest_fall
             )?;
         }
+        if let Some([x, y, z]) = self.example {
+            writeln!(out, "One change is at {x},{y},{z}, which `orogen explain` can show on either side")?;
+        }
         let count_line =
             |Count { ids, count }: &Count| format!("{} to {}: {}", ids.before, ids.after, HumanCount(*count));
         list(out, "The dimension", &self.dimension_changes, |Fact { name, values }| {
@@ -129,9 +131,10 @@ impl Summary {
             out,
             "The deepest functions that differ",
             &self.origins,
-            |Origin { name, block: [x, y, z], values }| {
+            |Origin { name, block: [x, y, z], values, cause }| {
                 let [before, after] = [0, 1].map(|side| decimal(values[side], self.precisions[side]));
-                format!("{name}: {before} to {after} at {x},{y},{z}")
+                let cause = cause.as_ref().map_or(String::new(), |cause| format!("\n    {cause}"));
+                format!("{name}: {before} to {after} at {x},{y},{z}{cause}")
             },
         )?;
         list(out, "Files that differ", &self.files, String::clone)
@@ -163,19 +166,6 @@ fn differing_facts(dimensions: Pair<&Dimension>) -> Vec<Fact> {
     ];
     facts.retain(|fact| fact.values.differs());
     facts
-}
-
-/// Some blocks that changed, and some that are spread over the whole region.
-fn probes(changes: &[Changes], span: Range<i32>) -> Vec<[i32; 3]> {
-    let examples: Vec<_> = changes.iter().filter_map(|chunk| chunk.example).collect();
-    let some_examples = examples.iter().copied().step_by(examples.len().div_ceil(PROBES).max(1));
-    // The odd factors scatter the probes, so that they do not line up with a cell's corners or with each other.
-    let anywhere = (0..PROBES).map(|index| {
-        let [x, z] = changes[index * changes.len() / PROBES].position;
-        let up = (index * 37 % PROBES * span.len() / PROBES) as i32;
-        [16 * x + (index * 5 % 16) as i32, span.start + up, 16 * z + (index * 3 / 4 % 16) as i32]
-    });
-    some_examples.chain(anywhere).collect()
 }
 
 fn list<T>(out: &mut dyn Write, title: &str, items: &[T], line: impl Fn(&T) -> String) -> io::Result<()> {
