@@ -15,6 +15,7 @@ pub mod dimension;
 pub mod limits;
 pub mod load;
 pub mod material;
+pub mod port;
 pub mod seed;
 pub mod settings;
 pub mod source;

@@ -9,7 +9,7 @@ pub mod graph;
 pub mod host;
 pub(crate) mod load;
 pub mod lower;
-mod nodes;
+pub(crate) mod nodes;
 pub mod noise;
 pub mod range;
 pub mod rewrite;

@@ -15,7 +15,7 @@ use crate::version::GameVersion;
 const LOWEST_SEQUENTIAL_OCTAVE: i32 = -1100;
 
 /// The Nether's climate noises since 26.1. Each is seeded by the world's seed plus its index here.
-const NETHER_CLIMATE: [&str; 2] = ["minecraft:nether/temperature", "minecraft:nether/vegetation"];
+pub(crate) const NETHER_CLIMATE: [&str; 2] = ["minecraft:nether/temperature", "minecraft:nether/vegetation"];
 /// Before 26.1 the game has those noises built in: two full octaves, from this one up.
 const CLIMATE_OCTAVE: i32 = -7;
 
@@ -31,6 +31,25 @@ pub(crate) enum Definition {
     Zero,
     /// The Nether's built-in climate noise.
     Climate { seed_offset: i64 },
+}
+
+impl Definition {
+    /// What `id` stands for in settings that have `legacy_random_source`.
+    pub fn with_legacy_source(game: GameVersion, id: &str, used_as: NoiseUse) -> Self {
+        if game.major >= GameVersion::NETHER_NOISES {
+            return Self::File;
+        }
+        // 1.18.2 goes by the type of the node, and later versions by the id alone.
+        let goes_by_type = game == GameVersion::V1_18_2;
+        let may_be_climate = !goes_by_type || used_as == NoiseUse::Shifted;
+        let is_offset = if goes_by_type { used_as == NoiseUse::Offset } else { id == "minecraft:offset" };
+        match id {
+            _ if is_offset => Self::Zero,
+            "minecraft:temperature" if may_be_climate => Self::Climate { seed_offset: 0 },
+            "minecraft:vegetation" if may_be_climate => Self::Climate { seed_offset: 1 },
+            _ => Self::File,
+        }
+    }
 }
 
 /// How a node samples a noise. In 1.18.2 this decides which noises the legacy random source replaces.
@@ -53,7 +72,10 @@ impl Loader<'_> {
             return self.report.invalid(value, "must be the id of a noise file, not an object", help);
         }
         let id: Arc<str> = self.report.id(value)?.into();
-        let definition = self.definition(&id, used_as);
+        let definition = match self.graph.legacy_random_source {
+            true => Definition::with_legacy_source(self.report.game, &id, used_as),
+            false => Definition::File,
+        };
         self.noise(id, definition, Some(value))
     }
 
@@ -90,23 +112,6 @@ impl Loader<'_> {
         });
         self.noises.insert(key, noise);
         noise
-    }
-
-    fn definition(&self, id: &str, used_as: NoiseUse) -> Definition {
-        let game = self.report.game;
-        if !self.graph.legacy_random_source || game.major >= GameVersion::NETHER_NOISES {
-            return Definition::File;
-        }
-        // 1.18.2 goes by the type of the node, and later versions by the id alone.
-        let goes_by_type = game == GameVersion::V1_18_2;
-        let may_be_climate = !goes_by_type || used_as == NoiseUse::Shifted;
-        let is_offset = if goes_by_type { used_as == NoiseUse::Offset } else { id == "minecraft:offset" };
-        match id {
-            _ if is_offset => Definition::Zero,
-            "minecraft:temperature" if may_be_climate => Definition::Climate { seed_offset: 0 },
-            "minecraft:vegetation" if may_be_climate => Definition::Climate { seed_offset: 1 },
-            _ => Definition::File,
-        }
     }
 
     fn noise_file(&mut self, id: Arc<str>, file: Value<'_>) -> Option<Noise> {

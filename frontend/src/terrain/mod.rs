@@ -6,10 +6,10 @@
 
 mod aquifers;
 mod load;
-mod surface_level;
+pub(crate) mod surface_level;
 #[cfg(test)]
 mod tests;
-mod veins;
+pub(crate) mod veins;
 
 use std::collections::BTreeMap;
 use std::fmt;

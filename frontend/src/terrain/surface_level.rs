@@ -8,10 +8,10 @@ use crate::load::settings::SettingsFile;
 use crate::settings::{Entry, Settings};
 
 /// Before 1.21.9 the ground is where `initial_density_without_jaggedness` is above this, which is 25/64.
-const GROUND_DENSITY: f64 = 0.390625;
+pub(crate) const GROUND_DENSITY: f64 = 0.390625;
 /// 1.18.2 first takes this, 45/64, from that function, clamps it and applies the slides. Later packs do so themselves.
-const DENSITY_OFFSET: f64 = 0.703125;
-const DENSITY_CLAMP: f64 = 64.0;
+pub(crate) const DENSITY_OFFSET: f64 = 0.703125;
+pub(crate) const DENSITY_CLAMP: f64 = 64.0;
 
 /// The estimate that aquifers read, and in the old era surface rules too. It has one value for each quart, at y = 0.
 #[derive(Clone, Debug)]

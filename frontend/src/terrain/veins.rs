@@ -96,15 +96,15 @@ pub struct VeinBlocks {
 }
 
 /// A row of the game's fixed table.
-struct TableVein {
-    ore: &'static str,
-    raw: &'static str,
-    filler: &'static str,
-    heights: RangeInclusive<i32>,
-    is_positive: bool,
+pub(crate) struct TableVein {
+    pub ore: &'static str,
+    pub raw: &'static str,
+    pub filler: &'static str,
+    pub heights: RangeInclusive<i32>,
+    pub is_positive: bool,
 }
 
-const TABLE: [TableVein; 2] = [
+pub(crate) const TABLE: [TableVein; 2] = [
     TableVein {
         ore: "minecraft:copper_ore",
         raw: "minecraft:raw_copper_block",
@@ -120,7 +120,7 @@ const TABLE: [TableVein; 2] = [
         is_positive: false,
     },
 ];
-const TABLE_RAW_CHANCE: f32 = 0.02;
+pub(crate) const TABLE_RAW_CHANCE: f32 = 0.02;
 
 /// The choices at the top of a vein's density that may be put in another order. Weighing one walks all under it.
 const MOST_HURDLES: usize = 8;

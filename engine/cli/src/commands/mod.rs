@@ -14,6 +14,7 @@ mod heights;
 mod ir;
 mod list;
 mod new;
+mod port;
 mod profile;
 mod render;
 mod sample;
@@ -44,6 +45,7 @@ pub enum Command {
     Explain(explain::Args),
     Profile(profile::Args),
     Diff(diff::Args),
+    Port(port::Args),
     Ir(ir::Args),
     Bench(bench::Args),
     Generators(generators::Args),
@@ -72,6 +74,7 @@ impl Command {
             Self::Explain(args) => explain::run(&args)?,
             Self::Profile(args) => profile::run(&args)?,
             Self::Diff(args) => return diff::run(&args),
+            Self::Port(args) => return port::run(&args),
             Self::Ir(args) => ir::run(&args)?,
             Self::Bench(args) => bench::run(&args)?,
             Self::Generators(args) => generators::run(&args)?,

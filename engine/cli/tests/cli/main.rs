@@ -14,6 +14,7 @@ mod heights;
 mod loading;
 mod manual;
 mod pictures;
+mod port;
 #[cfg(all(unix, feature = "world"))]
 mod read_only;
 #[cfg(all(unix, feature = "serve"))]

@@ -104,7 +104,7 @@ impl Rules for row::Shift {
 
 /// How the input of a `weird_scaled_sampler` picks the size of its noise.
 pub(crate) struct Rarities {
-    thresholds: &'static [f64],
+    pub thresholds: &'static [f64],
     /// One for each threshold that the input may be below, and then one for the rest. They rise.
     pub sizes: &'static [f64],
 }

@@ -87,6 +87,17 @@ impl Noise {
         SIXTH / old_deviation(&self.live())
     }
 
+    /// The `base_amplitude` with which 26.3 gives the octaves `kept` the weights that they have in this old noise.
+    /// `kept` must start where this noise's list does, and be no longer.
+    pub(crate) fn base_amplitude_for(&self, kept: &Self) -> f64 {
+        let normalizer = kept.amplitudes(&kept.live(), 1.0, Normalize::Yes).normalizer;
+        if normalizer == 0.0 {
+            return 1.0;
+        }
+        let shares = first_share(self.list().1.len()) / first_share(kept.list().1.len());
+        self.old_scale() / normalizer * shares
+    }
+
     /// The range that the game declares. It is not a bound: see [`magnitude`](super::magnitude).
     pub fn declared_range(&self) -> Range {
         let live = self.live();

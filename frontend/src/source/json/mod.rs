@@ -34,6 +34,7 @@ struct Contents {
     unescaped: String,
     items: Box<[Item]>,
     oddities: Oddities,
+    comments: Box<[Span]>,
     milestones: OnceLock<Vec<place::Cursor>>,
 }
 
@@ -107,6 +108,7 @@ impl Document {
             unescaped: read.unescaped,
             items: read.items.into(),
             oddities: read.oddities,
+            comments: read.comments.into(),
             milestones: OnceLock::new(),
         };
         match outcome {
@@ -122,7 +124,18 @@ impl Document {
 
     /// The bytes of memory that it takes.
     pub fn size(&self) -> usize {
-        self.0.text.capacity() + self.0.unescaped.capacity() + self.0.items.len() * size_of::<Item>()
+        let tables = size_of_val(&*self.0.items) + size_of_val(&*self.0.comments);
+        self.0.text.capacity() + self.0.unescaped.capacity() + tables
+    }
+
+    /// The decoded text.
+    pub(crate) fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// Each comment with its marks, and where it starts in the text.
+    pub(crate) fn comments(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.0.comments.iter().map(|span| (span.start as usize, span.of(&self.0.text)))
     }
 
     /// Every key and string in the file, each once.
@@ -172,6 +185,11 @@ impl<'a> Value<'a> {
     /// The file that holds it.
     pub fn document(self) -> &'a Document {
         self.document
+    }
+
+    /// Where it starts in the text of that file.
+    pub(crate) fn offset(self) -> usize {
+        self.item().span.start as usize
     }
 
     /// An object's member. As in the game, the last of equal keys wins, and null counts as absent.

@@ -12,6 +12,7 @@ pub(super) struct Read {
     pub items: Vec<Item>,
     pub unescaped: String,
     pub oddities: Oddities,
+    pub comments: Vec<Span>,
 }
 
 pub(super) struct Fault {
@@ -304,7 +305,11 @@ impl<'a> Reader<'a> {
         } else {
             return Ok(false);
         };
-        self.note(oddity, Span::new(self.at, self.at + length));
+        let span = Span::new(self.at, self.at + length);
+        self.note(oddity, span);
+        if oddity == comment {
+            self.read.comments.push(span);
+        }
         self.at += length;
         Ok(true)
     }
