@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
 from . import _native
@@ -38,7 +40,7 @@ class LoadedFunctions:
 
     def __init__(self, load: Callable[[str], _native.Function]) -> None:
         self._load = load
-        self._known: Memo[str, _native.Function] = Memo(_FUNCTIONS_KEPT)
+        self._known: Memo[tuple[str, bytes | None], _native.Function] = Memo(_FUNCTIONS_KEPT)
 
     def get(self, name: str) -> _native.Function:
         def load() -> _native.Function:
@@ -46,8 +48,19 @@ class LoadedFunctions:
             warn_of_pack(function.warnings())
             return function
 
-        # A loose file is one that its author is editing.
-        return load() if name.endswith(".json") else self._known.get(name, load)
+        return self._known.get((name, _loose_contents(name)), load)
+
+
+def _loose_contents(name: str) -> bytes | None:
+    """A digest of the file that `name` is the path of, since its author may be editing it."""
+    if not name.endswith(".json") or not Path(name).is_file():
+        return None
+    try:
+        with Path(name).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").digest()
+    except OSError:
+        # Loading it will say why.
+        return None
 
 
 class Function:

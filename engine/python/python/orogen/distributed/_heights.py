@@ -31,7 +31,6 @@ def heights(
     """
     import dask
     import dask.array
-    from dask.base import tokenize
 
     first, counts, stride = grid(min, size, step)
     side = integer("chunks", chunks, COUNTS)
@@ -43,19 +42,30 @@ def heights(
     # A mistake in the packs or the arguments shows now, and not in every task.
     probe = world.heights(first, (1, 1), kind=kind, function=name)
 
-    x, z = (
-        dask.array.arange(start, start + count * stride, stride, chunks=side, dtype="int64")
-        for start, count in zip(first, counts, strict=True)
-    )
-    # As a task of its own, the world is in the graph once.
-    shared = dask.delayed(world, name=f"world-{tokenize(world)}", traverse=False)
-    options = {"step": stride, "kind": kind, "function": name}
-    return dask.array.blockwise(
-        _tile, "zx", z, "z", x, "x", world=shared, token="heights", meta=probe[:0, :0], **options
-    )
+    # Dask culls one layer over a blank array before it lists the tasks. It would list them all first for a
+    # product of two arrays of coordinates.
+    blank = dask.array.empty(counts[::-1], dtype=probe.dtype, chunks=side)
+    # As a task of its own, the world is in the graph once. As a delayed value, it would defeat the culling.
+    shared = dask.delayed(_world, pure=True)(world)
+    options = {"first": tuple(first), "side": side, "step": stride, "kind": kind, "function": name}
+    return dask.array.map_blocks(_heights, blank, world=shared, meta=probe[:0, :0], **options)
 
 
-def _tile(
-    z: NDArray[np.int64], x: NDArray[np.int64], world: World, step: int, kind: HeightKind, function: str
+def _world(world: World) -> World:
+    return world
+
+
+def _heights(
+    blank: NDArray[np.int32],
+    *,
+    block_id: tuple[int, int],
+    world: World,
+    first: tuple[int, int],
+    side: int,
+    step: int,
+    kind: HeightKind,
+    function: str,
 ) -> NDArray[np.int32]:
-    return world.heights((x[0], z[0]), (len(x), len(z)), step, kind=kind, function=function)
+    row, column = block_id
+    corner = first[0] + column * side * step, first[1] + row * side * step
+    return world.heights(corner, blank.shape[::-1], step, kind=kind, function=function)
