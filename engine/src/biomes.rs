@@ -127,9 +127,10 @@ pub struct BiomeSampler {
 }
 
 impl BiomeSampler {
-    /// Compiles the code for look-ups and chunks now, so that the first of them does not have to.
+    /// Compiles the code for look-ups, grids and chunks now, so that the first of them does not have to.
     pub fn prepare(&mut self) -> Result<(), Error> {
         self.finder.prepare(Reads::LookUps)?;
+        self.finder.prepare_grid()?;
         Ok(self.finder.prepare(Reads::Chunks)?)
     }
 

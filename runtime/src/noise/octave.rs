@@ -1,7 +1,7 @@
 //! One octave of gradient noise, in its plainest form.
 
 use crate::Real;
-use crate::random::Source;
+use crate::random::{Lcg, Source, Xoro};
 use crate::simd::{ByteTable, gradient_code};
 
 pub(super) const GRADIENTS: [[i8; 3]; 16] = [
@@ -53,12 +53,14 @@ impl Octave {
     /// Draws an octave from `source`.
     pub fn new(source: &mut Source) -> Self {
         let offset = [(); 3].map(|()| source.double() * 256.0);
-        let mut permutation: [u8; 256] = std::array::from_fn(|i| i as u8);
-        for i in 0..256 {
-            permutation.swap(i, i + source.below(256 - i as i32) as usize);
-        }
-        let code = |n: usize| CODES[usize::from(permutation[n % 256] & 15)];
-        let gradients = ByteTable(std::array::from_fn(|n| code(n) | code(n + 1) << 4));
+        let permutation = match source {
+            Source::Lcg(source) => shuffled(source, Lcg::below),
+            Source::Xoro(source) => shuffled(source, Xoro::below),
+        };
+        let codes = permutation.map(|entry| CODES[usize::from(entry & 15)]);
+        let mut next = codes;
+        next.rotate_left(1);
+        let gradients = ByteTable(std::array::from_fn(|n| codes[n] | next[n] << 4));
         Self { permutation: ByteTable(permutation), gradients, offset }
     }
 
@@ -118,6 +120,20 @@ impl Octave {
         };
         u32::from_le_bytes([edge(0, 0), edge(1, 0), edge(0, 1), edge(1, 1)])
     }
+}
+
+/// Every byte, in the order that the game shuffles them into. This is most of what a new seed costs.
+#[inline(always)]
+fn shuffled<S: Clone>(source: &mut S, below: impl Fn(&mut S, i32) -> i32) -> [u8; 256] {
+    // A copy stays in registers.
+    let mut local = source.clone();
+    let mut bytes: [u8; 256] = std::array::from_fn(|i| i as u8);
+    for i in 0..256 {
+        // The remainder changes nothing, and spares a check of the bounds.
+        bytes.swap(i, (i + below(&mut local, 256 - i as i32) as usize) % 256);
+    }
+    *source = local;
+    bytes
 }
 
 #[inline(always)]

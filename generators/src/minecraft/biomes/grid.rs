@@ -2,6 +2,7 @@
 
 use orogen_runtime::{Error, Volume};
 
+use super::Reads;
 use super::finder::{BiomeFinder, require_length};
 
 /// The rows that are read together, z fastest. Look-ups that follow one another then cover a compact patch, which
@@ -34,6 +35,19 @@ impl Line {
 }
 
 impl BiomeFinder {
+    /// Compiles now the kernel that the first [`grid`](Self::grid) would compile.
+    pub fn prepare_grid(&mut self) -> Result<(), Error> {
+        self.without_caches(|finder| finder.prepare(Reads::LookUps))
+    }
+
+    /// A grid meets each column once, so the functions' caches would only cost time.
+    fn without_caches<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.context().set_caches(false);
+        let result = work(self);
+        self.context().set_caches(true);
+        result
+    }
+
     /// A single look-up at the quart of each block of `grid`, x fastest. The grid is one block high.
     pub fn grid(&mut self, grid: &Volume, out: &mut [u16]) -> Result<(), Error> {
         require_length(out, grid.samples())?;
@@ -51,7 +65,7 @@ impl BiomeFinder {
                 for &x in xs {
                     quarts.extend(zs.iter().map(|&z| [x, y, z]));
                 }
-                self.look_up_many(&quarts, biomes)?;
+                self.without_caches(|finder| finder.look_up_many(&quarts, biomes))?;
             }
             while let Some((out, row)) = rows.next_if(|&(_, row)| row / STRIP == strip) {
                 for (out, column) in out.iter_mut().zip(&across.indices) {

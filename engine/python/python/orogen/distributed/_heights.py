@@ -27,7 +27,7 @@ def heights(
 ) -> dask.array.Array:
     """As `World.heights`, but lazy: a square of `chunks` columns a side is computed when it is needed.
 
-    The array may span the whole world. Making it costs in proportion to its side, not to its area.
+    The array may span the whole world: making and slicing it cost in proportion to its side, not its area.
     """
     import dask
     import dask.array
