@@ -91,11 +91,13 @@ test("the controls of the live map", async (t) => {
       return widths;
     });
     assert.deepEqual(widthsThatMove, []);
+    // From here on the map is small and magnified, so that it has few tiles.
+    await visit("x=0&z=0&zoom=2");
     await page.setViewportSize({ width: 1000, height: 600 });
   });
 
   await t.test("Back undoes the settings, the seed and the layer, one at a time", async () => {
-    await visit("x=0&z=0&zoom=0");
+    await visit("x=0&z=0&zoom=2");
     const view = async () => {
       await settled(page);
       const fields = ["layer", "seed", "settings"].map((id) => page.locator(`#${id}`).inputValue());
@@ -132,9 +134,9 @@ test("the controls of the live map", async (t) => {
   });
 
   await t.test("the status is true while a section is drawn, a save is broken, or the server is gone", async () => {
-    await visit("x=0&z=0&zoom=0");
+    await visit("x=0&z=0&zoom=2");
     const held = new Promise((resolve) => page.route("**/section.png*", resolve, { times: 1 }));
-    await page.goto(`${server.url}#x=0&z=0&zoom=0&line=-200,0,200,0`);
+    await page.goto(`${server.url}#x=0&z=0&zoom=2&line=-120,0,120,0`);
     const route = await held;
     await shows(page, "status", /^Drawing, 1 to go$/);
     await route.continue();
@@ -177,15 +179,15 @@ test("the controls of the live map", async (t) => {
   });
 
   await t.test("a cut shows the cave in rock", async () => {
-    await visit("x=0&z=0&zoom=0&y=-30");
+    await visit("x=0&z=0&zoom=2&y=-30");
     await page.mouse.move(500, 300);
     await shows(page, "cursor-ground", /^height -40$/);
-    await page.mouse.move(800, 300);
+    await page.mouse.move(950, 300);
     await shows(page, "cursor-ground", /^inside rock$/);
   });
 
   await t.test("what is clicked stays in sight when a panel opens", async () => {
-    await visit("x=0&z=0&zoom=0");
+    await visit("x=0&z=0&zoom=2");
     await page.mouse.click(940, 500);
     await shows(page, "explain-title", /^Block/);
     assert.ok(await isInSight(page, "#map .mark"));
@@ -197,7 +199,7 @@ test("the controls of the live map", async (t) => {
   });
 
   await t.test("a layer that is multiplied changes colour, until it is fitted again", async () => {
-    await visit("layer=test:slope&x=0&z=0&zoom=0");
+    await visit("layer=test:slope&x=0&z=0&zoom=2");
     const before = await shown(page);
     await nextTile(page, () => save("slope", mul(coordinate("x"), 0.04)));
     await settled(page);
@@ -216,7 +218,7 @@ test("the controls of the live map", async (t) => {
   });
 
   await t.test("a hidden page comes back to the last good save", async () => {
-    await visit("x=0&z=0&zoom=0&explain=500,0");
+    await visit("x=0&z=0&zoom=2&explain=500,0");
     const setHidden = (/** @type {boolean} */ value) => {
       Object.defineProperty(document, "hidden", { value, configurable: true });
       document.dispatchEvent(new Event("visibilitychange"));
@@ -234,7 +236,7 @@ test("the controls of the live map", async (t) => {
 
   await t.test("in a narrow window, the keyboard alone draws a section and explains a block", async () => {
     await page.setViewportSize({ width: 700, height: 800 });
-    await visit("x=0&z=0&zoom=0");
+    await visit("x=0&z=0&zoom=2");
     const tabTo = async (/** @type {string} */ id) => {
       for (let tabs = 0; await page.evaluate((id) => document.activeElement?.id !== id, id); tabs++) {
         assert.ok(tabs < 40, `Tab never reaches #${id}`);
@@ -244,13 +246,13 @@ test("the controls of the live map", async (t) => {
     await page.locator("#seed").focus();
     await tabTo("draw");
     for (const key of ["Enter", "Enter", "ArrowRight"]) await page.keyboard.press(key);
-    await page.waitForURL(/&x=80&/);
+    await page.waitForURL(/&x=20&/);
     await page.keyboard.press("Enter");
-    await shows(page, "section-title", /: 80 blocks$/);
+    await shows(page, "section-title", /: 20 blocks$/);
     await settled(page);
     await tabTo("section-picture");
     for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
-    await shows(page, "explain-title", /^Block at x 40, /);
+    await shows(page, "explain-title", /^Block at x 10, /);
     const name = await page.locator("#explain-rows button").first().boundingBox();
     assert.ok(name.height < 20, "a name takes one line");
     await screenshot(page, "view-narrow");

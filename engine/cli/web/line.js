@@ -32,8 +32,6 @@ export class Line {
       end.on("drag", () => this.#path.setLatLngs(ends()));
       end.on("dragend", () => go({ line: ends().flatMap(toColumn) }));
     }
-    map.on("mousemove", (event) => this.#stretchTo(event.latlng));
-    map.on("move", () => byId("map").matches(":focus-visible") && this.#stretchTo(map.getCenter()));
     byId("draw").onclick = () => {
       this.#setDraft(this.#draft ? null : []);
       if (this.#draft) byId("map").focus();
@@ -75,9 +73,9 @@ export class Line {
     return [x - reach, z, x + reach, z];
   }
 
-  /** @param {L.LatLng} point */
-  #stretchTo(point) {
-    if (this.#draft?.length) this.#mark([...this.#draft, ...toColumn(point)]);
+  /** @param {number[] | null} column Where a line that is being drawn would end. */
+  aim(column) {
+    if (column && this.#draft?.length) this.#mark([...this.#draft, ...column]);
   }
 
   /** @param {number[] | null} draft */

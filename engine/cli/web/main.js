@@ -136,6 +136,10 @@ function draw(state) {
   explanation.show(place.explain, scene && { ...scene, blocks_version: blocks.version });
 }
 
+map.watchAim((column) => {
+  pointer.aim(column);
+  line.aim(column);
+});
 document.addEventListener("visibilitychange", follow);
 addEventListener("popstate", arrive);
 arrive();

@@ -1,4 +1,4 @@
-// The map's frame: where it looks, and the mark of the explained place.
+// The map's frame: where it looks, what the user aims at, and the mark of the explained place.
 
 import { byId } from "./dom.js";
 import { BORDER, toColumn, toMap } from "./place.js";
@@ -30,10 +30,33 @@ export class WorldMap {
       const [x, z] = toColumn(leaflet.getCenter());
       if (!this.#isCentering) moved({ x, z, zoom: leaflet.getZoom() });
     });
-    byId("map").addEventListener("keydown", ({ key, target }) => {
-      if (key === "Enter" && target === byId("map")) picked(toColumn(leaflet.getCenter()));
+    byId("map").addEventListener("keydown", ({ key, target, repeat }) => {
+      if (key === "Enter" && !repeat && target === byId("map")) picked(toColumn(leaflet.getCenter()));
     });
     new ResizeObserver(() => this.#measure()).observe(byId("map"));
+  }
+
+  /**
+   * Tells of the column that the user aims at: under the pointer, or in the middle if the keys were used last.
+   * @param {(column: number[] | null) => void} aimed
+   */
+  watchAim(aimed) {
+    const { leaflet } = this;
+    const element = byId("map");
+    /** @param {L.LatLng | null} point */
+    const aimByPointer = (point) => {
+      element.classList.remove("keyed");
+      aimed(point && toColumn(point));
+    };
+    const aimByKeys = () => element.classList.contains("keyed") && aimed(toColumn(leaflet.getCenter()));
+    leaflet.on("mousemove", (event) => aimByPointer(event.latlng));
+    leaflet.on("mouseout", () => aimByPointer(null));
+    leaflet.on("move", aimByKeys);
+    element.addEventListener("blur", () => aimByPointer(null));
+    element.addEventListener("keyup", ({ key, target }) => {
+      if (target === element && /^(Arrow|Tab|Enter)/.test(key)) element.classList.add("keyed");
+      aimByKeys();
+    });
   }
 
   /** @param {import("./place.js").Place} place */

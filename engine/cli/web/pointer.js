@@ -2,7 +2,7 @@
 
 import { getJson } from "./api.js";
 import { brief, byId } from "./dom.js";
-import { describePosition, toColumn } from "./place.js";
+import { describePosition } from "./place.js";
 import { Newest, pause } from "./task.js";
 
 /** @typedef {import("./api.js").Ground} Ground */
@@ -21,20 +21,16 @@ export class Pointer {
   /** @param {L.Map} map */
   constructor(map) {
     this.map = map;
-    const followKeys = () => byId("map").matches(":focus-visible") && this.#move(toColumn(map.getCenter()));
-    map.on("mousemove", (event) => this.#move(toColumn(event.latlng)));
-    map.on("mouseout", () => this.#move(null));
-    map.on("moveend focus", followKeys);
   }
 
   /** @param {Parameters | null} scene */
   show(scene) {
     this.#scene = scene;
-    this.#move(this.#column);
+    this.aim(this.#column);
   }
 
   /** @param {number[] | null} column */
-  #move(column) {
+  aim(column) {
     this.#column = column;
     byId("cursor-place").textContent = column ? describePosition(column) : "";
     if (!column || !this.#scene) {
