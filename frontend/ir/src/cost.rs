@@ -47,6 +47,8 @@ impl Pool {
             | Op::Ask(_)
             | Op::Interpolate(_)
             | Op::TableBounds(_)
+            | Op::CellLow(_)
+            | Op::CellHigh(_)
             | Op::CacheStore(_) => ROUTINE,
             Op::Unary(_)
             | Op::Binary(_)

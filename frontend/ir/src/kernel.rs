@@ -28,6 +28,8 @@ pub struct Kernel {
     /// A stage that encloses the only result over a box of space 0, without any 3D noise. It gives the
     /// lower and the upper end; for a mask, whether it must hold and whether it may.
     pub estimate: Option<StageId>,
+    /// Stages that give the entry's signs a cell at a time, for a volume of whole cells.
+    pub by_cell: Option<ByCell>,
     /// Whether columns that are each a volume of their own can still be computed side by side.
     pub columns_independent: bool,
     /// The stages.
@@ -40,6 +42,19 @@ pub struct Kernel {
     pub scans: PrimaryMap<ScanId, Scan>,
     /// What else instructions refer to.
     pub pool: Pool,
+}
+
+/// Stages that together give what the entry does, if that is a mask made by arithmetic on interpolations. The mask
+/// is taken as the conjunction of some terms.
+#[derive(Clone, Debug)]
+pub struct ByCell {
+    /// The space that all those interpolations read. Its lattice [suits cells](Lattice::suits_cells).
+    pub corners: SpaceId,
+    /// For each cell, whether the result may hold anywhere in it. Then, for each term, whether that term may fail
+    /// somewhere in a cell where the result may hold.
+    pub bounds: StageId,
+    /// Each term, at each block of some cells.
+    pub terms: Vec<StageId>,
 }
 
 /// A straight list of guarded instructions.
@@ -91,6 +106,10 @@ pub enum Role {
     Heights(SpaceId),
     /// Up to 16 heights of some columns of a space, one vector for each column.
     Blocks(SpaceId),
+    /// Cells of a space, under the lattice of [`Kernel::by_cell`].
+    Cells(SpaceId),
+    /// The blocks of some of those cells, one vector for each height of 4 × 4 columns.
+    CellBlocks(SpaceId),
 }
 
 impl Role {
@@ -103,6 +122,7 @@ impl Role {
     pub fn space(self) -> Option<SpaceId> {
         match self {
             Self::Columns(space) | Self::Heights(space) | Self::Blocks(space) => Some(space),
+            Self::Cells(space) | Self::CellBlocks(space) => Some(space),
             Self::Point | Self::Box | Self::Points => None,
         }
     }
@@ -205,6 +225,18 @@ pub struct Lattice {
     pub pins: [Option<i32>; 3],
     /// The arithmetic.
     pub interpolation: Interpolation,
+}
+
+impl Lattice {
+    /// The columns along each side of what one vector of [`Role::CellBlocks`] holds.
+    pub const PILLAR: i32 = 4;
+
+    /// Whether a kernel can work [by cell](ByCell) in it: a cell is whole vectors, and whole cells make 16 heights.
+    pub fn suits_cells(&self) -> bool {
+        let [x, y, z] = self.size;
+        let fits = x % Self::PILLAR == 0 && z % Self::PILLAR == 0 && matches!(y, 4 | 8 | 16);
+        fits && self.pins == [None; 3] && self.interpolation != Interpolation::Lowest
+    }
 }
 
 /// The arithmetic of interpolation. Each order rounds differently.

@@ -138,6 +138,10 @@ pub enum Op {
     ExportBounds(Export),
     /// Bounds of [`Op::Interpolate`] over the current box, from the corners around it.
     TableBounds(TableId),
+    /// The lower end of the bounds of [`Op::Interpolate`] over each lane's cell.
+    CellLow(TableId),
+    /// Their upper end.
+    CellHigh(TableId),
     /// (lower and upper end of each input): the bounds that a callee gives for the current box, as that lies in
     /// a space.
     CallBounds(CalleeId, SpaceId),

@@ -4,12 +4,16 @@
 //! |---|---|
 //! | `points` | Values at single positions |
 //! | `values` | A volume's values, and bounds on them |
-//! | `signs` | Where a volume is above zero |
+//! | `signs`, `cells` | Where a volume is above zero, a tile or a cell at a time |
+//! | `heights` | The highest block of each column that is |
 //! | `callable` | A kernel of another language, for one set of inputs at a time |
 //!
-//! `tiles` cuts up the volumes.
+//! `tiles` cuts up the volumes, and `patch_bits` writes signs.
 
 mod callable;
+mod cells;
+pub(crate) mod heights;
+mod patch_bits;
 pub(crate) mod points;
 pub(crate) mod signs;
 mod tiles;

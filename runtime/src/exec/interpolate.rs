@@ -88,7 +88,7 @@ pub(super) struct Corners<'a> {
 }
 
 #[inline(always)]
-fn lerp<T: Number, const N: usize>(t: [T; N], a: [T; N], b: [T; N]) -> [T; N] {
+pub(super) fn lerp<T: Number, const N: usize>(t: [T; N], a: [T; N], b: [T; N]) -> [T; N] {
     lanewise(|lane| a[lane] + t[lane] * (b[lane] - a[lane]))
 }
 

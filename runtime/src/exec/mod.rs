@@ -8,11 +8,13 @@
 //! | `spaces`, `line` | Where each space of the kernel lies, and how it lies among its children's corners |
 //! | `exports` | What is computed once for each column, or each height, of a space |
 //! | `tables`, `interpolate` | A function's values at the corners of cells, and what is made from them |
+//! | `cells` | Which cells the stages that work by cell are running on |
 //! | `caches` | The values of the pack's cache nodes, which all the kernels of a context share |
 //! | `meter` | The work done so far, and why the read stopped |
 
 pub(crate) mod arena;
 mod caches;
+pub(crate) mod cells;
 mod env;
 mod exports;
 mod frame;

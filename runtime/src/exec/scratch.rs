@@ -5,6 +5,7 @@ use orogen_ir::{CacheId, Interval, NameId, Type};
 
 use super::Caches;
 use super::arena::Arena;
+use super::cells::CellBatch;
 use super::interpolate::Staging;
 use super::spaces::Spaces;
 use crate::LANES;
@@ -16,6 +17,7 @@ pub(crate) struct Scratch {
     /// The address of the plan that the arena was cut for.
     plan: usize,
     pub spaces: Spaces,
+    pub cells: CellBatch,
     /// Where the context keeps each cache, if it has room for it.
     pub(super) cache_places: PrimaryMap<CacheId, Option<usize>>,
     pub(super) value_noises: PrimaryMap<NameId, ValueNoise>,
@@ -50,6 +52,7 @@ impl Scratch {
             arena,
             plan: std::ptr::from_ref(plan).addr(),
             spaces: Spaces::new(plan.kernel()),
+            cells: CellBatch::default(),
             cache_places: pool.caches.values().map(|key| caches.place(key)).collect(),
             value_noises: pool.names.values().map(|name| ValueNoise::new(tables.seed(), name)).collect(),
             calls: CallBuffers::default(),

@@ -9,7 +9,7 @@ use super::exports::Exports;
 use super::interpolate::Footprint;
 use super::line::{Line, Span};
 use super::meter::Meter;
-use super::tables::TableState;
+use super::tables::{TableState, Windows};
 use super::{Frame, Outcome, ReadLimits};
 use crate::lanes::{LANES, Masks, words_below};
 
@@ -44,6 +44,8 @@ pub(crate) struct Spaces {
     pub(super) held: Held,
     /// The positions that have been placed among corners, and not yet counted as work.
     uncharged: u64,
+    /// Whether any export reads a table. Exports are computed for every column, so tables must be too.
+    exports_interpolate: bool,
 }
 
 /// The size of all the buffers of a kernel's spaces and tables, in doubles.
@@ -65,6 +67,8 @@ pub(crate) struct SpaceState {
     pub(super) wanted: Range<usize>,
     /// The order in which they will be asked for.
     pub(super) direction: Direction,
+    /// Which columns they will be asked for, x fastest. While it is empty, any may be.
+    pub(super) wanted_columns: Vec<bool>,
     /// Which lines the last placement changed.
     changed: [bool; 3],
     /// Whether every position of its parent is a corner.
@@ -169,19 +173,22 @@ impl Spaces {
     pub(super) fn new(kernel: &Kernel) -> Self {
         let mut spaces: PrimaryMap<SpaceId, _> =
             kernel.spaces.values().map(|_| SpaceState::default()).collect();
+        let interpolates = |stage: StageId| {
+            kernel.stages[stage].insts.values().any(|inst| matches!(inst.op, Op::Interpolate(_)))
+        };
         for (id, space) in &kernel.spaces {
             if let Some((parent, _)) = space.parent {
                 spaces[parent].children.push(id);
             }
-            spaces[id].heights_interpolate = space.exports[Along::Heights as usize].is_some_and(|stage| {
-                kernel.stages[stage].insts.values().any(|inst| matches!(inst.op, Op::Interpolate(_)))
-            });
+            spaces[id].heights_interpolate = space.exports[Along::Heights as usize].is_some_and(interpolates);
         }
         for (id, table) in &kernel.tables {
             spaces[table.space].tables.push(id);
         }
         let tables = kernel.tables.values().map(|_| TableState::default()).collect();
-        Self { spaces, tables, held: Held(0), uncharged: 0 }
+        let exports_interpolate =
+            kernel.spaces.values().flat_map(|space| space.exports).flatten().any(interpolates);
+        Self { spaces, tables, held: Held(0), uncharged: 0, exports_interpolate }
     }
 
     /// Frees the buffers of an outsize read, so that they do not count against the next.
@@ -241,6 +248,52 @@ impl Spaces {
         space.wanted = heights;
         space.direction = direction;
         space.tables.iter().for_each(|&table| self.tables[table].forget());
+        space.wanted_columns.clear();
+    }
+
+    /// Says that from now on only some columns of a space will be read, until it is wanted afresh. Tables then hold
+    /// meaningless values around the others, and their bounds leave those out.
+    pub fn keep_columns(&mut self, id: SpaceId, is_kept: impl Fn([usize; 2]) -> bool) {
+        if !self.exports_interpolate {
+            let [nx, _, nz] = self[id].size();
+            self[id].wanted_columns.clear();
+            self[id].wanted_columns.extend(columns(&(0..nx), &(0..nz)).map(is_kept));
+            self.keep_corners(id);
+        }
+    }
+
+    /// Wants only the corners around a space's wanted columns, in all the spaces under it.
+    fn keep_corners(&mut self, id: SpaceId) {
+        for index in 0..self[id].children.len() {
+            let child = self[id].children[index];
+            let Ok([outer, inner]) = self.spaces.get_disjoint_mut([id, child]) else { continue };
+            let [width, _, depth] = inner.size();
+            inner.wanted_columns.clear();
+            inner.wanted_columns.resize(width * depth, false);
+            let [nx, _, nz] = outer.size();
+            for ([x, z], _) in
+                columns(&(0..nx), &(0..nz)).zip(&outer.wanted_columns).filter(|(_, wanted)| **wanted)
+            {
+                let x = &inner.lines[0].links[x];
+                let z = &inner.lines[2].links[z];
+                for [x, z] in [[x.near, z.near], [x.far, z.near], [x.near, z.far], [x.far, z.far]] {
+                    inner.wanted_columns[x as usize + width * z as usize] = true;
+                }
+            }
+            self.keep_corners(child);
+        }
+    }
+
+    /// How far down a space can be read from under the height `top`, with no window of corners but those that the
+    /// first of these heights needs. It is a vector's worth at least, or down to 0.
+    pub fn band_below(&self, id: SpaceId, top: usize) -> usize {
+        let reach = |&child: &SpaceId| {
+            let links = &self[child].lines[1].links[..top];
+            let windows = Windows::of(&self[child]);
+            let lowest = windows.heights(windows.holding(links[top - 1].near as usize)).start;
+            links.partition_point(|link| (link.near as usize) < lowest)
+        };
+        self[id].children.iter().map(reach).max().unwrap_or(0).min(top.saturating_sub(LANES))
     }
 }
 

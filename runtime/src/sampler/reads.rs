@@ -5,7 +5,7 @@
 use orogen_ir::{Interval, LimitExceeded};
 
 use super::{Context, Sampler};
-use crate::drive::{points, signs, values};
+use crate::drive::{heights, points, signs, values};
 use crate::reference::Reference;
 use crate::{BlockBits, Error, Query, Real, Volume};
 
@@ -159,7 +159,7 @@ impl Sampler {
         };
         self.check_size(&column(0)?)?;
         let Some(reference) = self.reference(context)? else {
-            return context.read(self, Query::Solid, |frame| signs::heights(frame, volume, out));
+            return context.read(self, Query::Solid, |frame| heights::find(frame, volume, out));
         };
         for (index, out) in out.iter_mut().enumerate() {
             let values = self.reference_volume(reference, context, &column(index)?)?;

@@ -1,6 +1,7 @@
 //! The suite that holds every back end, at every SIMD level, to the game and to each other.
 
 mod biomes;
+mod cells;
 mod contexts;
 mod cost;
 mod limits;

@@ -108,6 +108,21 @@ impl Interval {
     /// of `ty`.
     #[inline(always)]
     pub fn widen(self, ty: Type, cell_height: i32) -> Self {
+        let Self { lo, hi } = self;
+        let error = Self::interpolation_error(if hi > -lo { hi } else { -lo }, ty, cell_height);
+        if !(lo <= hi && error >= 0.0) {
+            return Self::UNKNOWN;
+        }
+        if lo == hi {
+            return self;
+        }
+        Self::new(ty.round(lo - error), ty.round(hi + error))
+    }
+
+    /// How far rounding can take an interpolation beyond its corners, none of which is further from zero than
+    /// `magnitude`. It is NaN if that is not known. There is no branch in it, so that it can run on vectors.
+    #[inline(always)]
+    pub fn interpolation_error(magnitude: f64, ty: Type, cell_height: i32) -> f64 {
         /// Differences of differences of corners must not overflow.
         const HEADROOM: f64 = 8.0;
         /// Three levels of `lerp` err by fewer units in the last place of the largest corner than this. Adding
@@ -116,17 +131,10 @@ impl Interval {
         /// Beyond this, those errors would compound rather than add.
         const MAX_CELL_HEIGHT: i32 = 1 << 16;
 
-        let Self { lo, hi } = self;
         let largest = if ty == Type::F32 { f32::MAX.into() } else { f64::MAX };
-        let magnitude = if hi > -lo { hi } else { -lo };
-        if !(lo <= hi && magnitude <= largest / HEADROOM) || cell_height > MAX_CELL_HEIGHT {
-            return Self::UNKNOWN;
-        }
-        if lo == hi {
-            return self;
-        }
-        let slack = magnitude * (ty.epsilon() * (f64::from(cell_height) + LERP_ERROR)) + ty.least_normal();
-        Self::new(ty.round(lo - slack), ty.round(hi + slack))
+        let underflow = if magnitude == 0.0 { 0.0 } else { ty.least_normal() };
+        let error = magnitude * (ty.epsilon() * (f64::from(cell_height) + LERP_ERROR)) + underflow;
+        if (magnitude <= largest / HEADROOM) & (cell_height <= MAX_CELL_HEIGHT) { error } else { f64::NAN }
     }
 
     /// The interval of an integer operation.

@@ -18,6 +18,8 @@ pub(super) enum TableBounds {
     Computed,
     /// By bounds on the corners, so that no 3D noise runs.
     Estimated,
+    /// By the computed corners of each lane's own cell. The bounds then have lanes.
+    ByCell,
 }
 
 pub(super) struct BoxBounds<'a> {
@@ -95,6 +97,10 @@ impl<'a> BoxBounds<'a> {
             Op::Import(export) => Some(unpack(dag, ty, Op::ExportBounds(export), &[])),
             Op::Interpolate(table) if self.tables == TableBounds::Computed => {
                 Some(unpack(dag, ty, Op::TableBounds(table), &[]))
+            }
+            Op::Interpolate(table) if self.tables == TableBounds::ByCell => {
+                let ends = Interval::new(Op::CellLow(table), Op::CellHigh(table));
+                Some(ends.map(|end| dag.opaque(end, ty, &[], Interval::UNKNOWN)))
             }
             Op::Interpolate(table) => {
                 let corners = self.layout.tables[table].corners;

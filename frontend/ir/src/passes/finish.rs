@@ -3,11 +3,13 @@
 use bumpalo::Bump;
 use cranelift_entity::PrimaryMap;
 
+use super::by_cell::CellDraft;
 use super::schedule::{PendingScan, schedule};
 use super::split::Layout;
 use super::{Draft, Function, TooLarge};
 use crate::{
-    Along, Dag, Descent, Expr, Kernel, Role, Scan, ScanId, Space, SpaceId, Stage, StageId, Table, TableId,
+    Along, ByCell, Dag, Descent, Expr, Kernel, Role, Scan, ScanId, Space, SpaceId, Stage, StageId, Table,
+    TableId,
 };
 
 impl Draft {
@@ -27,6 +29,7 @@ impl Draft {
         let entry = builder.stage(self.role, &results)?;
         let estimate =
             self.estimate.map(|estimate| builder.stage(Role::Box, &estimate.ends())).transpose()?;
+        let by_cell = self.by_cell.map(|draft| builder.by_cell(self.role, draft)).transpose()?.flatten();
         let spaces = builder.spaces(&self.layout)?;
         let tables = builder.tables(&self.layout)?;
         let scans = builder.scans()?;
@@ -36,6 +39,7 @@ impl Draft {
             entry,
             result_axes: self.result_axes,
             estimate,
+            by_cell,
             columns_independent,
             stages: builder.stages,
             spaces,
@@ -61,6 +65,13 @@ impl Builder<'_> {
         self.instructions_left =
             self.instructions_left.checked_sub(stage.insts.len() as u64).ok_or(TooLarge)?;
         Ok(self.stages.push(stage))
+    }
+
+    fn by_cell(&mut self, entry: Role, draft: CellDraft) -> Result<Option<ByCell>, TooLarge> {
+        let Role::Blocks(space) = entry else { return Ok(None) };
+        let bounds = self.stage(Role::Cells(space), &draft.bounds)?;
+        let terms = draft.terms.iter().map(|&term| self.stage(Role::CellBlocks(space), &[term]));
+        Ok(Some(ByCell { corners: draft.corners, bounds, terms: terms.collect::<Result<_, _>>()? }))
     }
 
     fn spaces(&mut self, layout: &Layout) -> Result<PrimaryMap<SpaceId, Space>, TooLarge> {

@@ -4,6 +4,7 @@
 //! expressions of each stage in order. No pass changes a bit of any result.
 
 mod box_bounds;
+mod by_cell;
 mod caches;
 mod decide;
 mod drop_dead;
@@ -17,6 +18,7 @@ mod skip_saturated;
 mod skip_zero_products;
 mod split;
 
+use self::by_cell::CellDraft;
 use self::split::Layout;
 use crate::{Axes, Dag, Expr, Interval, Kernel, Origin, Role, Type};
 
@@ -98,6 +100,8 @@ pub enum Pass {
     PushSign,
     /// Adds the expressions of [`Kernel::estimate`].
     Estimate,
+    /// Adds the expressions of [`Kernel::by_cell`].
+    ByCell,
     /// Decides comparisons, minima and maxima for a whole batch, where its bounds allow.
     Decide,
     /// In each table, computes the costly term of a sum only in the lanes where the sum can still matter.
@@ -110,13 +114,14 @@ pub enum Pass {
 
 impl Pass {
     /// The pipeline.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::DropDead,
         Self::SkipZeroProducts,
         Self::Split,
         Self::TestSign,
         Self::PushSign,
         Self::Estimate,
+        Self::ByCell,
         Self::Decide,
         Self::SkipSaturated,
         Self::SkipLosers,
@@ -130,7 +135,7 @@ impl Pass {
             Self::Split | Self::CacheTables => true,
             Self::DropDead | Self::SkipZeroProducts | Self::SkipSaturated | Self::SkipLosers => prune,
             Self::TestSign => query == Query::Solid,
-            Self::PushSign => prune && query == Query::Solid,
+            Self::PushSign | Self::ByCell => prune && query == Query::Solid,
             Self::Estimate => query == Query::Bounds || (prune && query == Query::Solid),
             Self::Decide => prune && matches!(query, Query::Fill | Query::Solid),
         })
@@ -146,6 +151,7 @@ pub struct Draft {
     result_axes: Vec<Axes>,
     pub(crate) layout: Layout,
     pub(crate) estimate: Option<Interval<Expr>>,
+    pub(crate) by_cell: Option<CellDraft>,
 }
 
 impl Draft {
@@ -158,7 +164,7 @@ impl Draft {
             Query::Fill | Query::Solid | Query::Bounds => Role::Blocks(layout.add_volume()),
         };
         let result_axes = function.results.iter().map(|&result| function.dag[result].axes).collect();
-        Self { function, options: *options, role, result_axes, layout, estimate: None }
+        Self { function, options: *options, role, result_axes, layout, estimate: None, by_cell: None }
     }
 
     /// Runs one pass. The passes must come in the order of [`Pass::ALL`].
@@ -177,6 +183,7 @@ impl Draft {
             Pass::TestSign => *results = sign::test(dag, results),
             Pass::PushSign => *results = sign::push(dag, results),
             Pass::Estimate => self.estimate = estimate::run(dag, layout, results),
+            Pass::ByCell => self.by_cell = by_cell::run(dag, layout, results),
             Pass::Decide => *results = decide::run(dag, layout, results),
             Pass::SkipSaturated => skip_saturated::run(dag, layout),
             Pass::SkipLosers => skip_losers::run(dag, layout),

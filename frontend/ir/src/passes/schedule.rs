@@ -199,6 +199,7 @@ impl<'a> Builder<'a> {
             Op::Param(Param::Input(_)) => false,
             Op::Param(_) => !self.stage.role.is_scalar(),
             Op::Import(_) | Op::NoiseColumns(..) | Op::Interpolate(_) => true,
+            Op::CellLow(_) | Op::CellHigh(_) => true,
             // These have no position, so their cache is one of columns.
             Op::CacheLoad(_) if operands.is_empty() => true,
             Op::CacheStore(_) if operands.len() == 1 => true,

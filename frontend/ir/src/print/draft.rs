@@ -23,6 +23,12 @@ impl Display for Draft {
         if let Some(estimate) = self.estimate {
             printer.stage(f, "estimate", &estimate.ends())?;
         }
+        if let Some(cells) = &self.by_cell {
+            printer.stage(f, "bounds of each cell", &cells.bounds)?;
+            for &term in &cells.terms {
+                printer.stage(f, "a term in undecided cells", &[term])?;
+            }
+        }
         for (id, space) in &self.layout.spaces {
             for along in Along::ALL {
                 printer.stage(f, along.role(id), &space.exports[along as usize])?;

@@ -11,6 +11,10 @@ impl Display for Kernel {
         if let Some(stage) = self.estimate {
             write!(f, ", estimate {stage}")?;
         }
+        if let Some(stages) = &self.by_cell {
+            write!(f, ", by cell {} and", stages.bounds)?;
+            print_list(f, stages.terms.iter())?;
+        }
         writeln!(f)?;
         for (id, space) in &self.spaces {
             print_space(f, id, space.parent)?;

@@ -59,6 +59,8 @@ impl Pool {
             Op::CacheStore(cache) => write!(f, "cache.store {cache}"),
             Op::ExportBounds(export) => write!(f, "bounds {export}"),
             Op::TableBounds(table) => write!(f, "bounds {table}"),
+            Op::CellLow(table) => write!(f, "cell.low {table}"),
+            Op::CellHigh(table) => write!(f, "cell.high {table}"),
             Op::CallBounds(callee, space) => write!(f, "bounds {} in {space}", self.callees[callee].name),
             Op::SplineBounds(tree) => write!(f, "bounds {tree}"),
             Op::Widen(height) => write!(f, "widen.{height}"),
@@ -97,6 +99,8 @@ impl Display for Role {
             Self::Columns(space) => write!(f, "per column of {space}"),
             Self::Heights(space) => write!(f, "per height of {space}"),
             Self::Blocks(space) => write!(f, "per block of {space}"),
+            Self::Cells(space) => write!(f, "per cell of {space}"),
+            Self::CellBlocks(space) => write!(f, "per block of some cells of {space}"),
         }
     }
 }

@@ -19,7 +19,7 @@ mod operations;
 use cranelift_entity::PrimaryMap;
 
 use self::operations::Checker;
-use crate::{Along, Kernel, KnotValue, Role, SplineTree, Stage, StageId, TreeId, Type};
+use crate::{Along, ByCell, Kernel, KnotValue, Role, SplineTree, Stage, StageId, TreeId, Type};
 
 /// What is wrong, to which the caller adds where.
 type Check<T = ()> = Result<T, &'static str>;
@@ -58,6 +58,26 @@ impl Kernel {
         matches!(stage.results[..], [result] if stage.insts.get(result).is_some_and(|inst| inst.ty == self.float))
     }
 
+    fn verify_by_cell(&self, stages: &ByCell) -> Check {
+        let (parent, lattice) =
+            self.spaces.get(stages.corners).and_then(|space| space.parent).ok_or("no such corners")?;
+        require(
+            lattice.suits_cells() && self.stage_in_role(self.entry, Role::Blocks(parent)).is_some(),
+            "the lattice does not suit cells",
+        )?;
+        let gives_masks = |id: StageId, role: Role, count: usize| {
+            self.stage_in_role(id, role).is_some_and(|stage| {
+                let is_mask = |&result| stage.insts.get(result).is_some_and(|inst| inst.ty == Type::Mask);
+                stage.results.len() == count && stage.results.iter().all(is_mask)
+            })
+        };
+        require(
+            gives_masks(stages.bounds, Role::Cells(parent), 1 + stages.terms.len())
+                && stages.terms.iter().all(|&term| gives_masks(term, Role::CellBlocks(parent), 1)),
+            "a stage by cell has the wrong role or results",
+        )
+    }
+
     fn verify_structure(&self) -> Check {
         require(matches!(self.float, Type::F32 | Type::F64), "the kernel has no float type")?;
         let results = self.stages.get(self.entry).ok_or("no such entry")?.results.len();
@@ -72,6 +92,7 @@ impl Kernel {
                 "the estimate needs two ends of one result, over a box",
             )?;
         }
+        self.by_cell.as_ref().map_or(Ok(()), |stages| self.verify_by_cell(stages))?;
         for (id, space) in &self.spaces {
             require(space.parent.is_none_or(|(parent, _)| parent < id), "a space comes before its parent")?;
             for along in Along::ALL {

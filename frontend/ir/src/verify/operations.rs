@@ -92,6 +92,10 @@ impl Checker<'_> {
                 require(self.blocks()? == export.space, "reads another space")?;
                 self.signature(&[], self.export_type(export)?)
             }
+            Op::Interpolate(table) if matches!(self.stage.role, Role::Cells(_) | Role::CellBlocks(_)) => {
+                self.by_cell(table, Role::CellBlocks)
+            }
+            Op::CellLow(table) | Op::CellHigh(table) => self.by_cell(table, Role::Cells),
             Op::Interpolate(table) => {
                 let parent = self.parent_space(table)?.ok_or("the table is for a point")?;
                 require(self.stage.role.space() == Some(parent) && lanes, "reads another space")?;
@@ -153,6 +157,15 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks a read of `table` that belongs in a stage of [`Kernel::by_cell`] with such a role.
+    fn by_cell(&self, table: TableId, role: fn(SpaceId) -> Role) -> Check {
+        let parent = self.parent_space(table)?.ok_or("the table is for a point")?;
+        let corners = self.kernel.by_cell.as_ref().map(|stages| stages.corners);
+        require(self.stage.role == role(parent) && self.inst.lanes, "is not over cells")?;
+        require(corners == Some(self.kernel.tables[table].space), "reads another space")?;
+        self.signature(&[], self.kernel.float)
+    }
+
     fn has_box(&self) -> Check {
         require(matches!(self.stage.role, Role::Box | Role::Blocks(_)) && !self.inst.lanes, "has no box")
     }
@@ -169,7 +182,8 @@ impl Checker<'_> {
         let in_each_lane = self.inst.lanes != role.is_scalar();
         match param {
             Param::Coordinate(_) => {
-                require(!matches!(role, Role::Box | Role::Blocks(_)) && in_each_lane, "is not given")?;
+                let has_positions = over_points || matches!(role, Role::Columns(_) | Role::Heights(_));
+                require(has_positions && in_each_lane, "is not given")?;
                 self.signature(&[], I32)
             }
             // The scan that runs the stage checks the type.

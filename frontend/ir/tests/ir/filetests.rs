@@ -89,6 +89,7 @@ passes! {
     test_sign TestSign,
     push_sign PushSign,
     estimate Estimate,
+    by_cell ByCell,
     decide Decide,
     skip_saturated SkipSaturated,
     skip_losers SkipLosers,

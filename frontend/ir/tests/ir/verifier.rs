@@ -337,3 +337,23 @@ mod invariant_8_depth {
         });
     }
 }
+
+#[test]
+fn stages_by_cell_have_their_roles_and_one_lattice() {
+    const SMOOTH: &str = "
+        hills = noise x, y, z
+        smooth = interpolate hills
+        return smooth";
+    rejects(SMOOTH, Query::Solid, "a stage by cell has the wrong role or results", |kernel| {
+        let stages = kernel.by_cell.as_mut().unwrap();
+        stages.bounds = stages.terms[0];
+    });
+    rejects(SMOOTH, Query::Solid, "the lattice does not suit cells", |kernel| {
+        let corners = kernel.by_cell.as_ref().unwrap().corners;
+        kernel.spaces[corners].parent.as_mut().unwrap().1.size[1] = 3;
+    });
+    rejects(SMOOTH, Query::Solid, "reads another space", |kernel| kernel.by_cell = None);
+    rejects(SMOOTH, Query::Solid, "is not over cells", |kernel| {
+        find!(kernel, Op::CellLow(_)).op = Op::Interpolate(TableId::from_u32(0));
+    });
+}

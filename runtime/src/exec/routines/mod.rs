@@ -3,13 +3,14 @@
 mod blocks;
 mod bounds;
 mod caches;
+mod cells;
 mod elementwise;
 mod host;
 mod noise;
 mod scan;
 mod spline;
 
-use orogen_ir::{Inst, Kernel, Op, Stage, Type};
+use orogen_ir::{Inst, Kernel, Op, Role, Stage, Type};
 
 use super::arena::Arena;
 use super::{Routine, ScalarInst, scalar};
@@ -65,6 +66,11 @@ pub(crate) fn select(kernel: &Kernel, stage: &Stage, inst: &Inst, simd: Simd) ->
         Op::Ask(_) => host::select_ask(inst),
         Op::Scan(_) => scan::select(inst),
         Op::Import(_) => blocks::select_import(inst, simd),
+        Op::CellLow(_) => cells::select_low(inst, simd),
+        Op::CellHigh(_) => cells::select_high(inst, simd),
+        Op::Interpolate(table) if matches!(stage.role, Role::CellBlocks(_)) => {
+            cells::select_interpolation(inst, kernel.tables[table].lattice.interpolation, simd)
+        }
         Op::Interpolate(_) => blocks::select_interpolation(stage, inst, simd),
         Op::InterpolatePoint(_) => blocks::select_point_interpolation(inst),
         Op::CacheLoad(cache) => caches::select_load(inst, kernel.pool.caches[cache].shape, simd),
