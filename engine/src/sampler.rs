@@ -21,6 +21,8 @@ pub enum Query {
     Fill,
     /// [`Sampler::solid`] and [`Sampler::heights`].
     Solid,
+    /// [`Sampler::heights`] alone.
+    Heights,
 }
 
 impl Query {
@@ -31,6 +33,7 @@ impl Query {
             Self::SampleMany => (&function.0.points, runtime::Query::Points),
             Self::Fill => (&function.0.volumes, runtime::Query::Fill),
             Self::Solid => (&function.0.volumes, runtime::Query::Solid),
+            Self::Heights => (&function.0.volumes, runtime::Query::Heights),
         }
     }
 }
@@ -67,6 +70,9 @@ impl Sampler {
     /// Compiles the code for a kind of read now, so that the first such read does not have to. Set the hooks
     /// first, because code is specialised to those that are present.
     pub fn prepare(&mut self, query: Query) -> Result<(), Error> {
+        if query == Query::Solid {
+            self.prepare(Query::Heights)?;
+        }
         let (sampler, query) = query.kernel(&self.function);
         Ok(sampler.prepare(&mut self.context, query)?)
     }

@@ -36,6 +36,7 @@ pub mod sabotage;
 #[cfg(feature = "graphs")]
 mod sampler;
 mod simd;
+mod tally;
 mod timing;
 mod volume;
 
@@ -51,7 +52,8 @@ pub use real::Real;
 #[cfg(feature = "graphs")]
 pub use reference::{Survey, Trace};
 #[cfg(feature = "graphs")]
-pub use sampler::{Backend, Context, MultiSampler, Options, Program, Sampler, Seeded};
+pub use sampler::{Audit, Backend, Context, MultiSampler, Options, Program, Sampler, Seeded};
 pub use simd::Simd;
+pub use tally::Tally;
 pub use timing::{Stopwatch, Times};
 pub use volume::Volume;

@@ -95,7 +95,7 @@ pub extern "C" fn orogen_sampler_prepare(
             OROGEN_QUERY_SAMPLE => Query::Sample,
             OROGEN_QUERY_SAMPLE_MANY => Query::SampleMany,
             OROGEN_QUERY_FILL => Query::Fill,
-            OROGEN_QUERY_HEIGHTS => Query::Solid,
+            OROGEN_QUERY_HEIGHTS => Query::Heights,
             _ => return Err(invalid(format!("`query` has the unknown value {query}"))),
         })
     })

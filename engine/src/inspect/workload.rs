@@ -95,7 +95,8 @@ impl Worker {
         let mut sampler = function.sampler(seed);
         sampler.prepare(match read {
             Read::Density => Query::Fill,
-            Read::Solid | Read::Heights => Query::Solid,
+            Read::Solid => Query::Solid,
+            Read::Heights => Query::Heights,
             Read::Points => Query::Sample,
         })?;
         Ok(Self(Task::Read(Box::new(Reader {

@@ -30,6 +30,8 @@ pub struct Kernel {
     pub estimate: Option<StageId>,
     /// Stages that give the entry's signs a cell at a time, for a volume of whole cells.
     pub by_cell: Option<ByCell>,
+    /// A stage that says which corners cannot be under a solid block, for a search of each column's highest.
+    pub filter: Option<Filter>,
     /// Whether columns that are each a volume of their own can still be computed side by side.
     pub columns_independent: bool,
     /// The stages.
@@ -55,6 +57,27 @@ pub struct ByCell {
     pub bounds: StageId,
     /// Each term, at each block of some cells.
     pub terms: Vec<StageId>,
+}
+
+/// A cheap test of corners. The entry's mask fails in every cell none of whose corners is in doubt.
+///
+/// The tables of these corners have stages over [picked ones](Role::Picks). Whoever runs the entry must first have
+/// picked all the corners around the blocks that it wants.
+#[derive(Clone, Copy, Debug)]
+pub struct Filter {
+    /// The space of the corners, whose parent is that of the entry.
+    pub corners: SpaceId,
+    /// A stage over that space's blocks: whether one of its tables may be above [`Self::OPEN`] there.
+    pub in_doubt: StageId,
+}
+
+impl Filter {
+    /// An interpolation between finite corners that are at most this is below zero, however it rounds. It is −2⁻⁶⁰,
+    /// which keeps every step of that far from underflow.
+    pub const OPEN: f64 = -1.0 / (1u64 << 60) as f64;
+
+    /// The longest side of a cell for which that is proved.
+    pub const MAX_CELL_SIZE: i32 = 1024;
 }
 
 /// A straight list of guarded instructions.
@@ -106,6 +129,8 @@ pub enum Role {
     Heights(SpaceId),
     /// Up to 16 heights of some columns of a space, one vector for each column.
     Blocks(SpaceId),
+    /// Any blocks of a space, one to a lane.
+    Picks(SpaceId),
     /// Cells of a space, under the lattice of [`Kernel::by_cell`].
     Cells(SpaceId),
     /// The blocks of some of those cells, one vector for each height of 4 × 4 columns.
@@ -122,7 +147,7 @@ impl Role {
     pub fn space(self) -> Option<SpaceId> {
         match self {
             Self::Columns(space) | Self::Heights(space) | Self::Blocks(space) => Some(space),
-            Self::Cells(space) | Self::CellBlocks(space) => Some(space),
+            Self::Picks(space) | Self::Cells(space) | Self::CellBlocks(space) => Some(space),
             Self::Point | Self::Box | Self::Points => None,
         }
     }
@@ -252,7 +277,8 @@ pub enum Interpolation {
     Lowest,
 }
 
-/// A function's values at the corners of cells. They are computed 16 heights at a time, on first use.
+/// A function's values at the corners of cells. They are computed on first use, 16 heights at a time unless a
+/// [`Filter`] has them picked.
 #[derive(Clone, Debug)]
 pub struct Table {
     /// The corners.
@@ -263,6 +289,16 @@ pub struct Table {
     pub stage: StageId,
     /// What asks for it, for messages.
     pub origin: Origin,
+}
+
+impl Table {
+    /// The role of the stage of a table over `space`, in a kernel with this filter.
+    pub(crate) fn role(space: SpaceId, filter: Option<Filter>) -> Role {
+        match filter {
+            Some(filter) if filter.corners == space => Role::Picks(space),
+            _ => Role::Blocks(space),
+        }
+    }
 }
 
 /// A walk down a column, to the first height at which a function is positive.

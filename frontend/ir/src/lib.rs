@@ -51,8 +51,8 @@ pub use self::host::{
 };
 pub use self::interval::Interval;
 pub use self::kernel::{
-    Along, ByCell, Export, Guard, Inst, Interpolation, Kernel, Lattice, Reader, Role, Scan, Space, Stage,
-    Table, Waiver,
+    Along, ByCell, Export, Filter, Guard, Inst, Interpolation, Kernel, Lattice, Reader, Role, Scan, Space,
+    Stage, Table, Waiver,
 };
 pub use self::limit::LimitExceeded;
 pub use self::noise::{Layer, Octaves, Stack, magnitude};

@@ -51,6 +51,7 @@ impl<'a> CellDriver<'a> {
     ///
     /// A cell in which the result may hold is first made solid. Each term then clears the blocks where it fails.
     pub fn solid(self, frame: &mut Frame<'_>, heights: Range<usize>, out: &mut PatchBits<'_>) -> Outcome {
+        frame.scratch.tally.cells += (self.pillars * heights.len() / self.cell_height) as u64;
         let bottoms = heights.clone().step_by(LANES * self.cell_height);
         let mut stacks =
             bottoms.flat_map(|bottom| (0..self.pillars).map(move |pillar| Cell { pillar, bottom }));
@@ -64,16 +65,15 @@ impl<'a> CellDriver<'a> {
             for (&lowest, cells) in batch.iter().zip(may_hold) {
                 self.set_cells(lowest, cells, out);
             }
+            let mut in_doubt = Masks::default();
             for (&term, doubt) in self.stages.terms.iter().zip(&results[1..]) {
                 let may_fail = frame.arena().get::<Masks>(doubt.slot);
-                self.apply_term(
-                    frame,
-                    term,
-                    &batch,
-                    lanewise(|vector| may_hold[vector] & may_fail[vector]),
-                    out,
-                )?;
+                let doubtful: Masks = lanewise(|vector| may_hold[vector] & may_fail[vector]);
+                self.apply_term(frame, term, &batch, doubtful, out)?;
+                in_doubt = lanewise(|vector| in_doubt[vector] | doubtful[vector]);
             }
+            frame.scratch.tally.cells_in_doubt +=
+                in_doubt.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
         }
     }
 

@@ -5,13 +5,14 @@
 //! | `points` | Values at single positions |
 //! | `values` | A volume's values, and bounds on them |
 //! | `signs`, `cells` | Where a volume is above zero, a tile or a cell at a time |
-//! | `heights` | The highest block of each column that is |
+//! | `heights`, `filter` | The highest such block of each column, from all corners or from a few |
 //! | `callable` | A kernel of another language, for one set of inputs at a time |
 //!
 //! `tiles` cuts up the volumes, and `patch_bits` writes signs.
 
 mod callable;
 mod cells;
+mod filter;
 pub(crate) mod heights;
 mod patch_bits;
 pub(crate) mod points;
@@ -20,3 +21,4 @@ mod tiles;
 pub(crate) mod values;
 
 pub use self::callable::{Callable, Runner, Scalar};
+pub(crate) use self::filter::Descent;

@@ -8,6 +8,7 @@
 //! | `spaces`, `line` | Where each space of the kernel lies, and how it lies among its children's corners |
 //! | `exports` | What is computed once for each column, or each height, of a space |
 //! | `tables`, `interpolate` | A function's values at the corners of cells, and what is made from them |
+//! | `picks` | The corners at which tables are computed under a filter |
 //! | `cells` | Which cells the stages that work by cell are running on |
 //! | `caches` | The values of the pack's cache nodes, which all the kernels of a context share |
 //! | `meter` | The work done so far, and why the read stopped |
@@ -22,6 +23,7 @@ mod interpolate;
 mod interpreter;
 mod line;
 mod meter;
+mod picks;
 mod routine;
 pub(crate) mod routines;
 mod scalar;

@@ -8,9 +8,10 @@ use super::arena::Arena;
 use super::cells::CellBatch;
 use super::interpolate::Staging;
 use super::spaces::Spaces;
-use crate::LANES;
+use crate::drive::Descent;
 use crate::noise::{Tables, ValueNoise};
 use crate::plan::{Constant, Plan};
+use crate::{LANES, Tally};
 
 pub(crate) struct Scratch {
     pub arena: Arena,
@@ -18,6 +19,8 @@ pub(crate) struct Scratch {
     plan: usize,
     pub spaces: Spaces,
     pub cells: CellBatch,
+    pub descent: Descent,
+    pub tally: Tally,
     /// Where the context keeps each cache, if it has room for it.
     pub(super) cache_places: PrimaryMap<CacheId, Option<usize>>,
     pub(super) value_noises: PrimaryMap<NameId, ValueNoise>,
@@ -53,6 +56,8 @@ impl Scratch {
             plan: std::ptr::from_ref(plan).addr(),
             spaces: Spaces::new(plan.kernel()),
             cells: CellBatch::default(),
+            descent: Descent::default(),
+            tally: Tally::default(),
             cache_places: pool.caches.values().map(|key| caches.place(key)).collect(),
             value_noises: pool.names.values().map(|name| ValueNoise::new(tables.seed(), name)).collect(),
             calls: CallBuffers::default(),

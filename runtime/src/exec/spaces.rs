@@ -9,7 +9,8 @@ use super::exports::Exports;
 use super::interpolate::Footprint;
 use super::line::{Line, Span};
 use super::meter::Meter;
-use super::tables::{TableState, Windows};
+use super::picks::Picks;
+use super::tables::TableState;
 use super::{Frame, Outcome, ReadLimits};
 use crate::lanes::{LANES, Masks, words_below};
 
@@ -44,8 +45,6 @@ pub(crate) struct Spaces {
     pub(super) held: Held,
     /// The positions that have been placed among corners, and not yet counted as work.
     uncharged: u64,
-    /// Whether any export reads a table. Exports are computed for every column, so tables must be too.
-    exports_interpolate: bool,
 }
 
 /// The size of all the buffers of a kernel's spaces and tables, in doubles.
@@ -67,8 +66,8 @@ pub(crate) struct SpaceState {
     pub(super) wanted: Range<usize>,
     /// The order in which they will be asked for.
     pub(super) direction: Direction,
-    /// Which columns they will be asked for, x fastest. While it is empty, any may be.
-    pub(super) wanted_columns: Vec<bool>,
+    /// The blocks at which its tables are computed, if the kernel's filter is over it.
+    pub picks: Picks,
     /// Which lines the last placement changed.
     changed: [bool; 3],
     /// Whether every position of its parent is a corner.
@@ -126,6 +125,28 @@ impl SpaceState {
         [self.lines[0].around(x), self.lines[1].around(y), self.lines[2].around(z)]
     }
 
+    /// The columns at the corners of the cell around a column of the parent, indexed by `x + 2 * z`.
+    #[inline(always)]
+    pub fn columns_around(&self, [x, z]: [usize; 2]) -> [u32; 4] {
+        let x = &self.lines[0].links[x];
+        let z = &self.lines[2].links[z];
+        let near = self.width() as u32 * z.near;
+        let far = self.width() as u32 * z.far;
+        [x.near + near, x.far + near, x.near + far, x.far + far]
+    }
+
+    /// Lists the lowest of the parent's heights in each cell that has any below `top`, and then `top`. The parent's
+    /// heights must have no gaps.
+    pub fn cell_floors(&self, top: usize, floors: &mut Vec<usize>) {
+        floors.clear();
+        floors.push(0);
+        let mut floor = 0;
+        for cell in self.lines[1].links[..top].chunk_by(|a, b| a.near == b.near) {
+            floor += cell.len();
+            floors.push(floor);
+        }
+    }
+
     #[inline(always)]
     pub(super) fn exports(&self, along: Along) -> &Exports {
         match along {
@@ -173,22 +194,19 @@ impl Spaces {
     pub(super) fn new(kernel: &Kernel) -> Self {
         let mut spaces: PrimaryMap<SpaceId, _> =
             kernel.spaces.values().map(|_| SpaceState::default()).collect();
-        let interpolates = |stage: StageId| {
-            kernel.stages[stage].insts.values().any(|inst| matches!(inst.op, Op::Interpolate(_)))
-        };
         for (id, space) in &kernel.spaces {
             if let Some((parent, _)) = space.parent {
                 spaces[parent].children.push(id);
             }
-            spaces[id].heights_interpolate = space.exports[Along::Heights as usize].is_some_and(interpolates);
+            spaces[id].heights_interpolate = space.exports[Along::Heights as usize].is_some_and(|stage| {
+                kernel.stages[stage].insts.values().any(|inst| matches!(inst.op, Op::Interpolate(_)))
+            });
         }
         for (id, table) in &kernel.tables {
             spaces[table.space].tables.push(id);
         }
         let tables = kernel.tables.values().map(|_| TableState::default()).collect();
-        let exports_interpolate =
-            kernel.spaces.values().flat_map(|space| space.exports).flatten().any(interpolates);
-        Self { spaces, tables, held: Held(0), uncharged: 0, exports_interpolate }
+        Self { spaces, tables, held: Held(0), uncharged: 0 }
     }
 
     /// Frees the buffers of an outsize read, so that they do not count against the next.
@@ -247,53 +265,8 @@ impl Spaces {
         let space = &mut self.spaces[id];
         space.wanted = heights;
         space.direction = direction;
+        space.picks.clear();
         space.tables.iter().for_each(|&table| self.tables[table].forget());
-        space.wanted_columns.clear();
-    }
-
-    /// Says that from now on only some columns of a space will be read, until it is wanted afresh. Tables then hold
-    /// meaningless values around the others, and their bounds leave those out.
-    pub fn keep_columns(&mut self, id: SpaceId, is_kept: impl Fn([usize; 2]) -> bool) {
-        if !self.exports_interpolate {
-            let [nx, _, nz] = self[id].size();
-            self[id].wanted_columns.clear();
-            self[id].wanted_columns.extend(columns(&(0..nx), &(0..nz)).map(is_kept));
-            self.keep_corners(id);
-        }
-    }
-
-    /// Wants only the corners around a space's wanted columns, in all the spaces under it.
-    fn keep_corners(&mut self, id: SpaceId) {
-        for index in 0..self[id].children.len() {
-            let child = self[id].children[index];
-            let Ok([outer, inner]) = self.spaces.get_disjoint_mut([id, child]) else { continue };
-            let [width, _, depth] = inner.size();
-            inner.wanted_columns.clear();
-            inner.wanted_columns.resize(width * depth, false);
-            let [nx, _, nz] = outer.size();
-            for ([x, z], _) in
-                columns(&(0..nx), &(0..nz)).zip(&outer.wanted_columns).filter(|(_, wanted)| **wanted)
-            {
-                let x = &inner.lines[0].links[x];
-                let z = &inner.lines[2].links[z];
-                for [x, z] in [[x.near, z.near], [x.far, z.near], [x.near, z.far], [x.far, z.far]] {
-                    inner.wanted_columns[x as usize + width * z as usize] = true;
-                }
-            }
-            self.keep_corners(child);
-        }
-    }
-
-    /// How far down a space can be read from under the height `top`, with no window of corners but those that the
-    /// first of these heights needs. It is a vector's worth at least, or down to 0.
-    pub fn band_below(&self, id: SpaceId, top: usize) -> usize {
-        let reach = |&child: &SpaceId| {
-            let links = &self[child].lines[1].links[..top];
-            let windows = Windows::of(&self[child]);
-            let lowest = windows.heights(windows.holding(links[top - 1].near as usize)).start;
-            links.partition_point(|link| (link.near as usize) < lowest)
-        };
-        self[id].children.iter().map(reach).max().unwrap_or(0).min(top.saturating_sub(LANES))
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use orogen_ir::TableId;
+use orogen_ir::{Role, TableId};
 
 use super::arena::View;
 use super::routines::for_float;
-use super::spaces::{Direction, Part, SpaceState, Spaces, columns, run_blocks};
-use super::{Frame, Outcome};
-use crate::lanes::{Element, LANES, MAX_VECTORS, Masks, lanewise};
+use super::spaces::{Direction, Part, Spaces, columns, run_blocks};
+use super::{Frame, Outcome, picks};
+use crate::lanes::{Element, LANES, MAX_VECTORS, lanewise};
 
 #[derive(Default)]
 pub(crate) struct TableState {
@@ -19,6 +19,8 @@ pub(crate) struct TableState {
     ready: Vec<bool>,
     /// Some heights that are known to be computed.
     covered: Range<usize>,
+    /// How many of its space's picks are computed.
+    pub(super) picks_done: usize,
     pub(super) envelope: Envelope,
 }
 
@@ -37,12 +39,13 @@ impl TableState {
     pub(super) fn forget(&mut self) {
         self.ready.clear();
         self.covered = 0..0;
+        self.picks_done = 0;
         self.envelope.epoch = 0;
     }
 
-    /// Makes the envelope of those among some columns of `space` that are wanted, at the heights that are covered.
+    /// Makes the envelope of some columns, at the heights that are covered. The table has `width` columns on x.
     #[inline(always)]
-    pub(super) fn envelop(&mut self, xs: &Range<usize>, zs: &Range<usize>, space: &SpaceState) {
+    pub(super) fn envelop(&mut self, xs: &Range<usize>, zs: &Range<usize>, width: usize) {
         /// The heights that are taken together: the three running values then fill six of AVX2's registers.
         const STEP: usize = 8;
         let Self { values, stride, covered, envelope, .. } = self;
@@ -55,11 +58,7 @@ impl TableState {
             // A sum is NaN if any of its terms is, which the comparisons would miss.
             let mut sums = [0.0; STEP];
             for [x, z] in columns(xs, zs) {
-                let column = x + space.width() * z;
-                if space.wanted_columns.get(column) == Some(&false) {
-                    continue;
-                }
-                let values = &values[column * *stride + first..][..STEP];
+                let values = &values[(x + width * z) * *stride + first..][..STEP];
                 lows = lanewise(|i| if values[i] < lows[i] { values[i] } else { lows[i] });
                 highs = lanewise(|i| if values[i] > highs[i] { values[i] } else { highs[i] });
                 sums = lanewise(|i| sums[i] + values[i]);
@@ -70,7 +69,7 @@ impl TableState {
         }
     }
 
-    /// Takes in a stage's result over `part`, which was computed in this direction.
+    /// Takes in a stage's result over `part`, which is a window of a space that is read in this direction.
     #[inline(always)]
     fn store<T: Element>(
         &mut self,
@@ -79,64 +78,17 @@ impl TableState {
         width: usize,
         direction: Direction,
     ) {
-        // Upward, only the top window is short, and nothing is wanted above it. Downward, another window is.
-        let count = if direction == Direction::Upward { LANES } else { ys.len() };
+        // Upward, nothing is wanted above a short window. Downward, another window is there.
+        let is_whole = ys.len() == LANES || direction == Direction::Upward;
         for (vector, [x, z]) in columns(xs, zs).enumerate() {
             let row = &mut self.values[(x + width * z) * self.stride + ys.start..][..LANES];
             let values = result.get(vector);
             let values: [f64; LANES] = lanewise(|lane| values[lane].into());
             // A copy of a known length is a few instructions, and any other is a call.
-            match count {
-                LANES => row.copy_from_slice(&values),
-                Windows::HALF => row[..Windows::HALF].copy_from_slice(&values[..Windows::HALF]),
-                _ => row[..count].copy_from_slice(&values[..count]),
+            match is_whole {
+                true => row.copy_from_slice(&values),
+                false => row[..ys.len()].copy_from_slice(&values[..ys.len()]),
             }
-        }
-    }
-}
-
-/// How the wanted heights of a space are cut into windows, which are numbered in the order of their reading.
-///
-/// Upward, each is a vector. A search from the top seldom goes far, so its first vector's worth is cut in two.
-pub(super) struct Windows {
-    wanted: Range<usize>,
-    direction: Direction,
-}
-
-impl Windows {
-    /// Half a vector of singles is one of AVX2's registers, and a noise skips the registers that no lane wants.
-    const HALF: usize = LANES / 2;
-
-    pub fn of(space: &SpaceState) -> Self {
-        Self { wanted: space.wanted.clone(), direction: space.direction }
-    }
-
-    /// No window has this number or a greater one.
-    fn count(&self) -> usize {
-        self.wanted.len().div_ceil(LANES) + 1
-    }
-
-    pub fn holding(&self, height: usize) -> usize {
-        if self.direction == Direction::Upward {
-            return (height - self.wanted.start) / LANES;
-        }
-        let depth = self.wanted.end - 1 - height;
-        if depth < Self::HALF { 0 } else { depth / LANES + 1 }
-    }
-
-    pub fn heights(&self, window: usize) -> Range<usize> {
-        // How many heights are read before a window.
-        let before = |window: usize| {
-            let all = match (self.direction, window) {
-                (Direction::Upward, _) => window * LANES,
-                (Direction::Downward, 0 | 1) => window * Self::HALF,
-                (Direction::Downward, _) => (window - 1) * LANES,
-            };
-            all.min(self.wanted.len())
-        };
-        match self.direction {
-            Direction::Upward => self.wanted.start + before(window)..self.wanted.start + before(window + 1),
-            Direction::Downward => self.wanted.end - before(window + 1)..self.wanted.end - before(window),
         }
     }
 }
@@ -155,34 +107,46 @@ pub(super) fn require(frame: &mut Frame<'_>, id: TableId, heights: &Range<usize>
 #[inline(never)]
 fn compute(frame: &mut Frame<'_>, id: TableId, heights: &Range<usize>) -> Outcome {
     let definition = &frame.plan.kernel().tables[id];
-    let Spaces { spaces, tables, held, .. } = &mut frame.scratch.spaces;
-    let space = &spaces[definition.space];
-    let [nx, ny, nz] = space.size();
-    let windows = Windows::of(space);
-    let table = &mut tables[id];
-    if table.ready.is_empty() {
-        table.stride = ny + LANES;
-        let len = (nx * nz).saturating_mul(table.stride);
-        held.resize(&mut table.values, len, &mut frame.meter, definition.origin)?;
-        table.ready.resize(windows.count(), false);
+    if let Role::Picks(_) = frame.plan.kernel().stages[definition.stage].role {
+        return picks::compute(frame, id);
+    }
+    let space = &frame.scratch.spaces[definition.space];
+    let wanted = space.wanted.clone();
+    // The short window is the one that is read last, since it may never be. This is what the lowest one lacks.
+    let phase = match space.direction {
+        Direction::Upward => 0,
+        Direction::Downward => wanted.len().wrapping_neg() % LANES,
+    };
+    if frame.scratch.spaces[id].ready.is_empty() {
+        make_room(frame, id)?;
+        frame.scratch.spaces[id].ready.resize((phase + wanted.len()).div_ceil(LANES), false);
     }
 
-    let mut new = heights.clone();
-    let mut next = heights.start;
-    while next < heights.end {
-        let window = windows.holding(next);
-        let heights = windows.heights(window);
-        new = new.start.min(heights.start)..heights.end;
-        next = heights.end;
+    let window_of = |height: usize| (height - wanted.start + phase) / LANES;
+    let start_of = |window: usize| (wanted.start + (window * LANES).saturating_sub(phase)).min(wanted.end);
+    let windows = window_of(heights.start)..window_of(heights.end - 1) + 1;
+    for window in windows.clone() {
         if !frame.scratch.spaces[id].ready[window] {
-            compute_window(frame, id, heights)?;
+            compute_window(frame, id, start_of(window)..start_of(window + 1))?;
             frame.scratch.spaces[id].ready[window] = true;
         }
     }
     let covered = &mut frame.scratch.spaces[id].covered;
+    let new = start_of(windows.start)..start_of(windows.end);
     let touches = new.start <= covered.end && covered.start <= new.end;
     *covered = if touches { new.start.min(covered.start)..new.end.max(covered.end) } else { new };
     Ok(())
+}
+
+/// Gives a table a row for each column of its space.
+pub(super) fn make_room(frame: &mut Frame<'_>, id: TableId) -> Outcome {
+    let definition = &frame.plan.kernel().tables[id];
+    let Spaces { spaces, tables, held, .. } = &mut frame.scratch.spaces;
+    let [nx, ny, nz] = spaces[definition.space].size();
+    let table = &mut tables[id];
+    table.stride = ny + LANES;
+    let len = (nx * nz).saturating_mul(table.stride);
+    held.resize(&mut table.values, len, &mut frame.meter, definition.origin)
 }
 
 fn compute_window(frame: &mut Frame<'_>, id: TableId, heights: Range<usize>) -> Outcome {
@@ -195,11 +159,7 @@ fn compute_window(frame: &mut Frame<'_>, id: TableId, heights: Range<usize>) -> 
     for z in (0..nz).step_by(batch_depth) {
         for x in (0..nx).step_by(batch_width) {
             let part = [x..nx.min(x + batch_width), heights.clone(), z..nz.min(z + batch_depth)];
-            let mask = wanted_lanes(&frame.scratch.spaces[definition.space], &part);
-            if mask == Some(Masks::default()) {
-                continue;
-            }
-            run_blocks(frame, definition.space, definition.stage, &part, mask.as_ref())?;
+            run_blocks(frame, definition.space, definition.stage, &part, None)?;
             let table = &mut frame.scratch.spaces[id];
             for_float!(result.ty, T => {
                 let values = frame.scratch.arena.vectors::<T>(result.slot);
@@ -208,16 +168,4 @@ fn compute_window(frame: &mut Frame<'_>, id: TableId, heights: Range<usize>) -> 
         }
     }
     Ok(())
-}
-
-/// The lanes of `part` that are in wanted columns, unless every column is wanted.
-fn wanted_lanes(space: &SpaceState, [xs, ys, zs]: &Part) -> Option<Masks> {
-    (!space.wanted_columns.is_empty()).then(|| {
-        let mut mask = Masks::default();
-        for (word, [x, z]) in mask.iter_mut().zip(columns(xs, zs)) {
-            *word =
-                if space.wanted_columns[x + space.width() * z] { u16::MAX >> (LANES - ys.len()) } else { 0 };
-        }
-        mask
-    })
 }

@@ -180,7 +180,7 @@ fn capacities(kernel: &Kernel) -> SecondaryMap<StageId, usize> {
             Role::Point | Role::Box => 1,
             _ if id == kernel.entry => ENTRY_VECTORS,
             Role::Columns(_) | Role::Heights(_) => EXPORT_VECTORS,
-            Role::Blocks(_) | Role::Cells(_) | Role::CellBlocks(_) => MAX_VECTORS,
+            Role::Blocks(_) | Role::Picks(_) | Role::Cells(_) | Role::CellBlocks(_) => MAX_VECTORS,
             // The body of a scan, which comes after the stages that run it.
             Role::Points => capacities[id],
         };

@@ -11,7 +11,7 @@ use crate::backend::Compiled;
 use crate::exec::arena::Exclusive;
 use crate::exec::{Caches, Env, Frame, Outcome, Scratch};
 use crate::noise::Tables;
-use crate::{Error, Hooks, Query};
+use crate::{Error, Hooks, Query, Tally};
 
 /// A program's noise tables for one seed. `Send + Sync` and cheap to clone.
 #[derive(Clone)]
@@ -100,6 +100,11 @@ impl Context {
     /// Reads fail with [`Error::Cancelled`] soon after the flag is raised, and for as long as it stays so.
     pub fn set_cancel_flag(&mut self, flag: Option<Arc<AtomicBool>>) {
         self.cancel = flag;
+    }
+
+    /// How much of its reads of signs bounds have left to exact arithmetic.
+    pub fn tally(&mut self) -> Tally {
+        self.bindings.iter_mut().flatten().map(|binding| binding.scratch.get_mut().tally).sum()
     }
 
     #[inline]

@@ -12,6 +12,7 @@ use orogen_frontend::limits::Limits;
 pub use self::context::{Context, Seeded};
 pub use self::multi::MultiSampler;
 pub use self::program::{Program, Sampler};
+pub use self::reads::Audit;
 use crate::{Compiler, Interpreter, Simd};
 
 /// What evaluates a program.

@@ -9,6 +9,15 @@ use crate::drive::{heights, points, signs, values};
 use crate::reference::Reference;
 use crate::{BlockBits, Error, Query, Real, Volume};
 
+/// How the bounds of a filter fared against the exact value of each expression, at each sample.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Audit {
+    /// How often they missed it, which is a bug.
+    pub misses: u64,
+    /// How often they were known and had some width.
+    pub bounded: u64,
+}
+
 pub(super) fn require_length(what: &str, given: usize, needed: usize) -> Result<(), Error> {
     match given == needed {
         true => Ok(()),
@@ -159,7 +168,7 @@ impl Sampler {
         };
         self.check_size(&column(0)?)?;
         let Some(reference) = self.reference(context)? else {
-            return context.read(self, Query::Solid, |frame| heights::find(frame, volume, out));
+            return context.read(self, Query::Heights, |frame| heights::find(frame, volume, out));
         };
         for (index, out) in out.iter_mut().enumerate() {
             let values = self.reference_volume(reference, context, &column(index)?)?;
@@ -167,6 +176,15 @@ impl Sampler {
             *out = floor.wrapping_add_unsigned(above as u32);
         }
         Ok(())
+    }
+
+    /// For tests: [`Query::Audit`] over a volume, summed over its samples.
+    pub fn audit(&self, context: &mut Context, volume: &Volume) -> Result<Audit, Error> {
+        self.check_size(volume).and(context.check(self))?;
+        let mut counts = vec![0.0; 2 * volume.samples()];
+        context.read(self, Query::Audit, |frame| values::fill::<f64>(frame, volume, None, &mut counts))?;
+        let (misses, bounded) = counts.split_at(volume.samples());
+        Ok(Audit { misses: misses.iter().sum::<f64>() as u64, bounded: bounded.iter().sum::<f64>() as u64 })
     }
 
     /// Sound bounds on every value of `fill`, found without any 3D noise, if there are any. With them no value is

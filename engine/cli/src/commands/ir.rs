@@ -49,8 +49,10 @@ enum Kernel {
     SampleMany,
     /// A volume's values
     Fill,
-    /// A volume's solid blocks, and heights
+    /// A volume's solid blocks
     Solid,
+    /// The highest solid block of each column
+    Heights,
     /// The dimension's surface rules, in place of a function
     Surface,
 }
@@ -71,6 +73,7 @@ pub fn run(args: &Args) -> Result<()> {
         Kernel::SampleMany => Query::SampleMany,
         Kernel::Fill => Query::Fill,
         Kernel::Solid => Query::Solid,
+        Kernel::Heights => Query::Heights,
         Kernel::Surface => {
             let terrain = graph.dimension()?.terrain(Step::Surface)?;
             return output::print(inspect::surface_listing(&terrain, stage)?.trim_end());

@@ -55,12 +55,12 @@ fn arithmetic(inst: &Inst) -> usize {
 pub(crate) fn is_cheaper(stage: &Lowering<'_, '_>, run: Range<usize>) -> bool {
     let kernel = stage.plan.kernel();
     let insts = &stage.stage.insts;
-    // A typical batch: the 25 corner columns or the heights of a chunk, a tile, a full batch of cells,
+    // A typical batch: the 25 corner columns or the heights of a chunk, a tile, a full batch of picks or cells,
     // or half a batch of points.
     let vectors = match stage.stage.role {
         Role::Columns(space) | Role::Heights(space) if kernel.spaces[space].parent.is_some() => 2,
         Role::Blocks(_) => 16,
-        Role::Cells(_) | Role::CellBlocks(_) => 32,
+        Role::Picks(_) | Role::Cells(_) | Role::CellBlocks(_) => 32,
         _ => 8,
     };
     let first = values(stage, run.clone()).next();

@@ -3,6 +3,7 @@
 mod advice;
 mod biomes;
 mod cost;
+mod filter;
 mod guard;
 mod reads;
 mod structure;
@@ -12,6 +13,7 @@ use orogen_runtime::{Context, Error, Program};
 
 pub use self::advice::advice_is_sound;
 pub use self::cost::{Meters, cost_is_in_proportion};
+pub use self::filter::filter_is_sound;
 use self::reads::{Expected, Reader};
 pub use self::structure::{round_trip, verify};
 use crate::case::{Case, Read};
@@ -33,6 +35,8 @@ pub struct Seen {
     pub surface: bool,
     /// A read of `bounds` gave a finite bound on values that vary.
     pub bound: bool,
+    /// A filter chose the corners from which heights were found.
+    pub filtered: bool,
     /// A chunk had more than one biome.
     pub biomes: bool,
     /// A chunk stored a biome other than that of a single look-up.
@@ -70,6 +74,8 @@ pub fn agree(case: &Case) -> Result<Seen, String> {
             let result = worlds.reader(read).compare(&read.ask, expected, &mut seen);
             result.map_err(|fault| format!("{setup}, read {index}: {fault}"))?;
         }
+        let mut contexts = worlds.contexts.iter_mut().flatten();
+        seen.filtered |= contexts.any(|(context, _)| context.tally().exact_corners > 0);
         if let Some(reason) = worlds.program.fallback() {
             return Err(format!("{setup} fell back to the interpreter: {reason}"));
         }

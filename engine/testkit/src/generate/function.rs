@@ -69,7 +69,7 @@ impl<'a> Builder<'a> {
         self.pack
     }
 
-    fn define(&mut self, function: Value) {
+    pub fn define(&mut self, function: Value) {
         // A file cannot be a bare id.
         let function = if function.is_string() { self.unary("abs", function) } else { function };
         self.pack.functions.push(function);

@@ -1,4 +1,4 @@
-//! Signs that are found a cell at a time, and heights that are found a band at a time.
+//! Signs that are found a cell at a time, and heights that are found from picked corners.
 
 use orogen_frontend::density::graph::Mode;
 use orogen_frontend::version::GameVersion;
@@ -72,7 +72,7 @@ fn a_tall_volume_has_decided_slabs_between_its_surfaces() {
 }
 
 #[test]
-fn heights_that_lie_in_many_bands() {
+fn heights_that_lie_far_apart() {
     use modern::*;
     // Islands at any height, over a void, and an interpolation inside another.
     let islands = op("add", interpolated(noise(12.0, 3.0), 8, 4), -0.45);
@@ -85,4 +85,62 @@ fn heights_that_lie_in_many_bands() {
         let reads = grids.map(|grid| Read::new(0, Ask::Heights(grid)));
         assert_reads(TestPack::new(MODERN, [function]), reads.into());
     }
+}
+
+/// The heights of a grid are right, and give how many corners of a column the filter left to be computed.
+#[track_caller]
+fn exact_corners(game: GameVersion, function: Value, step: u32) -> f64 {
+    let pack = TestPack::new(game, [function]);
+    let grid = Volume::new([-20, -90, 3], [19, 250, 3], [step, 1, step]).unwrap();
+    let mut probe = Probe::new(Setup::best(Engine::Interpreter), &load(&pack), Mode::Cell);
+    probe.sampler.heights(&mut probe.context, &grid, &mut [0; 19 * 3]).unwrap();
+    assert_reads(pack, vec![Read::new(0, Ask::Heights(grid))]);
+    let tally = probe.context.tally();
+    tally.exact_corners as f64 / tally.corner_columns as f64
+}
+
+fn blended() -> Value {
+    json!({
+        "type": "old_blended_noise",
+        "xz_scale": 0.25, "y_scale": 0.125, "xz_factor": 80, "y_factor": 160, "smear_scale_multiplier": 8,
+    })
+}
+
+#[test]
+fn the_filter_leaves_few_corners_of_a_column() {
+    let modern = modern::op("add", blended(), modern::op("mul", modern::axis("y"), -0.05));
+    let old = old::op("add", blended(), old::op("mul", old::y(), -0.05));
+    for step in [1, 4, 7, 16] {
+        let corners = [
+            exact_corners(MODERN, modern::interpolated(modern.clone(), 4, 8), step),
+            exact_corners(OLD, old::of("interpolated", old.clone()), step),
+        ];
+        assert!(corners.iter().all(|corners| (2.0..6.0).contains(corners)), "{corners:?} of 33");
+    }
+}
+
+#[test]
+fn the_filter_goes_on_down_through_caves_to_the_void() {
+    use modern::*;
+    let ground = op("add", blended(), op("mul", axis("y"), -0.05));
+    let hollow = op("min", ground, op("add", noise(3.0, 0.5), -0.2));
+    assert!(exact_corners(MODERN, interpolated(hollow, 4, 8), 4) > 6.0);
+}
+
+#[test]
+fn corners_below_zero_can_add_up_to_a_solid_block() {
+    use modern::*;
+    // In units of the least `f32`, the corners of a cell go from −13 to −1, so the step is 1.5 and rounds to 2.
+    let units = op("min", op("add", op("mul", axis("y"), 1.5), -13), -1);
+    let corners = op("mul", op("mul", units, 2f64.powi(-100)), 2f64.powi(-49));
+    // The noise is a zero, and keeps the corners from being one column.
+    let corners = op("add", corners, op("mul", noise(1.0, 1.0), 0));
+    let function = interpolated(corners, 4, 8);
+    let grid = volume([1, -16, 1], [1, 48, 1]);
+    let pack = TestPack::new(MODERN, [function]);
+    let mut probe = Probe::new(Setup::best(Engine::Jit), &load(&pack), Mode::Cell);
+    let mut height = [0];
+    probe.sampler.heights(&mut probe.context, &grid, &mut height).unwrap();
+    assert_eq!(height, [8]);
+    assert_reads(pack, vec![Read::new(0, Ask::Heights(grid))]);
 }

@@ -99,6 +99,15 @@ fn old_pruning_is_sound() {
 }
 
 #[test]
+fn the_filter_is_sound() {
+    let floors: &[Floor] =
+        &[(0.5, |seen| seen.bound), (0.4, |seen| seen.filtered), (0.6, |seen| seen.surface)];
+    let make = |bytes: &[u8], game| generate::ground_case(bytes, Some(game));
+    let games = [&GAMES[..], &[MODERN; 2]].concat();
+    property_of(make, |case| shrink::run(check::filter_is_sound, case), &games, 120, floors);
+}
+
+#[test]
 fn biomes_agree() {
     property(check::agree, Focus::Biomes, &GAMES, 120, BIOMES);
 }

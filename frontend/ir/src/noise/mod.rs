@@ -1,10 +1,12 @@
 //! Sums of octaves. Nothing here depends on the seed.
 
 mod magnitude;
+mod strong;
 
 use std::sync::Arc;
 
 pub use self::magnitude::magnitude;
+pub(crate) use self::strong::StrongOctaves;
 use crate::NoiseId;
 
 /// A sum of octaves.

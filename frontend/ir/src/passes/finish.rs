@@ -4,12 +4,13 @@ use bumpalo::Bump;
 use cranelift_entity::PrimaryMap;
 
 use super::by_cell::CellDraft;
+use super::filter::FilterDraft;
 use super::schedule::{PendingScan, schedule};
 use super::split::Layout;
 use super::{Draft, Function, TooLarge};
 use crate::{
-    Along, ByCell, Dag, Descent, Expr, Kernel, Role, Scan, ScanId, Space, SpaceId, Stage, StageId, Table,
-    TableId,
+    Along, ByCell, Dag, Descent, Expr, Filter, Kernel, Role, Scan, ScanId, Space, SpaceId, Stage, StageId,
+    Table, TableId,
 };
 
 impl Draft {
@@ -30,8 +31,9 @@ impl Draft {
         let estimate =
             self.estimate.map(|estimate| builder.stage(Role::Box, &estimate.ends())).transpose()?;
         let by_cell = self.by_cell.map(|draft| builder.by_cell(self.role, draft)).transpose()?.flatten();
+        let filter = self.filter.map(|draft| builder.filter(draft)).transpose()?;
         let spaces = builder.spaces(&self.layout)?;
-        let tables = builder.tables(&self.layout)?;
+        let tables = builder.tables(&self.layout, filter)?;
         let scans = builder.scans()?;
         Ok(Kernel {
             float,
@@ -40,6 +42,7 @@ impl Draft {
             result_axes: self.result_axes,
             estimate,
             by_cell,
+            filter,
             columns_independent,
             stages: builder.stages,
             spaces,
@@ -74,6 +77,10 @@ impl Builder<'_> {
         Ok(Some(ByCell { corners: draft.corners, bounds, terms: terms.collect::<Result<_, _>>()? }))
     }
 
+    fn filter(&mut self, FilterDraft { corners, in_doubt }: FilterDraft) -> Result<Filter, TooLarge> {
+        Ok(Filter { corners, in_doubt: self.stage(Role::Blocks(corners), &[in_doubt])? })
+    }
+
     fn spaces(&mut self, layout: &Layout) -> Result<PrimaryMap<SpaceId, Space>, TooLarge> {
         let mut spaces = PrimaryMap::new();
         for (id, draft) in &layout.spaces {
@@ -89,11 +96,15 @@ impl Builder<'_> {
         Ok(spaces)
     }
 
-    fn tables(&mut self, layout: &Layout) -> Result<PrimaryMap<TableId, Table>, TooLarge> {
+    fn tables(
+        &mut self,
+        layout: &Layout,
+        filter: Option<Filter>,
+    ) -> Result<PrimaryMap<TableId, Table>, TooLarge> {
         let mut tables = PrimaryMap::new();
         for draft in layout.tables.values() {
             let corners = draft.corners;
-            let stage = self.stage(Role::Blocks(draft.space), &[corners.input])?;
+            let stage = self.stage(Table::role(draft.space, filter), &[corners.input])?;
             tables.push(Table {
                 space: draft.space,
                 lattice: corners.lattice,

@@ -3,6 +3,7 @@
 //! Each [`Pass`] rewrites a [`Draft`], in the order of [`Pass::ALL`]. [`Draft::schedule`] then puts the
 //! expressions of each stage in order. No pass changes a bit of any result.
 
+mod audit;
 mod box_bounds;
 mod by_cell;
 mod caches;
@@ -10,7 +11,9 @@ mod decide;
 mod drop_dead;
 mod estimate;
 mod extreme;
+mod filter;
 mod finish;
+mod lane_bounds;
 mod schedule;
 mod sign;
 mod skip_losers;
@@ -19,6 +22,7 @@ mod skip_zero_products;
 mod split;
 
 use self::by_cell::CellDraft;
+use self::filter::FilterDraft;
 use self::split::Layout;
 use crate::{Axes, Dag, Expr, Interval, Kernel, Origin, Role, Type};
 
@@ -33,17 +37,28 @@ pub enum Query {
     Fill,
     /// Whether the value is above zero, over a volume.
     Solid,
+    /// The same, for a search of each column's highest such block.
+    Heights,
     /// Nothing but an estimate of the value over a volume.
     Bounds,
+    /// For tests, over a volume: how many expressions lie outside the bounds that a [`Filter`](crate::Filter) would
+    /// give them, and how many have bounds of some width.
+    Audit,
 }
 
 impl Query {
     /// Every kind.
-    pub const ALL: [Self; 5] = [Self::Point, Self::Points, Self::Fill, Self::Solid, Self::Bounds];
+    pub const ALL: [Self; 7] =
+        [Self::Point, Self::Points, Self::Fill, Self::Solid, Self::Heights, Self::Bounds, Self::Audit];
 
     /// Whether the positions are a grid.
     pub fn is_volume(self) -> bool {
-        matches!(self, Self::Fill | Self::Solid | Self::Bounds)
+        !matches!(self, Self::Point | Self::Points)
+    }
+
+    /// Whether only the sign of the value is wanted.
+    fn is_for_signs(self) -> bool {
+        matches!(self, Self::Solid | Self::Heights)
     }
 }
 
@@ -52,7 +67,7 @@ impl Query {
 pub struct Function {
     /// The expressions.
     pub dag: Dag,
-    /// Those that the kernel gives. [`Query::Solid`] and [`Query::Bounds`] take one float.
+    /// Those that the kernel gives. Only values can be asked of several, or of one that is no float.
     pub results: Vec<Expr>,
     /// See [`Kernel::float`].
     pub float: Type,
@@ -94,6 +109,8 @@ pub enum Pass {
     SkipZeroProducts,
     /// Gives each expression to the loop that it belongs in.
     Split,
+    /// Turns the result into the counts of [`Query::Audit`].
+    Audit,
     /// Turns the result into whether it is above zero.
     TestSign,
     /// Pushes that test down through minima, maxima and choices.
@@ -102,6 +119,8 @@ pub enum Pass {
     Estimate,
     /// Adds the expressions of [`Kernel::by_cell`].
     ByCell,
+    /// Adds the expression of [`Kernel::filter`].
+    Filter,
     /// Decides comparisons, minima and maxima for a whole batch, where its bounds allow.
     Decide,
     /// In each table, computes the costly term of a sum only in the lanes where the sum can still matter.
@@ -114,14 +133,16 @@ pub enum Pass {
 
 impl Pass {
     /// The pipeline.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 13] = [
         Self::DropDead,
         Self::SkipZeroProducts,
         Self::Split,
+        Self::Audit,
         Self::TestSign,
         Self::PushSign,
         Self::Estimate,
         Self::ByCell,
+        Self::Filter,
         Self::Decide,
         Self::SkipSaturated,
         Self::SkipLosers,
@@ -134,10 +155,13 @@ impl Pass {
         Self::ALL.into_iter().filter(move |pass| match pass {
             Self::Split | Self::CacheTables => true,
             Self::DropDead | Self::SkipZeroProducts | Self::SkipSaturated | Self::SkipLosers => prune,
-            Self::TestSign => query == Query::Solid,
-            Self::PushSign | Self::ByCell => prune && query == Query::Solid,
-            Self::Estimate => query == Query::Bounds || (prune && query == Query::Solid),
-            Self::Decide => prune && matches!(query, Query::Fill | Query::Solid),
+            Self::Audit => query == Query::Audit,
+            Self::TestSign => query.is_for_signs(),
+            Self::PushSign => prune && query.is_for_signs(),
+            Self::Estimate => query == Query::Bounds || (prune && query.is_for_signs()),
+            Self::ByCell => prune && query == Query::Solid,
+            Self::Filter => prune && query == Query::Heights,
+            Self::Decide => prune && (query == Query::Fill || query.is_for_signs()),
         })
     }
 }
@@ -152,6 +176,7 @@ pub struct Draft {
     pub(crate) layout: Layout,
     pub(crate) estimate: Option<Interval<Expr>>,
     pub(crate) by_cell: Option<CellDraft>,
+    pub(crate) filter: Option<FilterDraft>,
 }
 
 impl Draft {
@@ -161,10 +186,19 @@ impl Draft {
         let role = match options.query {
             Query::Point => Role::Point,
             Query::Points => Role::Points,
-            Query::Fill | Query::Solid | Query::Bounds => Role::Blocks(layout.add_volume()),
+            _ => Role::Blocks(layout.add_volume()),
         };
         let result_axes = function.results.iter().map(|&result| function.dag[result].axes).collect();
-        Self { function, options: *options, role, result_axes, layout, estimate: None, by_cell: None }
+        Self {
+            function,
+            options: *options,
+            role,
+            result_axes,
+            layout,
+            estimate: None,
+            by_cell: None,
+            filter: None,
+        }
     }
 
     /// Runs one pass. The passes must come in the order of [`Pass::ALL`].
@@ -180,10 +214,17 @@ impl Draft {
             Pass::Split => {
                 *results = split::run(dag, layout, self.role, results, self.options.max_instructions)?
             }
+            Pass::Audit => {
+                *results = audit::run(dag, results[0]);
+                self.result_axes = results.iter().map(|&result| dag[result].axes).collect();
+            }
             Pass::TestSign => *results = sign::test(dag, results),
             Pass::PushSign => *results = sign::push(dag, results),
             Pass::Estimate => self.estimate = estimate::run(dag, layout, results),
             Pass::ByCell => self.by_cell = by_cell::run(dag, layout, results),
+            Pass::Filter => self.filter = filter::run(dag, layout, results),
+            // A batch's bounds come from all the corners around it, and under a filter few of those are computed.
+            Pass::Decide if self.filter.is_some() => {}
             Pass::Decide => *results = decide::run(dag, layout, results),
             Pass::SkipSaturated => skip_saturated::run(dag, layout),
             Pass::SkipLosers => skip_losers::run(dag, layout),

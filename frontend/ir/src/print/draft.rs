@@ -29,6 +29,9 @@ impl Display for Draft {
                 printer.stage(f, "a term in undecided cells", &[term])?;
             }
         }
+        if let Some(filter) = self.filter {
+            printer.stage(f, format_args!("filter of {}", filter.corners), &[filter.in_doubt])?;
+        }
         for (id, space) in &self.layout.spaces {
             for along in Along::ALL {
                 printer.stage(f, along.role(id), &space.exports[along as usize])?;

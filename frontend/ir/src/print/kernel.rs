@@ -15,6 +15,9 @@ impl Display for Kernel {
             write!(f, ", by cell {} and", stages.bounds)?;
             print_list(f, stages.terms.iter())?;
         }
+        if let Some(filter) = self.filter {
+            write!(f, ", filter {}", filter.in_doubt)?;
+        }
         writeln!(f)?;
         for (id, space) in &self.spaces {
             print_space(f, id, space.parent)?;

@@ -99,6 +99,7 @@ impl Display for Role {
             Self::Columns(space) => write!(f, "per column of {space}"),
             Self::Heights(space) => write!(f, "per height of {space}"),
             Self::Blocks(space) => write!(f, "per block of {space}"),
+            Self::Picks(space) => write!(f, "per picked block of {space}"),
             Self::Cells(space) => write!(f, "per cell of {space}"),
             Self::CellBlocks(space) => write!(f, "per block of some cells of {space}"),
         }

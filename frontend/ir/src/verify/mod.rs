@@ -19,7 +19,9 @@ mod operations;
 use cranelift_entity::PrimaryMap;
 
 use self::operations::Checker;
-use crate::{Along, ByCell, Kernel, KnotValue, Role, SplineTree, Stage, StageId, TreeId, Type};
+use crate::{
+    Along, ByCell, Filter, Kernel, KnotValue, Role, SplineTree, Stage, StageId, Table, TreeId, Type,
+};
 
 /// What is wrong, to which the caller adds where.
 type Check<T = ()> = Result<T, &'static str>;
@@ -58,6 +60,22 @@ impl Kernel {
         matches!(stage.results[..], [result] if stage.insts.get(result).is_some_and(|inst| inst.ty == self.float))
     }
 
+    fn gives_masks(&self, id: StageId, role: Role, count: usize) -> bool {
+        self.stage_in_role(id, role).is_some_and(|stage| {
+            let is_mask = |&result| stage.insts.get(result).is_some_and(|inst| inst.ty == Type::Mask);
+            stage.results.len() == count && stage.results.iter().all(is_mask)
+        })
+    }
+
+    fn verify_filter(&self, Filter { corners, in_doubt }: Filter) -> Check {
+        let (parent, _) = self.spaces.get(corners).and_then(|space| space.parent).ok_or("no such corners")?;
+        require(
+            self.gives_masks(self.entry, Role::Blocks(parent), 1)
+                && self.gives_masks(in_doubt, Role::Blocks(corners), 1),
+            "the filter has the wrong role or results",
+        )
+    }
+
     fn verify_by_cell(&self, stages: &ByCell) -> Check {
         let (parent, lattice) =
             self.spaces.get(stages.corners).and_then(|space| space.parent).ok_or("no such corners")?;
@@ -65,15 +83,9 @@ impl Kernel {
             lattice.suits_cells() && self.stage_in_role(self.entry, Role::Blocks(parent)).is_some(),
             "the lattice does not suit cells",
         )?;
-        let gives_masks = |id: StageId, role: Role, count: usize| {
-            self.stage_in_role(id, role).is_some_and(|stage| {
-                let is_mask = |&result| stage.insts.get(result).is_some_and(|inst| inst.ty == Type::Mask);
-                stage.results.len() == count && stage.results.iter().all(is_mask)
-            })
-        };
         require(
-            gives_masks(stages.bounds, Role::Cells(parent), 1 + stages.terms.len())
-                && stages.terms.iter().all(|&term| gives_masks(term, Role::CellBlocks(parent), 1)),
+            self.gives_masks(stages.bounds, Role::Cells(parent), 1 + stages.terms.len())
+                && stages.terms.iter().all(|&term| self.gives_masks(term, Role::CellBlocks(parent), 1)),
             "a stage by cell has the wrong role or results",
         )
     }
@@ -93,6 +105,7 @@ impl Kernel {
             )?;
         }
         self.by_cell.as_ref().map_or(Ok(()), |stages| self.verify_by_cell(stages))?;
+        self.filter.map_or(Ok(()), |filter| self.verify_filter(filter))?;
         for (id, space) in &self.spaces {
             require(space.parent.is_none_or(|(parent, _)| parent < id), "a space comes before its parent")?;
             for along in Along::ALL {
@@ -103,7 +116,7 @@ impl Kernel {
         }
         for table in self.tables.values() {
             require(self.spaces.is_valid(table.space), "no such space")?;
-            let stage = self.stage_in_role(table.stage, Role::Blocks(table.space));
+            let stage = self.stage_in_role(table.stage, Table::role(table.space, self.filter));
             require(stage.is_some_and(|stage| self.returns_float(stage)), "a table has the wrong stage")?;
             require(table.lattice.size.iter().all(|&size| size > 0), "a cell is empty")?;
         }

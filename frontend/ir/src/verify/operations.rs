@@ -89,7 +89,8 @@ impl Checker<'_> {
             }
             Op::Scan(scan) => self.scan(scan),
             Op::Import(export) => {
-                require(self.blocks()? == export.space, "reads another space")?;
+                let is_picked = self.stage.role == Role::Picks(export.space) && lanes;
+                require(is_picked || self.blocks()? == export.space, "reads another space")?;
                 self.signature(&[], self.export_type(export)?)
             }
             Op::Interpolate(table) if matches!(self.stage.role, Role::Cells(_) | Role::CellBlocks(_)) => {
@@ -99,6 +100,7 @@ impl Checker<'_> {
             Op::Interpolate(table) => {
                 let parent = self.parent_space(table)?.ok_or("the table is for a point")?;
                 require(self.stage.role.space() == Some(parent) && lanes, "reads another space")?;
+                require(self.stage.role != Role::Picks(parent), "is not over blocks")?;
                 self.signature(&[], float)
             }
             Op::InterpolatePoint(table) => {
@@ -114,6 +116,11 @@ impl Checker<'_> {
             Op::TableBounds(table) => {
                 let parent = self.parent_space(table)?.ok_or("the table is for a point")?;
                 require(self.stage.role == Role::Blocks(parent), "reads another space")?;
+                let filtered = self.kernel.filter.map(|filter| filter.corners);
+                require(
+                    filtered != Some(self.kernel.tables[table].space),
+                    "reads corners that may not be picked",
+                )?;
                 self.over_box(&[], Bounds)
             }
             Op::CallBounds(callee, space) => {

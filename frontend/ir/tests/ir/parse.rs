@@ -85,7 +85,8 @@ impl Parser<'_> {
             ("ramp", &[start, threshold]) => self.dag.ramp(start, threshold),
             ("select", &[mask, then, otherwise]) => self.dag.select(mask, then, otherwise),
             ("branch", &[mask, then, otherwise]) => self.dag.branch(mask, then, otherwise),
-            ("noise", &[x, y, z]) => self.noise(name, [x, y, z]),
+            ("noise", &[x, y, z]) => self.noise(name, [x, y, z], &[0.25; 4]),
+            ("noise.falling", &[x, y, z]) => self.noise(name, [x, y, z], &[0.75, 0.1875, 0.046875, 0.015625]),
             ("spline", &[coordinate]) => self.spline(coordinate),
             ("call", &[x, y, z]) => {
                 let target = CallTarget::Hook(HookId(0));
@@ -126,9 +127,13 @@ impl Parser<'_> {
         }
     }
 
-    /// Four octaves, whose sum stays within about ±1.037.
-    fn noise(&mut self, name: &str, at: [Expr; 3]) -> Expr {
-        let layers = (0..4).map(|octave| Layer::new(octave, 1.0, 0.25, 1.0)).collect();
+    /// An octave for each weight. Those add up to 1, so the sum stays within about ±1.037.
+    fn noise(&mut self, name: &str, at: [Expr; 3], weights: &[f64]) -> Expr {
+        let layers = weights
+            .iter()
+            .enumerate()
+            .map(|(octave, &weight)| Layer::new(octave, 1.0, weight, 1.0))
+            .collect();
         let stack = self.dag.pool.stacks.push(Stack { name: name.into(), octaves: Octaves::Blended, layers });
         let at = at.map(|coordinate| self.dag.convert(Type::F64, coordinate));
         self.dag.noise(stack, Type::F32, at)

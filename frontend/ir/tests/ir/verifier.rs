@@ -357,3 +357,20 @@ fn stages_by_cell_have_their_roles_and_one_lattice() {
         find!(kernel, Op::CellLow(_)).op = Op::Interpolate(TableId::from_u32(0));
     });
 }
+
+#[test]
+fn under_a_filter_tables_are_computed_at_picks_alone() {
+    const GROUND: &str = "
+        hills = noise.falling x, y, z
+        height = f32 y
+        ground = sub hills, height
+        smooth = interpolate ground
+        return smooth";
+    rejects(GROUND, Query::Heights, "a table has the wrong stage", |kernel| kernel.filter = None);
+    rejects(GROUND, Query::Heights, "the filter has the wrong role or results", |kernel| {
+        kernel.filter.as_mut().unwrap().in_doubt = kernel.entry;
+    });
+    rejects(GROUND, Query::Heights, "reads corners that may not be picked", |kernel| {
+        find!(kernel, Op::Interpolate(_)).op = Op::TableBounds(TableId::from_u32(0));
+    });
+}

@@ -20,10 +20,12 @@ use crate::simd::Isa;
 /// Adding up a cell no taller than this is too little work to count. The game's cells are at most 16 blocks tall.
 const UNCOUNTED_CELL_HEIGHT: i32 = 256;
 
-pub(super) fn select_import(inst: &Inst, simd: Simd) -> Routine {
-    match inst.ty {
-        Type::Mask => Routine::plain(import_mask),
-        ty => for_element!(ty, T => Routine::wide::<Import<T>>(simd)),
+pub(super) fn select_import(stage: &Stage, inst: &Inst, simd: Simd) -> Routine {
+    match (stage.role, inst.ty) {
+        (Role::Picks(_), Type::Mask) => Routine::plain(import_mask_at_picks),
+        (Role::Picks(_), ty) => for_element!(ty, T => Routine::plain(import_at_picks::<T>)),
+        (_, Type::Mask) => Routine::plain(import_mask),
+        (_, ty) => for_element!(ty, T => Routine::wide::<Import<T>>(simd)),
     }
 }
 
@@ -86,6 +88,32 @@ fn import_mask(site: &Site, frame: &mut Frame<'_>, _: usize) -> Outcome {
                 *word = if values[x + space.width() * z] != 0.0 { u16::MAX } else { 0 };
             }
         }
+    }
+    frame.arena().set(site.out, masks);
+    Ok(())
+}
+
+fn import_at_picks<T: Element>(site: &Site, frame: &mut Frame<'_>, vectors: usize) -> Outcome {
+    let Op::Import(export) = site.op else { unreachable!() };
+    exports::require(frame, export.space, export.along)?;
+    let Scratch { arena, spaces, .. } = &mut *frame.scratch;
+    let values = spaces.export(export);
+    let (out, _) = arena.split::<T>(site.out, vectors);
+    for (out, &index) in out.as_flattened_mut().iter_mut().zip(spaces[export.space].picks.batch(export.along))
+    {
+        *out = T::narrow(values[index as usize]);
+    }
+    Ok(())
+}
+
+fn import_mask_at_picks(site: &Site, frame: &mut Frame<'_>, _: usize) -> Outcome {
+    let Op::Import(export) = site.op else { unreachable!() };
+    exports::require(frame, export.space, export.along)?;
+    let values = frame.scratch.spaces.export(export);
+    let indices = frame.scratch.spaces[export.space].picks.batch(export.along);
+    let mut masks = Masks::default();
+    for (word, indices) in masks.iter_mut().zip(indices.chunks(LANES)) {
+        *word = indices.iter().rfold(0, |word, &index| word << 1 | u16::from(values[index as usize] != 0.0));
     }
     frame.arena().set(site.out, masks);
     Ok(())

@@ -145,7 +145,7 @@ fn envelop(frame: &mut Frame<'_>, id: TableId, parent: SpaceId, heights: &Range<
     table.envelope.epoch = spaces[parent].epoch;
     frame.plan.simd().vectorised(
         #[inline(always)]
-        |_| table.envelop(&xs, &zs, corners),
+        |_| table.envelop(&xs, &zs, corners.width()),
     );
     Ok(())
 }

@@ -65,7 +65,7 @@ pub(crate) fn select(kernel: &Kernel, stage: &Stage, inst: &Inst, simd: Simd) ->
         Op::Call(_) => host::select_call(inst),
         Op::Ask(_) => host::select_ask(inst),
         Op::Scan(_) => scan::select(inst),
-        Op::Import(_) => blocks::select_import(inst, simd),
+        Op::Import(_) => blocks::select_import(stage, inst, simd),
         Op::CellLow(_) => cells::select_low(inst, simd),
         Op::CellHigh(_) => cells::select_high(inst, simd),
         Op::Interpolate(table) if matches!(stage.role, Role::CellBlocks(_)) => {
