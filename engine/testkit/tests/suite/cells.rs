@@ -144,3 +144,16 @@ fn corners_below_zero_can_add_up_to_a_solid_block() {
     assert_eq!(height, [8]);
     assert_reads(pack, vec![Read::new(0, Ask::Heights(grid))]);
 }
+
+#[test]
+fn a_fill_has_level_layers_between_others() {
+    use modern::*;
+    let solid_near = |y: i32| op("add", op("mul", of("abs", op("add", axis("y"), -y)), -0.125), 5);
+    let layers = op("add", op("max", solid_near(0), solid_near(170)), noise(6.0, 9.0));
+    let function = of("squeeze", interpolated(layers, 4, 8));
+    let volumes = [volume([0, -32, 0], [16, 235, 8]), volume([3, -29, -5], [13, 150, 11])];
+    assert_reads(
+        TestPack::new(MODERN, [function]),
+        volumes.map(|volume| Read::new(0, Ask::Fill(volume))).into(),
+    );
+}

@@ -158,7 +158,9 @@ impl Pass {
             Self::Audit => query == Query::Audit,
             Self::TestSign => query.is_for_signs(),
             Self::PushSign => prune && query.is_for_signs(),
-            Self::Estimate => query == Query::Bounds || (prune && query.is_for_signs()),
+            Self::Estimate => {
+                query == Query::Bounds || (prune && (query == Query::Fill || query.is_for_signs()))
+            }
             Self::ByCell => prune && query == Query::Solid,
             Self::Filter => prune && query == Query::Heights,
             Self::Decide => prune && (query == Query::Fill || query.is_for_signs()),
@@ -220,6 +222,8 @@ impl Draft {
             }
             Pass::TestSign => *results = sign::test(dag, results),
             Pass::PushSign => *results = sign::push(dag, results),
+            Pass::Estimate
+                if self.options.query == Query::Fill && !estimate::may_save_a_fill(dag, results) => {}
             Pass::Estimate => self.estimate = estimate::run(dag, layout, results),
             Pass::ByCell => self.by_cell = by_cell::run(dag, layout, results),
             Pass::Filter => self.filter = filter::run(dag, layout, results),
