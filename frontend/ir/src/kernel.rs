@@ -67,17 +67,8 @@ pub struct ByCell {
 pub struct Filter {
     /// The space of the corners, whose parent is that of the entry.
     pub corners: SpaceId,
-    /// A stage over that space's blocks: whether one of its tables may be above [`Self::OPEN`] there.
+    /// A stage over that space's blocks: whether each corner is in doubt.
     pub in_doubt: StageId,
-}
-
-impl Filter {
-    /// An interpolation between finite corners that are at most this is below zero, however it rounds. It is −2⁻⁶⁰,
-    /// which keeps every step of that far from underflow.
-    pub const OPEN: f64 = -1.0 / (1u64 << 60) as f64;
-
-    /// The longest side of a cell for which that is proved.
-    pub const MAX_CELL_SIZE: i32 = 1024;
 }
 
 /// A straight list of guarded instructions.

@@ -1,7 +1,7 @@
 //! Gives each value of a stage a place in the arena.
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use orogen_ir::{Along, InputId, Inst, Kernel, Op, Param, Stage, Type, Value};
+use orogen_ir::{Along, InputId, Inst, Kernel, Op, Param, Role, Stage, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::Constant;
@@ -159,7 +159,7 @@ fn repeating(stage: &Stage) -> SecondaryMap<Value, bool> {
     for (value, inst) in &stage.insts {
         let same = match inst.op {
             Op::Splat => true,
-            Op::Import(export) => export.along == Along::Heights,
+            Op::Import(export) => export.along == Along::Heights && matches!(stage.role, Role::Blocks(_)),
             _ => false,
         };
         repeats[value] = same && inst.ty != Type::Mask;

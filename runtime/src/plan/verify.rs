@@ -11,7 +11,7 @@
 //!
 //! The sizes and lifetimes here are worked out from the steps, apart from the allocator's own.
 
-use orogen_ir::{Along, InputId, Inst, Op, Param, Stage, StageId, Type, Value};
+use orogen_ir::{Along, InputId, Inst, Op, Param, Role, Stage, StageId, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::slots::takes_slices;
@@ -242,7 +242,9 @@ impl<'a> Walk<'a> {
         )?;
         let is_uniform = match inst.op {
             Op::Splat => true,
-            Op::Import(export) => export.along == Along::Heights,
+            Op::Import(export) => {
+                export.along == Along::Heights && matches!(self.stage.role, Role::Blocks(_))
+            }
             _ => false,
         };
         require(is_uniform || !site.out.repeats, "repeats what differs between vectors")?;

@@ -139,9 +139,13 @@ impl Builder<'_> {
 
     fn blocks(&mut self) -> Value {
         let ground = self.interpolated(|_| TestPack::id(0).into());
-        let ground = match self.dice.below(4) {
+        let ground = match self.dice.below(5) {
             0 => self.unary("squeeze", self.binary("mul", ground, 0.64)),
             1 => self.unary("squeeze", ground),
+            2 => {
+                let lift = self.dice.pick(&[0.015625, 0.02, 0.25, 1.0, 1e-9]);
+                self.binary("add", ground, lift)
+            }
             _ => ground,
         };
         if !self.dice.one_in(2) {

@@ -1,6 +1,6 @@
 //! Lets a driver find heights from a few exact corners of each column.
 //!
-//! Most results hold only where one interpolation, the *guide*, is above zero. A cheap stage bounds the guide's corners
+//! Most results hold only where one interpolation, the *guide*, is above some level. A cheap stage bounds its corners
 //! from above, with the strong octaves of the noises that shape the ground. Under the highest corner that it leaves in
 //! doubt, the driver picks corners one by one. So the tables of that space become stages over picked corners.
 
@@ -10,7 +10,8 @@ use super::lane_bounds::{LaneBounds, eagerly, is_noise};
 use super::split::Layout;
 use crate::dag::Term;
 use crate::{
-    Along, BinaryOp, CompareOp, Dag, Export, Expr, Filter, Interpolation, Node, Op, SpaceId, TableId, Type,
+    Along, Axis, BinaryOp, CompareOp, Corners, Dag, Export, Expr, Interpolation, Interval, Node, Op, SpaceId,
+    TableId, Type,
 };
 
 /// Bounds take several instructions for each one that they watch. A result or a guide with more expressions than
@@ -20,7 +21,17 @@ const MAX_EXPRESSIONS: usize = 4_000;
 /// How many interpolations are tried as the guide. Each trial goes over the whole result.
 const MAX_TRIALS: usize = 8;
 
-/// A [`Filter`] while its stage is an expression.
+/// The levels that are tried, from the highest. One below zero serves where a little is added to the guide.
+const LEVELS: [f64; 5] = [0.0, -1.0 / 64.0, -1.0 / 16.0, -0.25, -1.0];
+
+/// An interpolation between finite corners that are at most this is below zero, however it rounds. It is −2⁻⁶⁰, which
+/// keeps every step far from underflow.
+const BELOW_ZERO: f64 = -1.0 / (1u64 << 60) as f64;
+
+/// The longest side of a cell for which that is proved.
+const MAX_CELL_SIZE: i32 = 1024;
+
+/// A [`Filter`](crate::Filter) while its stage is an expression.
 #[derive(Clone, Copy)]
 pub(crate) struct FilterDraft {
     pub corners: SpaceId,
@@ -39,11 +50,14 @@ pub(super) fn run(dag: &mut Dag, layout: &mut Layout, results: &[Expr]) -> Optio
     });
     let trials: Vec<(Expr, TableId)> = interpolations.take(MAX_TRIALS).collect();
     let filter = trials.into_iter().find_map(|(interpolation, table)| {
-        if !suits(dag, layout, table) || !is_needed_above_zero(dag, result, interpolation) {
+        if !suits(dag, layout, table) {
             return None;
         }
+        let rules_out = |&level: &f64| is_needed_above(dag, result, interpolation, level);
+        let level = LEVELS.into_iter().rev().take_while(rules_out).last()?;
         let table = &layout.tables[table];
-        Some(FilterDraft { corners: table.space, in_doubt: in_doubt(dag, table.corners.input)? })
+        let open = corner_level(dag, table.corners, level);
+        Some(FilterDraft { corners: table.space, in_doubt: in_doubt(dag, table.corners.input, open)? })
     })?;
     pick_corners(dag, layout, filter.corners);
     Some(filter)
@@ -54,7 +68,7 @@ pub(super) fn run(dag: &mut Dag, layout: &mut Layout, results: &[Expr]) -> Optio
 fn suits(dag: &Dag, layout: &Layout, table: TableId) -> bool {
     let table = &layout.tables[table];
     let lattice = table.corners.lattice;
-    let keeps_sign = lattice.size.iter().all(|&size| size <= Filter::MAX_CELL_SIZE)
+    let keeps_sign = lattice.size.iter().all(|&size| size <= MAX_CELL_SIZE)
         && lattice.pins == [None; 3]
         && lattice.interpolation != Interpolation::Lowest
         && dag.is_finite(table.corners.input);
@@ -64,25 +78,36 @@ fn suits(dag: &Dag, layout: &Layout, table: TableId) -> bool {
     keeps_sign && !dag.reachable(&inputs, |_| true).iter().any(interpolates)
 }
 
-/// Whether the mask `result` fails wherever `value` is at most zero. The global bounds say so once it is capped there.
-fn is_needed_above_zero(dag: &mut Dag, result: Expr, value: Expr) -> bool {
+/// Whether the mask `result` fails wherever `value` is at most `level`. The global bounds say so once it is capped there.
+fn is_needed_above(dag: &mut Dag, result: Expr, value: Expr, level: f64) -> bool {
     let cap = |dag: &mut Dag, expr: Expr, args: Option<&[Expr]>| match expr == value {
-        true => dag.binary(BinaryOp::Min, value, 0.0),
+        true => dag.binary(BinaryOp::Min, value, level),
         false => dag.rebuild(expr, args.unwrap_or_default()),
     };
     let capped = dag.rewrite(&[result], |_, _| true, cap)[0];
     dag[capped].bounds.may() == 0.0
 }
 
-/// The mask of the corners at which `guide` may be above [`Filter::OPEN`], unless bounds can tell that nowhere.
-fn in_doubt(dag: &mut Dag, guide: Expr) -> Option<Expr> {
+/// How high corners may be for every value between them to be at most `level`. It is NaN if that is not known.
+fn corner_level(dag: &Dag, corners: Corners, level: f64) -> f64 {
+    if level == 0.0 {
+        return BELOW_ZERO;
+    }
+    let Node { ty, bounds, .. } = dag[corners.input];
+    let magnitude = bounds.magnitude().max(-level);
+    // Twice the error leaves room to round the difference to the corners' type.
+    level - 2.0 * Interval::interpolation_error(magnitude, ty, corners.lattice.size[Axis::Y as usize])
+}
+
+/// The mask of the corners at which `guide` may be above `open`, unless bounds can rule that out nowhere.
+fn in_doubt(dag: &mut Dag, guide: Expr, open: f64) -> Option<Expr> {
     if dag.reachable(&[guide], |_| true).len() > MAX_EXPRESSIONS {
         return None;
     }
     let guide = eagerly(dag, guide);
-    let followed = ground(dag, guide)?;
+    let followed = ground(dag, guide, open)?;
     let highest = LaneBounds::new(dag, guide, |_, expr| followed.contains(&expr)).of(dag, guide).hi;
-    let is_open = dag.compare(CompareOp::Le, highest, Filter::OPEN);
+    let is_open = dag.compare(CompareOp::Le, highest, open);
     Some(dag.not(is_open))
 }
 
@@ -91,14 +116,15 @@ fn in_doubt(dag: &mut Dag, guide: Expr) -> Option<Expr> {
 /// An expression *has a sky* if it can be below zero whatever its noises are. The walk goes down from the guide
 /// through those that have one. It leaves out the other sides of their minima, maxima and choices, and takes in all
 /// that is added to them or multiplies them.
-fn ground(dag: &mut Dag, guide: Expr) -> Option<FxHashSet<Expr>> {
+fn ground(dag: &mut Dag, guide: Expr, open: f64) -> Option<FxHashSet<Expr>> {
     let noiseless = LaneBounds::new(dag, guide, |dag, expr| !is_noise(dag, expr));
     let has_sky = |dag: &mut Dag, expr: Expr| {
         let highest = noiseless.of(dag, expr).hi;
         dag[highest].bounds.lo < 0.0
     };
+    let highest = noiseless.of(dag, guide).hi;
+    let mut work = vec![(dag[highest].bounds.lo < open).then_some(guide)?];
     let mut followed = FxHashSet::default();
-    let mut work = vec![has_sky(dag, guide).then_some(guide)?];
     while let Some(expr) = work.pop() {
         if !dag[expr].ty.is_float() || !followed.insert(expr) {
             continue;

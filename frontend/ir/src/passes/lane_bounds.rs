@@ -40,6 +40,7 @@ impl LaneBounds {
     pub fn new(dag: &mut Dag, root: Expr, followed: impl Fn(&Dag, Expr) -> bool) -> Self {
         let mut bounds = Self { known: FxHashMap::default(), strong: FxHashMap::default() };
         for expr in dag.reachable(&[root], |_| true) {
+            dag.origin = dag[expr].origin;
             let is_followed = dag[expr].ty == Type::Mask || followed(dag, expr);
             let known = bounds.find(dag, expr, is_followed);
             bounds.known.insert(expr, known);
@@ -49,6 +50,15 @@ impl LaneBounds {
 
     pub fn is_exact(&self, expr: Expr) -> bool {
         matches!(self.known[&expr], Known::Exact)
+    }
+
+    fn is_unknown(&self, expr: Expr) -> bool {
+        matches!(self.known[&expr], Known::Nothing)
+    }
+
+    /// Whether `expr` is exact and from 0 to 1, so that a product with it keeps the order of ends, and keeps them finite.
+    fn is_weight(&self, dag: &Dag, expr: Expr) -> bool {
+        self.is_exact(expr) && is_fraction(dag, expr)
     }
 
     pub fn of(&self, dag: &mut Dag, expr: Expr) -> Interval<Expr> {
@@ -101,17 +111,28 @@ impl LaneBounds {
         }
         let ty = dag[expr].ty;
         let args = dag[expr].args.clone();
-        let ends: Vec<Interval<Expr>> = args.iter().map(|&arg| self.of(dag, arg)).collect();
-        if op == Op::Select && self.is_exact(args[0]) {
-            return ends[1].zip(ends[2], |then, otherwise| dag.select(args[0], then, otherwise));
+        let mut ends: Vec<Interval<Expr>> = args.iter().map(|&arg| self.of(dag, arg)).collect();
+        match (op, &args[..]) {
+            (Op::Select, &[mask, ..]) if self.is_exact(mask) => {
+                return ends[1].zip(ends[2], |then, otherwise| dag.select(mask, then, otherwise));
+            }
+            // It is seldom of use to know that a side is chosen of which nothing is known. The test would need the
+            // other end of everything under it.
+            (Op::Select, &[_, _, otherwise]) if self.is_unknown(otherwise) => ends[0].hi = dag.truth(true),
+            (Op::Select, &[_, then, _]) if self.is_unknown(then) => ends[0].lo = dag.truth(false),
+            (Op::Binary(BinaryOp::Mul), &[factor, _])
+                if self.is_weight(dag, factor) && is_finite(dag, ends[1]) =>
+            {
+                return ends[1].map(|end| dag.binary(BinaryOp::Mul, factor, end));
+            }
+            _ => {}
         }
         let apply = |dag: &mut Dag, finite| {
             Rules { algebra: dag, ty, finite }.interval(op, &ends, Operands::of(&args))
         };
         // The shorter rules take no care of NaN. They serve where every end that they read or give is finite.
-        let is_finite = |dag: &Dag, ends: &Interval<Expr>| dag.is_finite(ends.lo) && dag.is_finite(ends.hi);
-        let short = ends.iter().all(|ends| is_finite(dag, ends)).then(|| apply(dag, true));
-        short.filter(|ends| is_finite(dag, ends)).unwrap_or_else(|| apply(dag, false))
+        let short = ends.iter().all(|&ends| is_finite(dag, ends)).then(|| apply(dag, true));
+        short.filter(|&ends| is_finite(dag, ends)).unwrap_or_else(|| apply(dag, false))
     }
 
     /// The two sides of `expr`, if it is `a + t·(b − a)` for a `t` from 0 to 1, and both `a` and `t` are uncertain.
@@ -124,9 +145,9 @@ impl LaneBounds {
         let [a, part] = operands(expr, BinaryOp::Add)?;
         let [t, rise] = operands(part, BinaryOp::Mul)?;
         let [b, from] = operands(rise, BinaryOp::Sub)?;
-        let is_fraction = 0.0 <= dag[t].bounds.lo && dag[t].bounds.hi <= 1.0;
         let is_uncertain = !self.is_exact(a) && !self.is_exact(t);
-        (from == a && is_fraction && is_uncertain && dag.is_finite(a) && dag.is_finite(b)).then_some([a, b])
+        (from == a && is_fraction(dag, t) && is_uncertain && dag.is_finite(a) && dag.is_finite(b))
+            .then_some([a, b])
     }
 
     /// Bounds on any blend of two sides.
@@ -142,6 +163,15 @@ impl LaneBounds {
         let hi = dag.binary(BinaryOp::Maximum, a.hi, b.hi);
         outward(dag, Interval::new(lo, hi), magnitude * ty.epsilon() * BLEND_ERROR + ty.least_normal())
     }
+}
+
+fn is_fraction(dag: &Dag, expr: Expr) -> bool {
+    0.0 <= dag[expr].bounds.lo && dag[expr].bounds.hi <= 1.0
+}
+
+/// Whether both ends are finite at every position.
+fn is_finite(dag: &Dag, ends: Interval<Expr>) -> bool {
+    dag.is_finite(ends.lo) && dag.is_finite(ends.hi)
 }
 
 /// Moves each end outward by `error`. Rounding cannot bring it back past a float that it has to enclose.
