@@ -5,5 +5,6 @@ mod carvers;
 mod fill;
 mod game;
 mod history;
+mod unpruned;
 mod whole;
 mod world;
