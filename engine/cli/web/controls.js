@@ -8,6 +8,9 @@ import { BIOMES, BORDER, DEFAULT_Y, SURFACE, columnOf, isFunction, parsePosition
 
 const POSITION_HELP = `Write x and z, or x, y and z, each within ${BORDER.toLocaleString("en")} of 0.`;
 
+/** What tells a noise from a function in the URL. In the list its heading does. */
+const NOISE_PREFIX = /^noise\//;
+
 export class Controls {
   #seed = byId("seed", HTMLInputElement);
   #dimension = byId("dimension", HTMLSelectElement);
@@ -81,7 +84,7 @@ export class Controls {
       select.replaceChildren();
       for (const [label, values] of lists.filter(([, values]) => values.length)) {
         const parent = label ? select.appendChild(Object.assign(make("optgroup"), { label })) : select;
-        values.forEach((value) => parent.append(new Option(value || blank, value)));
+        values.forEach((value) => parent.append(new Option(value.replace(NOISE_PREFIX, "") || blank, value)));
       }
     }
     select.value = chosen;

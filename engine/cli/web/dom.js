@@ -44,7 +44,7 @@ export function brief(value, digits = 4) {
  * @returns {(Node | string)[]}
  */
 export function breakable(id) {
-  return id.split(/(?<=[:/._])/).flatMap((part) => [part, make("wbr")]);
+  return id.split(/(?<=[:/])/).flatMap((part) => [part, make("wbr")]);
 }
 
 /**

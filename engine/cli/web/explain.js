@@ -110,7 +110,7 @@ function showFact(name, text) {
 function describeColumn(ground, y) {
   if (ground.cover === "void") return `void: this column has no block${y === null ? ". Give a y to see why." : ""}`;
   const isTopBlock = ground.cover !== "rock" && y !== null && y + 1 === ground.height;
-  return describeGround(ground) + (isTopBlock ? `. This is its top block, one below that height.` : "");
+  return describeGround(ground) + (isTopBlock ? ". This is its top block." : "");
 }
 
 /** @param {import("./rows.js").Density} density */

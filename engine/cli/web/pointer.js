@@ -66,5 +66,5 @@ export function describeGround({ height, cover, depth }) {
   if (cover === "void") return "void";
   if (cover === "rock") return "inside rock";
   const floor = height === null ? "no ground" : `height ${height}`;
-  return cover === "open" ? floor : `${floor}, under ${depth} of ${cover}`;
+  return cover === "open" ? floor : `${floor}, under ${depth} block${depth === 1 ? "" : "s"} of ${cover}`;
 }

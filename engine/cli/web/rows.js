@@ -53,7 +53,7 @@ function rowOf(row, { position, first_nan }, go) {
   const name = make("button", ...breakable(row.id));
   name.title = [row.file, row.pack].filter(Boolean).join(" in ");
   name.onclick = () => go({ layer: row.id, y: position[1] });
-  const about = make("td", name, !row.read ? " (not read)" : row.repeat ? " (again)" : "");
+  const about = make("td", name, !row.read ? " (not\u00a0read)" : row.repeat ? " (again)" : "");
   for (const { type, path, taken } of row.branches) {
     const sides = Object.entries(taken);
     const chosen = sides.map(([field, count]) => (sides.length > 1 ? `${field} ×${count}` : field));
