@@ -129,6 +129,27 @@ impl<V: Vector> Axis<V> {
         Self { cell, distance: fraction * stretch(isa), weight: fade(isa, fraction) }
     }
 
+    /// The first half of [`new`](Self::new). It leaves the fraction as the distance, for [`weigh`](Self::weigh).
+    #[inline(always)]
+    pub(super) fn locate(
+        &mut self,
+        isa: V::Isa,
+        position: Coordinates<V::Isa>,
+        offset: Coordinates<V::Isa>,
+        wraps: bool,
+    ) {
+        let (cell, fraction) = split(isa, position, offset, wraps);
+        self.cell = cell;
+        self.distance = V::narrow(fraction);
+    }
+
+    /// The second half.
+    #[inline(always)]
+    pub(super) fn weigh(&mut self, isa: V::Isa) {
+        self.weight = fade(isa, self.distance);
+        self.distance = self.distance * stretch(isa);
+    }
+
     /// Like `new`, with the distance lowered by a whole number of `step`s.
     #[inline(always)]
     pub(super) fn smeared(

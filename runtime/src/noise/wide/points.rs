@@ -4,15 +4,13 @@ use arrayvec::ArrayVec;
 
 use super::Unfit;
 use super::lattice::{Axis, Gain, Reach, X_STEPS, begin_sample, blend_x, blend_yz, corners, lanes_from};
-use super::window::{Extent, Window, line_index, row_index};
+use super::window::{Extent, Window, code_index, hash_index};
 use crate::noise::{MAX_VECTORS, Octave, Stack};
 use crate::simd::{ByteTable, Coordinates, Floats, Isa, Job, Portable, Sample, Vector};
 use crate::{LANES, Lanes, Real};
 
 /// How many blocks go through the steps of a sample together.
-const GROUP: usize = 4;
-/// With fewer blocks than this, a [`Window`] costs more than it saves.
-const LEAST_FOR_WINDOW: usize = 2;
+const GROUP: usize = 8;
 
 /// The y coordinates of some points.
 #[derive(Clone, Copy)]
@@ -91,7 +89,7 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
     let zero = Floats::constant(isa, 0.0);
     let mut placed = [[Axis::<V> { cell: isa.splat_word(0), distance: zero, weight: zero }; 3]; GROUP];
     let mut extents = None;
-    if matches!(y, Heights::Level(_)) && !reach.wraps && blocks.len() >= LEAST_FOR_WINDOW {
+    if matches!(y, Heights::Level(_)) && !reach.wraps {
         extents = Some([Extent::of(x, mask), Extent::of(z, mask)]);
     }
     let mut table = ByteTable([0; 256]);
@@ -103,7 +101,7 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
         let mut window = Window::Wide;
         if let Heights::Level(y) = y {
             if let Some(extents) = extents {
-                window = Window::new(extents, y, layer, octave, &mut table);
+                window = Window::new(extents, y, blocks.len(), layer, octave, &mut table);
             }
             let heights = Axis::heights(isa, Floats::splat(isa, y), layer, octave, wraps);
             for placed in &mut placed {
@@ -114,22 +112,21 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
         // Narrow registers gain little from a path of their own.
         if let (Window::Cell(codes), true) = (window, I::BLOCK >= 8) {
             let cell = OneCell::new(isa, codes, &placed[0][1]);
-            for block in &blocks {
-                let x = place.axis(isa, block.load(isa, x), 0);
-                let z = place.axis(isa, block.load(isa, z), 2);
-                cell.add(isa, block, [&x, &placed[0][1], &z], gain, out);
+            for group in blocks.chunks(GROUP) {
+                let placed = place.group(isa, group, [x, z], &mut placed);
+                for (block, [x, y, z]) in group.iter().zip(&*placed) {
+                    cell.add(isa, block, [x, y, z], gain, out);
+                }
             }
             continue;
         }
         for group in blocks.chunks(GROUP) {
-            for (block, placed) in group.iter().zip(&mut placed) {
-                placed[0] = place.axis(isa, block.load(isa, x), 0);
-                placed[2] = place.axis(isa, block.load(isa, z), 2);
-                if let Heights::Each(y) = y {
+            let placed = place.group(isa, group, [x, z], &mut placed);
+            if let Heights::Each(y) = y {
+                for (block, placed) in group.iter().zip(&mut *placed) {
                     placed[1] = Axis::heights(isa, block.load(isa, y), layer, octave, wraps);
                 }
             }
-            let placed = &mut placed[..group.len()];
             hash(isa, placed, octave, window, &table);
             add_group(isa, group, placed, gain, out);
         }
@@ -137,7 +134,7 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
     Ok(())
 }
 
-/// Places coordinates along x or z in one layer.
+/// Places coordinates along x and z in one layer.
 #[derive(Clone, Copy)]
 struct Placing<'a, I: Isa> {
     frequency: Coordinates<I>,
@@ -146,9 +143,26 @@ struct Placing<'a, I: Isa> {
 }
 
 impl<I: Isa> Placing<'_, I> {
+    /// Places some blocks along x and z, and gives their part of `placed`. As in [`hash`], the steps take turns.
     #[inline(always)]
-    fn axis<V: Vector<Isa = I>>(self, isa: I, coordinates: Coordinates<I>, axis: usize) -> Axis<V> {
-        Axis::new(isa, self.frequency * coordinates, Floats::splat(isa, self.octave.offset[axis]), self.wraps)
+    fn group<'a, V: Vector<Isa = I>>(
+        self,
+        isa: I,
+        blocks: &[Block],
+        [xs, zs]: [&[Lanes<f64>]; 2],
+        placed: &'a mut [[Axis<V>; 3]; GROUP],
+    ) -> &'a mut [[Axis<V>; 3]] {
+        let placed = &mut placed[..blocks.len()];
+        let [x_offset, _, z_offset] = self.octave.offset;
+        for (block, [x, _, z]) in blocks.iter().zip(&mut *placed) {
+            x.locate(isa, self.frequency * block.load(isa, xs), Floats::splat(isa, x_offset), self.wraps);
+            z.locate(isa, self.frequency * block.load(isa, zs), Floats::splat(isa, z_offset), self.wraps);
+        }
+        for [x, _, z] in &mut *placed {
+            x.weigh(isa);
+            z.weigh(isa);
+        }
+        placed
     }
 }
 
@@ -167,14 +181,14 @@ fn hash<V: Vector>(
     match window {
         Window::Codes { x: first_x, z: first_z } => {
             for [x, _, z] in placed {
-                let index = isa.add_bytes(line_index(isa, x.cell, first_x), row_index(isa, z.cell, first_z));
+                let index = code_index(isa, [x.cell, z.cell], [first_x, first_z]);
                 x.cell = isa.look_up_low(table, index);
             }
             return;
         }
         Window::Hashes { x: first } => {
             for [x, _, _] in &mut *placed {
-                x.cell = isa.look_up_low(table, line_index(isa, x.cell, first));
+                x.cell = isa.look_up_low(table, hash_index(isa, x.cell, first));
             }
         }
         Window::Cell(_) | Window::Wide => {
