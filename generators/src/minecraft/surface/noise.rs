@@ -6,6 +6,8 @@ use orogen_frontend::density::noise::{Layer, Noise, NoiseShape, SECOND_SET};
 use orogen_runtime::noise::{Octave, Stack};
 use orogen_runtime::{LANES, Lanes, Real, Simd};
 
+use crate::minecraft::words::Words;
+
 /// A value for each column of a chunk: one vector for each z.
 pub(super) type Plane = [Lanes<f64>; 16];
 
@@ -14,6 +16,12 @@ const STRETCH_VECTORS: usize = 64 / LANES;
 
 /// A value for each of 64 heights.
 pub(super) type Stretch = [Lanes<f64>; STRETCH_VECTORS];
+
+/// A value for each block of a layer: one vector for each column.
+pub(super) type Cube = [Lanes<f64>; 256];
+
+/// The columns that are read at once, which are two rows.
+const BATCH: usize = 32;
 
 /// How a noise adds up its octaves.
 pub(super) enum Sum {
@@ -79,12 +87,23 @@ impl SeededNoise<'_> {
         })
     }
 
-    fn wide<const VECTORS: usize>(self, positions: Positions<VECTORS>) -> [Lanes<f64>; VECTORS] {
+    /// Writes the values at the `wanted` blocks of the layer whose lowest block is `corner`. The rest mean nothing.
+    pub fn cube(self, corner: [i32; 3], wanted: &Words, out: &mut Cube) {
+        let at = |axis: usize, step: usize| f64::from(corner[axis] + step as i32);
+        let batches = wanted.as_chunks::<BATCH>().0.iter().zip(out.as_chunks_mut::<BATCH>().0);
+        for (batch, (&wanted, out)) in batches.enumerate().filter(|(_, (wanted, _))| **wanted != [0; BATCH]) {
+            let x = from_fn(|column| at(0, column % 16));
+            let z = from_fn(|column| at(2, (BATCH * batch + column) / 16));
+            *out = self.wide(Columns { x, y: from_fn(|rise| at(1, rise)), z, wanted });
+        }
+    }
+
+    fn wide<const VECTORS: usize>(self, at: impl Places<VECTORS>) -> [Lanes<f64>; VECTORS] {
         match self.sum {
-            Sum::Single(layers) => self.stack::<f32, _>(layers, &positions).map(|lanes| lanes.map(f64::from)),
+            Sum::Single(layers) => self.stack::<f32, _>(layers, &at).map(|lanes| lanes.map(f64::from)),
             Sum::Double([first, second], factor) => {
-                let first = self.stack::<f64, _>(first, &positions);
-                let second = self.stack::<f64, _>(second, &positions.stretched());
+                let first = self.stack::<f64, _>(first, &at);
+                let second = self.stack::<f64, _>(second, &at.stretched());
                 from_fn(|vector| from_fn(|lane| (first[vector][lane] + second[vector][lane]) * factor))
             }
         }
@@ -93,17 +112,26 @@ impl SeededNoise<'_> {
     fn stack<T: Real, const VECTORS: usize>(
         self,
         layers: &[Layer],
-        at: &Positions<VECTORS>,
+        at: &impl Places<VECTORS>,
     ) -> [Lanes<T>; VECTORS] {
-        let stack = Stack { octaves: self.octaves, layers };
         let mut values = [[T::default(); LANES]; VECTORS];
-        match &at.y {
-            _ if layers.is_empty() => {}
-            Some(y) => stack.points(self.simd, &at.x, y, &at.z, &at.wanted, &mut values),
-            None => stack.plane(self.simd, &at.x, 0.0, &at.z, &at.wanted, &mut values),
+        if !layers.is_empty() {
+            at.read(Stack { octaves: self.octaves, layers }, self.simd, &mut values);
         }
         values
     }
+}
+
+/// Where a noise is read, in so many vectors.
+trait Places<const VECTORS: usize> {
+    /// Where the second of two sums is read.
+    fn stretched(&self) -> Self;
+
+    fn read<T: Real>(&self, stack: Stack<'_>, simd: Simd, out: &mut [Lanes<T>; VECTORS]);
+}
+
+fn stretch<const N: usize>(coordinates: [f64; N]) -> [f64; N] {
+    coordinates.map(|at| at * SECOND_SET)
 }
 
 struct Positions<const VECTORS: usize> {
@@ -114,10 +142,33 @@ struct Positions<const VECTORS: usize> {
     wanted: [u16; VECTORS],
 }
 
-impl<const VECTORS: usize> Positions<VECTORS> {
-    /// Where the second of two sums is read.
+impl<const VECTORS: usize> Places<VECTORS> for Positions<VECTORS> {
     fn stretched(&self) -> Self {
-        let stretch = |vectors: [Lanes<f64>; VECTORS]| vectors.map(|lanes| lanes.map(|at| at * SECOND_SET));
-        Self { x: stretch(self.x), y: self.y.map(stretch), z: stretch(self.z), wanted: self.wanted }
+        Self { x: self.x.map(stretch), y: self.y.map(|y| y.map(stretch)), z: self.z.map(stretch), ..*self }
+    }
+
+    fn read<T: Real>(&self, stack: Stack<'_>, simd: Simd, out: &mut [Lanes<T>; VECTORS]) {
+        match &self.y {
+            Some(y) => stack.points(simd, &self.x, y, &self.z, &self.wanted, out),
+            None => stack.plane(simd, &self.x, 0.0, &self.z, &self.wanted, out),
+        }
+    }
+}
+
+/// The same heights of some columns.
+struct Columns {
+    x: [f64; BATCH],
+    y: Lanes<f64>,
+    z: [f64; BATCH],
+    wanted: [u16; BATCH],
+}
+
+impl Places<BATCH> for Columns {
+    fn stretched(&self) -> Self {
+        Self { x: stretch(self.x), y: stretch(self.y), z: stretch(self.z), ..*self }
+    }
+
+    fn read<T: Real>(&self, stack: Stack<'_>, simd: Simd, out: &mut [Lanes<T>; BATCH]) {
+        stack.columns(simd, &self.x, &self.z, &self.y, &self.wanted, out);
     }
 }

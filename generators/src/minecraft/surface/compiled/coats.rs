@@ -5,7 +5,7 @@
 
 use orogen_frontend::block::{BlockId, BlockKind};
 
-use super::runs::{LAYERS, Slab, add, set_bits, union};
+use super::runs::{LAYERS, Slab, add, layer_of, set_bits, union};
 use crate::minecraft::proto::ProtoChunk;
 use crate::minecraft::surface::place;
 
@@ -86,11 +86,7 @@ impl Coats {
             let heights = union(blocks);
             for part in 0..LAYERS {
                 if (heights >> (16 * part)) as u16 != 0 {
-                    let mut masks = [0; 256];
-                    for (mask, column) in masks.iter_mut().zip(blocks) {
-                        *mask = (column >> (16 * part)) as u16;
-                    }
-                    chunk.paint_layer(LAYERS * word + part, &masks, *state);
+                    chunk.paint_layer(LAYERS * word + part, &layer_of(blocks, part), *state);
                 }
             }
         }

@@ -21,7 +21,7 @@ use orogen_runtime::{Callable, Context, Error, Program, Runner, Volume};
 use self::answers::{Answers, Memory};
 use self::coats::Coats;
 use self::gates::BiomeGates;
-use self::runs::{Masks, Run, Slab, WORD};
+use self::runs::{Masks, Run, WORD};
 use self::sweep::Sweep;
 use super::budget::Budget;
 use super::landforms::{Shape, iceberg_reads, pillar_reads};
@@ -137,7 +137,7 @@ pub(super) struct CompiledWorker {
     masks: Masks,
     memory: Memory,
     coats: Coats,
-    sweep_scratch: Vec<Slab>,
+    sweep_scratch: sweep::Scratch,
 }
 
 impl CompiledWorker {
@@ -147,7 +147,7 @@ impl CompiledWorker {
             gates: BiomeGates::default(),
             masks: Masks::default(),
             memory: Memory::default(),
-            sweep_scratch: Vec::new(),
+            sweep_scratch: sweep::Scratch::default(),
             coats: Coats::new(world.step.level.height as usize / 16, world.step.is_air.len()),
         }
     }
@@ -208,8 +208,8 @@ impl CompiledWorker {
     fn sweep(&mut self, site: &mut Site<'_>, columns: &[Column; 256]) -> Result<(), Error> {
         for (word, blocks) in self.masks.wanted.iter_mut().enumerate() {
             site.workspace.check_cancelled()?;
-            let (coats, veins, failed) = (&mut self.coats, &mut self.memory.veins, &mut self.sweep_scratch);
-            Sweep { site, columns, coats, veins, failed, word }.run(blocks)?;
+            let (coats, veins, scratch) = (&mut self.coats, &mut self.memory.veins, &mut self.sweep_scratch);
+            Sweep { site, columns, coats, veins, scratch, word }.run(blocks)?;
         }
         Ok(())
     }

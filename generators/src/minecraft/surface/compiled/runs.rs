@@ -33,6 +33,16 @@ pub(super) fn union(slab: &Slab) -> u64 {
     slab.iter().fold(0, |heights, column| heights | column)
 }
 
+/// One of its [`LAYERS`].
+#[inline(always)]
+pub(super) fn layer_of(slab: &Slab, layer: usize) -> Words {
+    let mut words = [0; 256];
+    for (word, column) in words.iter_mut().zip(slab) {
+        *word = (column >> (16 * layer)) as u16;
+    }
+    words
+}
+
 /// Adds `more` to `blocks`.
 #[inline(always)]
 pub(super) fn add(blocks: &mut Slab, more: &Slab) {

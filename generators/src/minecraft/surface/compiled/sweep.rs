@@ -1,21 +1,26 @@
 //! Settles deep rock for all columns at once, before the kernel runs.
 //!
-//! Far from the surface, rules tend to ask only about heights, biomes, draws and veins, and none of those needs to know
+//! Far from the surface, rules tend to ask only about heights, biomes, draws, 3D noises and veins, and none of those needs to know
 //! a block's run. The sweep follows the rules as long as that is so, with one word of every column. A block that reaches
 //! anything else is *left* to the kernel, which starts on it from the first rule. The sweep turns ground into other
 //! ground and nothing else, so the kernel is told what it would have been told without it.
 
 use orogen_frontend::block::{BlockId, BlockKind};
-use orogen_frontend::material::{BiomeSet, Condition, Gradient, Line, Rule, RuleId, Test, VeinId};
+use orogen_frontend::density::graph::NoiseId;
+use orogen_frontend::material::{
+    BiomeSet, Condition, Gradient, Line, NoiseThreshold, Rule, RuleId, Test, VeinId,
+};
 use orogen_ir::ramp;
 use orogen_runtime::Error;
 
 use super::Site;
 use super::coats::Coats;
-use super::runs::{LAYERS, Slab, add, set_bits, union};
+use super::runs::{LAYERS, Slab, add, layer_of, set_bits, union};
 use super::veins::FoundVeins;
 use crate::minecraft::math::remap;
 use crate::minecraft::surface::Column;
+use crate::minecraft::surface::noise::Cube;
+use crate::minecraft::words::occupied;
 
 /// Each open condition keeps a slab. Blocks under more than this many are left.
 const DEEPEST: usize = 16;
@@ -27,13 +32,23 @@ enum Task<'a> {
     Rejoin,
 }
 
+/// What a worker keeps for its sweeps.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// The blocks that failed each open condition.
+    failed: Vec<Slab>,
+    /// The 3D noise that this sweep read last, and where. Thresholds on one noise tend to follow one another.
+    sampled: Option<(NoiseId, Slab)>,
+    /// Its values in each layer. Empty until a sweep first reads one.
+    values: Vec<Cube>,
+}
+
 pub(super) struct Sweep<'a, 's> {
     pub site: &'a mut Site<'s>,
     pub columns: &'a [Column; 256],
     pub coats: &'a mut Coats,
     pub veins: &'a mut FoundVeins,
-    /// The blocks that failed each open condition.
-    pub failed: &'a mut Vec<Slab>,
+    pub scratch: &'a mut Scratch,
     /// Which word of heights is swept.
     pub word: usize,
 }
@@ -45,14 +60,15 @@ impl Sweep<'_, '_> {
         let material = &self.site.world.step.material;
         let mut pending = std::mem::replace(blocks, [0; 256]);
         let mut tasks = vec![Task::Rule(material.root)];
-        self.failed.clear();
+        self.scratch.failed.clear();
+        self.scratch.sampled = None;
         while let Some(task) = tasks.pop() {
             let is_followed = match task {
                 Task::Rejoin => {
-                    if let Some(failed) = self.failed.last() {
+                    if let Some(failed) = self.scratch.failed.last() {
                         add(&mut pending, failed);
                     }
-                    self.failed.pop();
+                    self.scratch.failed.pop();
                     true
                 }
                 Task::Rules([]) => true,
@@ -72,7 +88,7 @@ impl Sweep<'_, '_> {
                             true
                         }
                         Rule::Condition(condition, then) => {
-                            let is_entered = self.enter(*condition, &mut pending);
+                            let is_entered = self.enter(*condition, &mut pending)?;
                             if is_entered {
                                 tasks.extend([Task::Rejoin, Task::Rule(*then)]);
                             }
@@ -131,15 +147,16 @@ impl Sweep<'_, '_> {
 
     /// Keeps the blocks that meet `condition` pending, and puts the rest aside.
     #[inline(always)]
-    fn enter(&mut self, condition: Condition, pending: &mut Slab) -> bool {
-        if self.failed.len() == DEEPEST {
-            return false;
+    fn enter(&mut self, condition: Condition, pending: &mut Slab) -> Result<bool, Error> {
+        if self.scratch.failed.len() == DEEPEST {
+            return Ok(false);
         }
         let bottom = self.bottom();
         let mut passing = [0; 256];
         match &self.site.world.step.material.rules.tests[condition.test].meaning {
             Test::Biome(biomes) => self.find_in_biomes(biomes, pending, &mut passing),
             Test::Gradient(gradient) => self.find_in_gradient(gradient, pending, &mut passing),
+            Test::Noise(range) if range.is_3d => self.find_in_range(range, pending, &mut passing)?,
             Test::YAbove(Line { offset, depth_multiplier: 0, adds_stone_depth: false }) => {
                 passing.fill(ramp(bottom, *offset));
             }
@@ -148,7 +165,7 @@ impl Sweep<'_, '_> {
                     *passing = ramp(bottom, column.surface_floor);
                 }
             }
-            _ => return false,
+            _ => return Ok(false),
         }
         let inversion = if condition.is_inverted { u64::MAX } else { 0 };
         let mut failed = *pending;
@@ -156,8 +173,49 @@ impl Sweep<'_, '_> {
             *pending &= passing ^ inversion;
             *failed ^= *pending;
         }
-        self.failed.push(failed);
-        true
+        self.scratch.failed.push(failed);
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn find_in_range(
+        &mut self,
+        range: &NoiseThreshold,
+        pending: &Slab,
+        passing: &mut Slab,
+    ) -> Result<(), Error> {
+        let covers =
+            |sampled: &Slab| pending.iter().zip(sampled).all(|(pending, sampled)| pending & !sampled == 0);
+        if !self.scratch.sampled.as_ref().is_some_and(|(noise, at)| *noise == range.noise && covers(at)) {
+            self.sample(range.noise, pending)?;
+        }
+        for (layer, values) in self.scratch.values.iter().enumerate() {
+            for column in occupied(&layer_of(pending, layer)) {
+                let mut within = 0;
+                for (bit, &value) in values[column].iter().enumerate() {
+                    within |= u64::from((range.min <= value) & (value <= range.max)) << bit;
+                }
+                passing[column] |= within << (16 * layer);
+            }
+        }
+        Ok(())
+    }
+
+    fn sample(&mut self, id: NoiseId, blocks: &Slab) -> Result<(), Error> {
+        let noise = self.site.world.noise(id);
+        let count: u64 = blocks.iter().map(|column| u64::from(column.count_ones())).sum();
+        self.site.budget.spend(count * noise.work())?;
+        self.scratch.values.resize(LAYERS, [[0.0; 16]; 256]);
+        let bottom = self.bottom();
+        for (layer, values) in self.scratch.values.iter_mut().enumerate() {
+            noise.cube(
+                self.site.chunk.block(0, bottom + 16 * layer as i32),
+                &layer_of(blocks, layer),
+                values,
+            );
+        }
+        self.scratch.sampled = Some((id, *blocks));
+        Ok(())
     }
 
     fn find_in_biomes(&mut self, biomes: &BiomeSet, pending: &Slab, passing: &mut Slab) {
