@@ -1,5 +1,7 @@
 //! Surface levels: cheap estimates of the ground's height, made without caves.
 
+use std::ops::Range;
+
 use super::{Probed, Root};
 use crate::axes::Axis;
 use crate::density::graph::{BinaryKind, CacheKind, Era, Mode, Node, NodeId};
@@ -13,6 +15,9 @@ pub(crate) const GROUND_DENSITY: f64 = 0.390625;
 pub(crate) const DENSITY_OFFSET: f64 = 0.703125;
 pub(crate) const DENSITY_CLAMP: f64 = 64.0;
 
+/// Far beyond any dimension, and far from the ends of an `i32`.
+const MODERATE_HEIGHTS: Range<f64> = -1e6..1e6;
+
 /// The estimate that aquifers read, and in the old era surface rules too. It has one value for each quart, at y = 0.
 #[derive(Clone, Debug)]
 pub struct SurfaceLevel {
@@ -25,6 +30,8 @@ pub struct SurfaceLevel {
     pub near: NearLevels,
     /// Whether aquifers stop some way above the highest level around a chunk.
     pub has_ceiling: bool,
+    /// Whether every level is known to be so near zero that no sum with it wraps.
+    pub is_moderate: bool,
     /// Whether structures can change it.
     pub reads_beardifier: bool,
 }
@@ -131,10 +138,18 @@ impl Loader<'_> {
             function: self.probed_at_quarts(level),
             // The ceiling came with the surface level as a function of its own.
             has_ceiling: scan.is_none(),
+            is_moderate: self.is_moderate(level),
             scan,
             near,
             reads_beardifier: self.reaches(level, |node| matches!(node, Node::Beardifier)),
         })
+    }
+
+    /// Whether `level` is a search that starts from a height which is clamped to [`MODERATE_HEIGHTS`].
+    fn is_moderate(&self, level: NodeId) -> bool {
+        let Node::FindTopSurface { upper_bound, .. } = *self.resolved(level) else { return false };
+        matches!(*self.resolved(upper_bound), Node::Clamp { min, max, .. }
+            if MODERATE_HEIGHTS.contains(&min) && MODERATE_HEIGHTS.contains(&max))
     }
 
     /// The function that is above zero where the scan takes `density` for ground.

@@ -22,8 +22,14 @@ use crate::settings::{Entry, Settings};
 pub struct Barren {
     /// A block is barren where this is not above zero.
     pub unless: Root,
-    /// So is one outside these heights. A read of `unless` may leave out the sections that have none of them.
+    /// So is one outside these heights. A read of `unless` may leave out the sections under them, and may end at any
+    /// multiple of [`GRAIN`](Self::GRAIN) over them.
     pub outside: Range<i32>,
+}
+
+impl Barren {
+    /// The height of the game's cells.
+    pub const GRAIN: u32 = 8;
 }
 
 /// A vein that the noise step can place.
@@ -240,7 +246,8 @@ impl Loader<'_> {
         (is_identity && is_inside).then(|| start.ceil() as i32..end.ceil() as i32)
     }
 
-    /// Whether a function is arithmetic on interpolations, whose values are the same in any volume of whole sections.
+    /// Whether a function is arithmetic on interpolations, whose values are the same in any volume that starts at a
+    /// section and has an even height.
     fn is_read_by_cell(&self, root: NodeId) -> bool {
         let is_interpolated = |node: &Node| matches!(node, Node::Interpolated { .. });
         let mut seen = FxHashSet::default();
@@ -248,7 +255,7 @@ impl Loader<'_> {
         while let Some(node) = pending.pop() {
             match self.graph.nodes[node] {
                 _ if !seen.insert(node) => {}
-                Node::Interpolated { cell_size_y, .. } if 16 % cell_size_y == 0 => {}
+                Node::Interpolated { cell_size_y: 2 | 4 | 8 | 16, .. } => {}
                 Node::Constant(_)
                 | Node::Unary(..)
                 | Node::Binary(..)

@@ -1,7 +1,5 @@
 //! The nearest few of a tile's sites, for a column of blocks at a time.
 
-use std::array;
-
 /// The sites that a block chooses among.
 pub(super) const CANDIDATES: usize = 12;
 
@@ -22,8 +20,9 @@ pub(super) fn within(key: Key, margin: i32) -> Key {
 pub(super) struct Ranker {
     /// Each candidate's keys, had it the column's x and z.
     vertical: [Keys; CANDIDATES],
-    x: [i16; CANDIDATES],
-    z: [i16; CANDIDATES],
+    /// Padded to a whole vector.
+    x: [i16; 16],
+    z: [i16; 16],
 }
 
 /// The `N` least keys at each height.
@@ -39,28 +38,40 @@ pub(super) struct Rank {
 impl Ranker {
     /// `sites` have their x and z counted from the chunk's corner. Lane 0 is at the height `base`.
     #[inline(always)]
-    pub fn new(sites: [[i32; 3]; CANDIDATES], base: i32) -> Self {
-        let keys = |candidate: usize| {
-            let drop = (base - sites[candidate][1]) as i16;
-            array::from_fn(|lane| 16 * (drop + lane as i16).pow(2) + (CANDIDATES - 1 - candidate) as i16)
-        };
-        Self {
-            vertical: array::from_fn(keys),
-            x: sites.map(|site| site[0] as i16),
-            z: sites.map(|site| site[2] as i16),
+    pub fn new(sites: impl Iterator<Item = [i32; 3]>, base: i32) -> Self {
+        let mut ranker = Self { vertical: [[0; 16]; CANDIDATES], x: [0; 16], z: [0; 16] };
+        for (candidate, [x, y, z]) in sites.enumerate() {
+            let drop = (base - y) as i16;
+            for (key, lane) in ranker.vertical[candidate].iter_mut().zip(0..) {
+                *key = 16 * (drop + lane).pow(2) + (CANDIDATES - 1 - candidate) as i16;
+            }
+            ranker.x[candidate] = x as i16;
+            ranker.z[candidate] = z as i16;
         }
+        ranker
     }
 
+    /// What the column at `[x, z]` adds to each candidate's keys.
     #[inline(always)]
-    fn horizontal(&self, [x, z]: [i16; 2]) -> [Key; CANDIDATES] {
-        array::from_fn(|candidate| 16 * ((x - self.x[candidate]).pow(2) + (z - self.z[candidate]).pow(2)))
+    fn horizontal(&self, [x, z]: [i16; 2]) -> Keys {
+        let mut keys = [0; 16];
+        for (candidate, key) in keys.iter_mut().enumerate() {
+            *key = 16 * ((x - self.x[candidate]).pow(2) + (z - self.z[candidate]).pow(2));
+        }
+        // Without this barrier, the compiler takes the lanes apart to suit their later uses.
+        std::hint::black_box(keys)
     }
 
     /// Ranks the column at `[x, z]` in the chunk.
     #[inline(always)]
     pub fn rank<const N: usize>(&self, at: [i16; 2]) -> Ranks<N> {
+        self.rank_by(&self.horizontal(at))
+    }
+
+    #[inline(always)]
+    fn rank_by<const N: usize>(&self, horizontal: &Keys) -> Ranks<N> {
         let mut least = [[Key::MAX; 16]; N];
-        for (vertical, horizontal) in self.vertical.iter().zip(self.horizontal(at)) {
+        for (vertical, &horizontal) in self.vertical.iter().zip(horizontal) {
             // An insertion sort, of all heights at once.
             for rank in (1..N).rev() {
                 for lane in 0..16 {
@@ -88,22 +99,25 @@ impl Ranker {
         // How far each candidate's key has been above the greatest key that is read.
         let mut excess = [[Key::MAX; 16]; CANDIDATES];
         for (at, heights) in blocks {
-            let ranks = self.rank::<N>(at);
+            let horizontal = self.horizontal(at);
+            let ranks = self.rank_by::<N>(&horizontal);
             let mut greatest = [0; 16];
             for (lane, greatest) in greatest.iter_mut().enumerate() {
                 let read = farthest_read(ranks.keys(lane));
                 *greatest = if heights & 1 << lane != 0 { read } else { -1 };
             }
-            for ((excess, vertical), horizontal) in
-                excess.iter_mut().zip(&self.vertical).zip(self.horizontal(at))
-            {
+            for ((excess, vertical), &horizontal) in excess.iter_mut().zip(&self.vertical).zip(&horizontal) {
                 for lane in 0..16 {
                     excess[lane] = excess[lane].min(vertical[lane] + horizontal - greatest[lane]);
                 }
             }
         }
-        let read = excess.map(|excess| excess.into_iter().fold(Key::MAX, Key::min) <= 0);
-        (0..CANDIDATES).map(|candidate| u16::from(read[candidate]) << candidate).sum()
+        let mut needs = 0;
+        for (candidate, excess) in excess.iter().enumerate() {
+            needs |=
+                u16::from(excess.iter().fold(Key::MAX, |least, &lane| least.min(lane)) <= 0) << candidate;
+        }
+        needs
     }
 }
 

@@ -1,6 +1,5 @@
 //! The sites around a chunk, and their pools.
 
-use std::array;
 use std::ops::Range;
 
 use orogen_runtime::{Context, Error};
@@ -163,16 +162,23 @@ impl Sites {
     }
 
     /// The sites that the blocks of a tile choose among, in the game's order: x outermost, then y, then z.
-    #[inline]
+    #[inline(always)]
     pub fn candidates(&self, level: i32, tile: usize) -> [usize; CANDIDATES] {
         let index = |x: usize, y: usize, z: usize| BOXES_IN_LEVEL * y + 3 * x + z;
         let first = index(tile / 2, (level - 1 - self.lowest_level) as usize, tile % 2);
-        array::from_fn(|candidate| first + index(candidate / 6, candidate / 2 % 3, candidate % 2))
+        let mut sites = [first; CANDIDATES];
+        for (candidate, site) in sites.iter_mut().enumerate() {
+            *site += index(candidate / 6, candidate / 2 % 3, candidate % 2);
+        }
+        sites
     }
 
     /// No less than the level of any candidate of a tile.
+    #[inline(always)]
     pub fn highest_level(&self, level: i32, tile: usize) -> i32 {
-        self.candidates(level, tile).map(|site| self.level_bound(site)).into_iter().fold(i32::MIN, i32::max)
+        self.candidates(level, tile)
+            .iter()
+            .fold(i32::MIN, |highest, &site| highest.max(self.level_bound(site)))
     }
 
     pub fn level_bound(&self, site: usize) -> i32 {

@@ -15,7 +15,7 @@ use std::array;
 use std::ops::Range;
 
 use orogen_runtime::random::Factory;
-use orogen_runtime::{Error, Query, Sampler, Simd, Volume};
+use orogen_runtime::{Context, Error, Query, Sampler, Simd, Volume};
 
 use super::barriers::{Barriers, REACH};
 use super::ranking::{CANDIDATES, Key, Ranker, within};
@@ -25,6 +25,7 @@ use crate::minecraft::Terrain;
 use crate::minecraft::fluids::{Fluid, Pool, Sea};
 use crate::minecraft::planes::{Planes, Poured};
 use crate::minecraft::probe::{Quarts, sampler};
+use crate::minecraft::surface_level::SurfaceLevels;
 use crate::minecraft::words::{Words, below, occupied, ones, union};
 use crate::minecraft::workspace::Workspace;
 
@@ -164,16 +165,8 @@ impl Aquifer {
         if asker == Asker::Fill || self.placed_for != Some(*volume) {
             self.placed_for = None;
             levels.begin(chunk, if asker == Asker::Fill { bottom..top } else { filled.clone() }, context)?;
-            // The ceiling looks at every quart around. No site lies in the last quart of its box.
-            let is_needed = |&[x, z]: &[i32; 2]| inputs.has_ceiling || (x & 3 != 3 && z & 3 != 3);
-            Quarts::around(chunk).iter().filter(is_needed).for_each(|quart| levels.want(quart));
-            levels.compute(context)?;
-            tiling.heights = bottom.max(self.sea.lava_top())..top;
-            if inputs.has_ceiling {
-                let highest =
-                    Quarts::around(chunk).iter().map(|quart| levels.level(quart)).fold(i32::MIN, i32::max);
-                tiling.heights.end = top.min(ceiling(highest).saturating_add(1));
-            }
+            let end = end_of_aquifers(inputs, self.sea, chunk, levels, context)?;
+            tiling.heights = bottom.max(self.sea.lava_top())..top.min(end);
             tiling.layout.set(volume);
             let slabs = tiling.slab_levels();
             let boxes = if slabs.is_empty() { slabs } else { slabs.start - 1..slabs.end + 1 };
@@ -287,7 +280,7 @@ impl Tiling {
                 continue;
             }
             let candidates = self.sites.candidates(level, tile);
-            needs[tile] = if agreed(candidates.map(|site| self.sites.pool(site))).is_some() {
+            needs[tile] = if agreed(candidates.iter().map(|&site| self.sites.pool(site))).is_some() {
                 (1 << CANDIDATES) - 1
             } else {
                 let columns = occupied(&selected).map(|column| (self.layout.at[column], selected[column]));
@@ -302,8 +295,8 @@ impl Tiling {
 
     #[inline(always)]
     pub fn ranker(&self, level: i32, tile: usize) -> Ranker {
-        let sites = self.sites.candidates(level, tile).map(|site| self.sites.position(site));
-        Ranker::new(sites, slab_base(level))
+        let candidates = self.sites.candidates(level, tile);
+        Ranker::new(candidates.iter().map(|&site| self.sites.position(site)), slab_base(level))
     }
 
     /// The sites whose pools matter to a tile.
@@ -357,6 +350,34 @@ impl Tiling {
             }
         }
     }
+}
+
+/// Computes the surface levels that the sites around `chunk` lie under, and gives a height from which the sea's own
+/// pools may stand in for the aquifers.
+fn end_of_aquifers(
+    inputs: &Inputs,
+    sea: Sea,
+    chunk: [i32; 2],
+    levels: &mut SurfaceLevels,
+    context: &mut Context,
+) -> Result<i32, Error> {
+    let mut highest_of = |is_wanted: fn(&[i32; 2]) -> bool| {
+        let quarts = || Quarts::around(chunk).iter().filter(is_wanted);
+        quarts().for_each(|quart| levels.want(quart));
+        levels.compute(context)?;
+        Ok::<_, Error>(quarts().fold(i32::MIN, |highest, quart| highest.max(levels.level(quart))))
+    };
+    // No site lies in the last quart of its box.
+    let mut highest = highest_of(|&[x, z]| x & 3 != 3 && z & 3 != 3)?;
+    if !inputs.has_ceiling {
+        return Ok(i32::MAX);
+    }
+    // The game looks at the other quarts too. If nothing wraps, they can only raise the ceiling over sites in the
+    // open. Clear of the lava, those all have the sea's upper pool.
+    if !inputs.has_moderate_levels || highest < sea.floor() {
+        highest = highest_of(|_| true)?;
+    }
+    Ok(ceiling(highest).saturating_add(1))
 }
 
 /// The one pool that these all are, if they are known and equal. No barrier stands between equal pools.

@@ -5,7 +5,7 @@ use std::array;
 use std::ops::{Range, RangeInclusive};
 
 use orogen_frontend::block::BlockId;
-use orogen_frontend::terrain::{self, VeinBlocks, VeinTest};
+use orogen_frontend::terrain::{self, Barren, VeinBlocks, VeinTest};
 use orogen_runtime::random::Factory;
 use orogen_runtime::{BlockBits, Context, Error, LayerBits, Program, Query, Sampler, Volume};
 
@@ -190,7 +190,7 @@ impl Vein {
         below(self.heights.end, base) & !below(self.heights.start, base)
     }
 
-    /// The whole sections of `volume` in which this vein can lie, if any has a block of `ground`.
+    /// The part of `volume` in which this vein can lie, from the bottom of a section, if it has a block of `ground`.
     fn part_of(&self, volume: &Volume, ground: impl Fn(usize) -> Words) -> Result<Option<Volume>, Error> {
         let [x, min_y, z] = volume.min();
         let base = |layer: usize| min_y + 16 * layer as i32;
@@ -199,8 +199,10 @@ impl Vein {
         if layers.clone().all(|layer| union(&ground(layer)) == 0) {
             return Ok(None);
         }
-        let height = 16 * layers.clone().count() as u32;
-        layers.next().map(|lowest| Volume::new([x, base(lowest), z], [16, height, 16], [1; 3])).transpose()
+        let Some(bottom) = layers.next().map(base) else { return Ok(None) };
+        let top = self.heights.end.min(min_y + volume.size()[1] as i32);
+        let height = ((top - bottom) as u32).next_multiple_of(Barren::GRAIN);
+        Volume::new([x, bottom, z], [16, height, 16], [1; 3]).map(Some)
     }
 }
 

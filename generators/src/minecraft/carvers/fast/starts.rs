@@ -19,9 +19,9 @@ use crate::minecraft::carvers::draws::Draws;
 use crate::minecraft::carvers::{LONGEST_WALK, SourceSeeds, TUNNEL_WORK, World, source_quart, sources};
 
 /// The table of sources wraps round after this many chunks along each axis.
-const SIDE: usize = 64;
-/// All starts are dropped once there are more than this. Vanilla has about 2,500 in a full table.
-const MOST_KEPT: usize = 4096;
+const SIDE: usize = 32;
+/// All starts are dropped once there are more than this. Vanilla has about 600 in a full table.
+const MOST_KEPT: usize = 1024;
 /// A tunnel is walked to its end once this many of its steps have been walked for chunks.
 const STEPS_BEFORE_SURVEY: u32 = 256;
 
