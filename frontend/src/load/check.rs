@@ -59,7 +59,7 @@ impl Loader<'_> {
         for entry in file.demanded(self.report.game) {
             self.entry(&mut file, entry);
         }
-        if self.report.has_errors() {
+        if file.is_of_other_era {
             for function in misplaced_functions(file.object.value(), self.graph.era) {
                 self.function(function);
             }

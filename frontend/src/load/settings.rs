@@ -39,6 +39,8 @@ pub(crate) struct SettingsFile {
     /// `None` if a field outside the functions is wrong.
     pub settings: Option<Settings>,
     pub entries: BTreeMap<Entry, Option<NodeId>>,
+    /// Whether it is written for the other side of 26.3, which has been reported. Only a check reads on.
+    pub is_of_other_era: bool,
     /// Whether a check has found a dimension that uses it. A host's own settings, which none does, meet no structure.
     pub is_in_a_dimension: bool,
 }
@@ -116,9 +118,11 @@ impl Loader<'_> {
             object: object.place(),
             settings,
             entries: BTreeMap::new(),
-            is_in_a_dimension: false,
+            is_of_other_era, is_in_a_dimension: false,
         };
-        self.warn_of_unused_parts(&file);
+        if !is_of_other_era {
+            self.warn_of_unused_parts(&file);
+        }
         Some(file)
     }
 
@@ -196,11 +200,7 @@ impl Loader<'_> {
         if game != GameVersion::V1_18_2 {
             absent.push("spawn_target");
         }
-        let has_other_rule = ["surface_rule", "material_rule"].iter().any(|key| object.get(key).is_some());
-        // Reporting the other era's name for the rule has said all that there is to say.
-        absent.retain(|&key| {
-            object.get(key).is_none() && !(key == rule && has_other_rule && self.report.has_errors())
-        });
+        absent.retain(|key| object.get(key).is_none());
         if !absent.is_empty() {
             let why = format!("it lacks {}", listed(absent, "and"));
             self.report.refused(object, &why, "copy what is missing from the game's own noise settings");

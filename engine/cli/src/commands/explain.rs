@@ -12,7 +12,8 @@ use crate::output;
 /// Show why a block is what it is, and why a function has its value there
 ///
 /// It lists the named functions under this one, each with its value at the block, its declared range, its share
-/// of the work, its file, and the branches that it took. The first node to give NaN is marked.
+/// of the work, its file, and the branches that it took. The first node to give NaN is marked. The work is that of
+/// this one block: `orogen profile` gives a chunk's.
 ///
 /// Without --function, it goes on to the block itself: its state, its biome, and the density, aquifer, rule or
 /// carver that made it so.
@@ -52,6 +53,7 @@ pub fn run(args: &Args) -> Result<()> {
         json["block"] = block.as_ref().map(BlockReport::to_json).into();
         return output::print(format_args!("{json:#}"));
     }
+    output::remark("the costs are those of one block; `orogen profile` says what makes a chunk slow");
     output::write_stdout(|out| {
         functions.write_text(out)?;
         let Some(block) = &block else { return Ok(()) };
