@@ -108,7 +108,7 @@ impl Loader<'_> {
     }
 
     fn check_flat_generator(&mut self, generator: Value<'_>) {
-        self.report.check_demands(generator, demands::FLAT_GENERATOR);
+        self.check_demands(generator, demands::FLAT_GENERATOR);
         let biome = generator.get("settings").and_then(|settings| settings.get("biome"));
         if let Some(id) = biome.and_then(Value::as_str).map(full_id)
             && !self.packs.contains(Registry::Biome, &id)

@@ -145,12 +145,10 @@ impl Loader<'_> {
     }
 
     pub(super) fn dimension_type(&mut self, object: Value<'_>) -> Option<DimensionType> {
+        let object = self.report.object(object)?;
+        self.report.recent_enough(Registry::DimensionType, object)?;
+        self.check_demands(object, demands::DIMENSION_TYPE);
         let report = &mut self.report;
-        let object = report.object(object)?;
-        report.recent_enough(Registry::DimensionType, object)?;
-        if self.is_check {
-            report.check_demands(object, demands::DIMENSION_TYPE);
-        }
         let has_ceiling = object.get("has_ceiling").map_or(Some(false), |flag| report.boolean(flag));
         let extent = report.extent(object)?;
         let height = extent.height;

@@ -46,6 +46,7 @@ impl Loader<'_> {
             .into_iter()
             .for_each(|warning| self.report.add(warning));
         self.warn_of_missing_beardifiers(&files);
+        self.warn_of_orogens_types();
         self.warn_of_unused_files();
         self.summarise();
         let mut found = self.report.finish();
@@ -65,7 +66,7 @@ impl Loader<'_> {
             }
         }
         self.spawn_search(&mut file);
-        self.report.check_demands(file.object.value(), demands::NOISE_SETTINGS);
+        self.check_demands(file.object.value(), demands::NOISE_SETTINGS);
         if file.settings.as_ref().is_some_and(|settings| settings.height == 0) {
             let height = file.object.value().get("noise").and_then(|noise| noise.get("height"));
             let warning = height
@@ -101,6 +102,21 @@ impl Loader<'_> {
             let help =
                 "write `{\"type\": \"add\", \"left\": ..., \"right\": {\"type\": \"beardifier\"}}` around it";
             self.report.add(place.value().warning("no-beardifier", message).with_help(help));
+        }
+    }
+
+    /// Only a pack in memory, such as the embedded one, is surely not meant for the game.
+    fn warn_of_orogens_types(&mut self) {
+        let own = self.graph.nodes.iter().filter(|(_, node)| matches!(node, Node::ValueNoise { .. }));
+        let mut places = own.filter_map(|(id, _)| Some(self.graph.origin(id)?.value()));
+        if let Some(place) =
+            places.find(|place| place.document().pack().is_some_and(|pack| !self.packs.is_in_memory(pack)))
+        {
+            self.report.refused(
+                place,
+                "only Orogen has the type `orogen:value_noise`",
+                "for the game, write a `noise`",
+            );
         }
     }
 

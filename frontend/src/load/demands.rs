@@ -5,6 +5,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::fields::{ANY_INTEGER, ANY_NUMBER};
+use super::loader::Loader;
 use super::report::Report;
 use crate::source::json::Value;
 use crate::version::GameVersion;
@@ -135,12 +136,16 @@ const FLAT_SETTINGS: &[Demand] = &[
 /// A layer can be as tall as a world.
 const FLAT_LAYER: &[Demand] = &[required("height", Holds::Integer(0..=4064)), required("block", Holds::Id)];
 
-impl Report {
-    /// Warns of each of `demands` that `object` does not meet.
+impl Loader<'_> {
+    /// In a check, warns of each of `demands` that `object` does not meet.
     pub fn check_demands(&mut self, object: Value<'_>, demands: &[Demand]) {
-        self.as_refusals(|report| report.demands(object, demands));
+        if self.is_check && !object.document().pack().is_some_and(|pack| self.packs.is_a_stand_in(pack)) {
+            self.report.as_refusals(|report| report.demands(object, demands));
+        }
     }
+}
 
+impl Report {
     /// This recurses only as deep as the tables above nest.
     fn demands(&mut self, object: Value<'_>, demands: &[Demand]) -> Option<()> {
         let object = self.object(object)?;

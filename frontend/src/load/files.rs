@@ -8,6 +8,16 @@ use crate::diagnostic::wording::{listed, nearest, number_help, quoted};
 use crate::source::json::{Document, Value};
 use crate::source::pack::{Registry, full_id};
 
+/// The files that can name a function or a noise. A biome's `minecraft:cave` is a carver, and uses no noise of that id.
+const NAME_FUNCTIONS: [Registry; 6] = [
+    Registry::DensityFunction,
+    Registry::NoiseSettings,
+    Registry::MaterialRule,
+    Registry::MaterialCondition,
+    Registry::Dimension,
+    Registry::WorldPreset,
+];
+
 /// Ids that the game's own data would supply. They make one error between them.
 #[derive(Default)]
 pub(crate) struct Unresolved {
@@ -29,6 +39,11 @@ impl Loader<'_> {
         };
         let document = self.parse(Some(&file.pack), &file.path, &file.bytes);
         self.files.insert(registry.path(id), file.bytes);
+        if let (Some(mentions), Some(document)) = (&mut self.mentions, &document)
+            && NAME_FUNCTIONS.contains(&registry)
+        {
+            mentions.extend(document.strings().map(full_id));
+        }
         document
     }
 
@@ -37,9 +52,6 @@ impl Loader<'_> {
             Ok(document) => {
                 let document = self.hold(document)?;
                 document.warnings(self.report.game).into_iter().for_each(|warning| self.report.add(warning));
-                if let Some(mentions) = &mut self.mentions {
-                    mentions.extend(document.strings().map(full_id));
-                }
                 Some(document)
             }
             Err(error) => self.unreadable(error),

@@ -43,7 +43,7 @@ pub(crate) struct Loader<'a> {
     pub foreign_types: BTreeSet<String>,
     /// Whether all that the game demands is looked at, and not only what terrain needs.
     pub is_check: bool,
-    /// In a check, every string of every file as an id, until a file cannot be read.
+    /// In a check, every string that may name a function or a noise, as an id, until a file cannot be read.
     pub mentions: Option<FxHashSet<String>>,
     /// What counts against the limit `node_count`.
     size: u64,

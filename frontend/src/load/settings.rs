@@ -118,7 +118,8 @@ impl Loader<'_> {
             object: object.place(),
             settings,
             entries: BTreeMap::new(),
-            is_of_other_era, is_in_a_dimension: false,
+            is_of_other_era,
+            is_in_a_dimension: false,
         };
         if !is_of_other_era {
             self.warn_of_unused_parts(&file);

@@ -21,7 +21,7 @@ impl Loader<'_> {
         files.retain(|file| self.report.recent_enough(Registry::Biome, file.value()).is_some());
         let features = self.packs.placed_features();
         for file in &files {
-            self.report.check_demands(file.value(), demands::BIOME);
+            self.check_demands(file.value(), demands::BIOME);
             self.check_features(file.value(), &features);
         }
         self.check_carvers(&files);

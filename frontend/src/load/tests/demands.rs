@@ -176,7 +176,10 @@ fn one_mistake_in_many_files_is_counted() {
 #[test]
 fn a_shared_namespace_makes_no_two_names_alike() {
     let help = |id| {
+        let mut biome = biome();
+        biome["features"] = json!([["minecraft:cave"]]);
         let mine = Pack::empty(MODERN).with(Registry::Noise, id, json!({"base_octave": 0}));
+        let mine = mine.with(Registry::Biome, "t:a", biome);
         check_over(&game_data(MODERN), &mine).remove(0).help.unwrap()
     };
     assert!(help("cave").contains("delete the file"));

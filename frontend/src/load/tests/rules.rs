@@ -125,7 +125,8 @@ fn a_check_reads_the_files_that_nothing_names() {
     let pack = world(Pack::empty(MODERN), "t:meadow", dirt())
         .with(Registry::MaterialRule, "t:rule", json!({"type": "block"}))
         .with(Registry::MaterialCondition, "t:condition", json!({"type": "wet"}));
-    assert_eq!(codes(&pack.open().check()), ["missing-field", "unknown-type"]);
+    let errors: Vec<_> = pack.open().check().into_iter().filter(Diagnostic::is_error).collect();
+    assert_eq!(codes(&errors), ["missing-field", "unknown-type"]);
 }
 
 #[test]

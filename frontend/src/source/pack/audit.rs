@@ -79,6 +79,13 @@ impl Packs {
         format.is_some_and(|format| format < GameVersion::V1_18_2)
     }
 
+    /// Whether the pack called `name` is the data of another version of the game than the one whose rules apply. It then
+    /// only stands in for that version's.
+    pub(crate) fn is_a_stand_in(&self, name: &str) -> bool {
+        let Some(pack) = self.level_of(name).map(|level| &self.packs[level]) else { return false };
+        pack.meta.jar.or(pack.meta.format()).is_some_and(|format| format != self.game) && pack.is_vanilla()
+    }
+
     /// Whether the pack called `name` is made of files in memory.
     pub(crate) fn is_in_memory(&self, name: &str) -> bool {
         self.level_of(name).is_some_and(|level| self.packs[level].container.is_in_memory())

@@ -89,8 +89,8 @@ impl fmt::Display for World {
             return write!(f, ": no ground was found between {} and {}", range.start, range.end);
         };
         let shown = |Column { position: [x, z], height }| format!("{height} (at {x},{z})");
-        if at_ceiling == 1.0 {
-            write!(f, ": the height is {} everywhere", range.end)?;
+        if lowest.height == highest.height {
+            write!(f, ": the ground is level at {}", highest.height)?;
         } else {
             write!(f, ": heights run from {} to {}", shown(lowest), shown(highest))?;
         }

@@ -169,3 +169,10 @@ fn a_pack_that_stands_alone_is_warned_of_above_the_game() {
     assert!(open([alone, game.clone()]).warnings().is_empty());
     assert!(open([game, memory("one", &files[..1])]).warnings().is_empty());
 }
+
+#[test]
+fn the_game_lacks_orogens_own_node_type() {
+    let files = [MCMETA_26_3, (A, r#"{"type": "orogen:value_noise", "name": "a", "period": 8}"#)];
+    assert_mentions(&open([archive("p", &files)]).check()[0], &["game-refuses", "orogen:value_noise"]);
+    assert!(open([memory("p", &files)]).check().is_empty());
+}
