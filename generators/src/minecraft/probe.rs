@@ -10,6 +10,14 @@ pub(super) fn sampler(program: &Program, root: Root) -> Sampler {
     program.sampler(root.node, root.mode)
 }
 
+/// Makes reads at points that are each read once, for which the functions' caches would only cost time.
+pub(super) fn without_caches<T>(context: &mut Context, read: impl FnOnce(&mut Context) -> T) -> T {
+    context.set_caches(false);
+    let result = read(context);
+    context.set_caches(true);
+    result
+}
+
 /// A square of quarts, which are columns at multiples of 4.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Quarts {
@@ -45,7 +53,7 @@ impl Quarts {
     }
 }
 
-/// A function that a chunk reads at points inside and outside its window.
+/// A function that a chunk reads at points inside and outside its window. Batches outside it use no caches.
 pub(super) struct Probe {
     pub inside: Sampler,
     pub outside: Sampler,
@@ -65,7 +73,7 @@ impl Probe {
         if self.window_matters {
             self.inside.prepare(context, Query::Points)?;
         }
-        self.outside.prepare(context, Query::Points)
+        without_caches(context, |context| self.outside.prepare(context, Query::Points))
     }
 
     /// The value at one block while `chunk` is filled, with no short cut.
@@ -125,7 +133,7 @@ impl Batch {
             }
             self.read(&probe.inside, context, 0..inside)?;
         }
-        self.read(&probe.outside, context, inside..self.tags.len())?;
+        without_caches(context, |context| self.read(&probe.outside, context, inside..self.tags.len()))?;
         Ok(self.results())
     }
 

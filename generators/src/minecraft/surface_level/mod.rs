@@ -13,7 +13,7 @@ use orogen_runtime::{Context, Error, Hooks, Program, Query, Sampler, Volume};
 
 pub(super) use self::plain::PlainLevels;
 use super::math::floor;
-use super::probe::{Batch, Probe, Quarts};
+use super::probe::{Batch, Probe, Quarts, without_caches};
 
 /// The samplers of a [`SurfaceLevel`].
 struct LevelFunction {
@@ -210,7 +210,7 @@ impl SurfaceLevels {
     }
 
     pub fn compute(&mut self, context: &mut Context) -> Result<(), Error> {
-        self.read_wanted(Side::Outside, context)
+        without_caches(context, |context| self.read_wanted(Side::Outside, context))
     }
 
     fn drop_wanted(&mut self) {
