@@ -227,7 +227,8 @@ impl Filler {
     }
 
     fn prepare_biomes(&mut self, _: Step) -> Result<(), Error> {
-        self.biomes.as_mut().map_or(Ok(()), |biomes| biomes.prepare(Reads::Chunks))
+        let Some(biomes) = &mut self.biomes else { return Ok(()) };
+        self.workspace.lend_context(biomes, |biomes| biomes.prepare(Reads::Chunks))
     }
 
     fn run_biomes(&mut self, chunk: &mut ProtoChunk, last: Step) -> Result<(), Error> {
@@ -235,9 +236,9 @@ impl Filler {
         let position = chunk.position();
         chunk.biomes.resize(biomes.source().quarts_in_chunk(), 0);
         if last < Step::Surface || self.terrain.form() == Form::Plain {
-            return biomes.chunk(position, &mut chunk.biomes);
+            return self.workspace.lend_context(biomes, |biomes| biomes.chunk(position, &mut chunk.biomes));
         }
-        biomes.surround(position, &mut self.surroundings)?;
+        self.workspace.lend_context(biomes, |biomes| biomes.surround(position, &mut self.surroundings))?;
         self.surroundings.copy_quarts(&mut chunk.biomes);
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! What the steps of one worker share.
 
 use std::array;
+use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use orogen_frontend::terrain::{GroundEstimate, Precision};
 use orogen_runtime::{Context, Error, Hooks, Query, Sampler, Seeded, Volume};
 
+use super::biomes::BiomeFinder;
 use super::math::{floor, lerp};
 use super::probe::{Exact, Quarts, sampler};
 use super::surface_level::PlainLevels;
@@ -67,6 +69,24 @@ impl Workspace {
             levels.forget();
         }
         self.context.set_hooks(hooks);
+    }
+
+    /// Has `biomes` do `work` in this context, so that later steps find the climate's noises in its caches. Biomes
+    /// ignore hooks, so while there are any it keeps to its own.
+    pub fn lend_context<T>(
+        &mut self,
+        biomes: &mut BiomeFinder,
+        work: impl FnOnce(&mut BiomeFinder) -> T,
+    ) -> T {
+        let Hooks { blend_alpha, blend_offset, blend_density, beardifier, .. } = self.context.hooks();
+        if blend_alpha.is_some() || blend_offset.is_some() || blend_density.is_some() || beardifier.is_some()
+        {
+            return work(biomes);
+        }
+        mem::swap(&mut self.context, biomes.context());
+        let result = work(biomes);
+        mem::swap(&mut self.context, biomes.context());
+        result
     }
 
     pub fn cancel_flag(&self) -> Option<Arc<AtomicBool>> {

@@ -154,6 +154,14 @@ struct Column {
     has_pillar: bool,
 }
 
+impl Column {
+    /// Whether it lies along a side of its chunk, where `steep` takes it for its own neighbour.
+    #[inline]
+    fn is_at_edge(&self) -> bool {
+        matches!(self.index % 16, 0 | 15) || matches!(self.index / 16, 0 | 15)
+    }
+}
+
 /// Writes one block. The game gives each fluid that this step places a tick.
 #[inline]
 fn place(chunk: &mut ProtoChunk, column: usize, y: i32, state: BlockId) {

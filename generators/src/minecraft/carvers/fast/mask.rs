@@ -152,7 +152,7 @@ impl Mask {
                 let c = along_z[block_z as usize % 16];
                 let column = (block_x + 16 * block_z) as u8;
                 match profile {
-                    _ if a + c >= 1.0 => {}
+                    _ if a + c >= 1.0 || self.floors[usize::from(column)] <= bottom => {}
                     Profile::Cave { .. } => self.add_column(carver, column, |rise, _| (a + rise) + c),
                     Profile::Canyon => self.add_column(carver, column, |rise, width| (a + c) * width + rise),
                 }

@@ -99,7 +99,8 @@ impl<'a, 's> Answers<'a, 's> {
     pub fn turn_to(&mut self, column: &Column) {
         self.column = *column;
         self.steep = None;
-        if self.site.world.step.material.habits.settles_steep_first {
+        // Only at the edge can painting a column change whether it is steep.
+        if self.site.world.step.material.habits.settles_steep_first && column.is_at_edge() {
             self.is_steep();
         }
     }

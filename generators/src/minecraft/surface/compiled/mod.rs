@@ -254,10 +254,9 @@ fn walk(
     let compiled = answers.site.compiled;
     let inputs = &compiled.inputs;
     let min_y = answers.site.chunk.min_y();
-    let is_edge = [column.index % 16, column.index / 16].iter().any(|&along| along == 0 || along == 15);
     // At the edge a column is its own neighbour. A block that may first ask for `steep` must then see what was
     // made of those above it, so the top is taken a block at a time for as long as it turns to air.
-    let peels = compiled.has_live_steep && is_edge;
+    let peels = compiled.has_live_steep && column.is_at_edge();
     runner.set(inputs.depth, column.depth);
     runner.set(inputs.surface_floor, column.surface_floor);
 
