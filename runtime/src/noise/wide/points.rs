@@ -89,7 +89,7 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
     let zero = Floats::constant(isa, 0.0);
     let mut placed = [[Axis::<V> { cell: isa.splat_word(0), distance: zero, weight: zero }; 3]; GROUP];
     let mut extents = None;
-    if matches!(y, Heights::Level(_)) && !reach.wraps {
+    if const { has_windows::<I>() } && matches!(y, Heights::Level(_)) && !reach.wraps {
         extents = Some([Extent::of(x, mask), Extent::of(z, mask)]);
     }
     let mut table = ByteTable([0; 256]);
@@ -110,7 +110,9 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
         }
         let place = Placing::<I> { frequency, octave, wraps };
         // Narrow registers gain little from a path of their own.
-        if let (Window::Cell(codes), true) = (window, I::BLOCK >= 8) {
+        if const { has_windows::<I>() && I::BLOCK > 4 }
+            && let Window::Cell(codes) = window
+        {
             let cell = OneCell::new(isa, codes, &placed[0][1]);
             for group in blocks.chunks(GROUP) {
                 let placed = place.group(isa, group, [x, z], &mut placed);
@@ -132,6 +134,11 @@ fn fill<I: Isa, V: Vector<Isa = I>>(isa: I, job: Points<'_, V::Scalar>) -> Resul
         }
     }
     Ok(())
+}
+
+/// AVX-512 has cheap look-ups, and so needs no [`Window`]. Nor does LLVM 22 ever finish compiling one for it.
+const fn has_windows<I: Isa>() -> bool {
+    I::BLOCK <= 8
 }
 
 /// Places coordinates along x and z in one layer.
