@@ -74,7 +74,7 @@ impl Pair<&Side> {
     }
 
     /// The deepest functions that differ, in the chunks of `changes`.
-    pub fn origins(self, seed: i64, changes: &[Changes]) -> Result<Vec<Origin>, Error> {
+    pub fn origins(self, seed: i64, changes: &[Changes]) -> Vec<Origin> {
         inspect::origins([&self.before.terrain, &self.after.terrain], seed, &probes(changes, self.span()))
     }
 }

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use orogen_frontend::density::graph::{CacheKind, Mode, Node, NodeId};
+use orogen_frontend::density::graph::{CacheKind, Graph, Mode, Node, NodeId};
 use orogen_frontend::settings::Entry;
-use orogen_runtime::{Context, Program, Volume};
+use orogen_runtime::Survey;
 
 use super::outline::{Part, outline};
-use super::reference_program;
-use crate::{Axis, Error, Terrain};
+use crate::{Axis, Terrain};
 
 /// Between the two eras all values differ in their last digits, so only more than this share counts.
 const ROUNDING: f64 = 1e-3;
@@ -41,10 +40,11 @@ pub struct Origin {
 ///
 /// They are read as a chunk reads them. The two eras snap and interpolate in different places, so between them each
 /// block is first moved to a corner of its section, where neither does. The blocks themselves are tried only for a
-/// function that snaps or interpolates on its way to the terrain.
-pub fn origins(terrains: [&Terrain; 2], seed: i64, blocks: &[[i32; 3]]) -> Result<Vec<Origin>, Error> {
-    let [before, after] = terrains.map(parts);
-    let mut readers = [Reader::new(terrains[0], seed)?, Reader::new(terrains[1], seed)?];
+/// function that snaps or interpolates on its way to the terrain. A value that is past a limit is passed over.
+pub fn origins(terrains: [&Terrain; 2], seed: i64, blocks: &[[i32; 3]]) -> Vec<Origin> {
+    let [old_parts, new_parts] = terrains.map(parts);
+    let mut old_reader = Reader::new(terrains[0], &old_parts, seed);
+    let mut new_reader = Reader::new(terrains[1], &new_parts, seed);
     let same_era = terrains[0].precision() == terrains[1].precision();
     let agree = |[a, b]: [f64; 2]| {
         let close = !same_era && (a - b).abs() <= ROUNDING * a.abs().min(b.abs()).max(1.0);
@@ -52,33 +52,34 @@ pub fn origins(terrains: [&Terrain; 2], seed: i64, blocks: &[[i32; 3]]) -> Resul
     };
     let corners: Vec<[i32; 3]> = blocks.iter().map(|block| block.map(|at| at & SECTION_CORNER)).collect();
 
-    let before: HashMap<_, _> = before.iter().map(|part| (common_name(part), part)).collect();
+    let old_indices: HashMap<&str, usize> = old_parts.iter().map(common_name).zip(0..).collect();
     let mut origins = Vec::new();
     // For each part so far, whether it differs or refers to one that does.
-    let mut affected = Vec::with_capacity(after.len());
-    for part in &after {
+    let mut affected = Vec::with_capacity(new_parts.len());
+    for (index, part) in new_parts.iter().enumerate() {
         let inherits = part.references.iter().any(|link| affected[link.target]);
         let found = origins.len();
-        if let Some(&old) = before.get(common_name(part)).filter(|_| !inherits) {
-            let grid_mode = readers[0].grid_mode(old).or(readers[1].grid_mode(part));
+        if let Some(&old_index) = old_indices.get(common_name(part)).filter(|_| !inherits) {
+            let old = &old_parts[old_index];
+            let grid_mode = old_reader.grid_mode(old).or(new_reader.grid_mode(part));
             let mode = grid_mode.unwrap_or(Mode::Cell);
             let tried = match (same_era, grid_mode) {
                 (true, _) => [blocks, &[]],
                 (false, Some(_)) => [blocks, &corners[..]],
                 (false, None) => [&corners[..], &[]],
             };
-            for &block in tried.into_iter().flatten() {
-                let values = [readers[0].value(old, mode, block)?, readers[1].value(part, mode, block)?];
-                if !agree(values) {
-                    let cause = lone_flat_cache([readers[0].flat_cache(old), readers[1].flat_cache(part)]);
-                    origins.push(Origin { name: part.name.clone(), block, values, cause });
-                    break;
-                }
-            }
+            origins.extend(tried.into_iter().flatten().find_map(|&block| {
+                let values =
+                    [old_reader.value(old_index, mode, block)?, new_reader.value(index, mode, block)?];
+                (!agree(values)).then(|| {
+                    let cause = lone_flat_cache([old_reader.flat_cache(old), new_reader.flat_cache(part)]);
+                    Origin { name: part.name.clone(), block, values, cause }
+                })
+            }));
         }
         affected.push(inherits || origins.len() > found);
     }
-    Ok(origins)
+    origins
 }
 
 /// A part's name in both eras, which keep the aquifers' functions in different sections of the settings.
@@ -126,20 +127,24 @@ fn exposed_grids(terrain: &Terrain) -> HashMap<NodeId, Mode> {
     grids
 }
 
-struct Reader {
-    program: Program,
-    context: Context,
+/// The parts of one terrain.
+struct Reader<'a> {
+    graph: &'a Graph,
+    survey: Survey,
+    /// The value of each part, wherever any has been asked for.
+    values: HashMap<([i32; 3], Mode), Vec<Option<f64>>>,
     grids: HashMap<NodeId, Mode>,
     /// The `flat_cache` nodes that can change the terrain: those among `grids`, and those whose input depends on y.
     flat_caches: HashSet<NodeId>,
 }
 
-impl Reader {
-    fn new(terrain: &Terrain, seed: i64) -> Result<Self, Error> {
+impl<'a> Reader<'a> {
+    fn new(terrain: &'a Terrain, parts: &[Part], seed: i64) -> Self {
         let compiled = terrain.0.terrain.program();
         let graph = compiled.graph();
-        let program = reference_program(graph.clone(), &compiled.options().limits)?;
         let seed = terrain.inner().graph().own_seed.unwrap_or(seed);
+        let roots = parts.iter().map(|part| part.root).collect();
+        let survey = Survey::new(graph, roots, seed, &compiled.options().limits);
         let grids = exposed_grids(terrain);
         let axes = graph.axes();
         let matters = |&node: &NodeId| {
@@ -147,7 +152,7 @@ impl Reader {
                 && (grids.contains_key(&node) || axes[node].has(Axis::Y))
         };
         let flat_caches = graph.nodes().keys().filter(matters).collect();
-        Ok(Self { context: program.seed(seed).context(), program, grids, flat_caches })
+        Self { graph, survey, values: HashMap::new(), grids, flat_caches }
     }
 
     /// The mode in which a chunk reads `part` between the corners of a grid that is written in it, if it does.
@@ -158,13 +163,10 @@ impl Reader {
     /// Where `part` has a `flat_cache` that can change the terrain.
     fn flat_cache(&self, part: &Part) -> Option<String> {
         let node = part.nodes.iter().find(|node| self.flat_caches.contains(node))?;
-        Some(self.program.graph().describe(*node))
+        Some(self.graph.describe(*node))
     }
 
-    fn value(&mut self, part: &Part, mode: Mode, block: [i32; 3]) -> Result<f64, Error> {
-        let volume = Volume::new(block, [1; 3], [1; 3])?;
-        let mut value = [0.0];
-        self.program.sampler(part.root, mode).fill(&mut self.context, &volume, &mut value)?;
-        Ok(value[0])
+    fn value(&mut self, part: usize, mode: Mode, block: [i32; 3]) -> Option<f64> {
+        self.values.entry((block, mode)).or_insert_with(|| self.survey.as_volumes(block, mode))[part]
     }
 }

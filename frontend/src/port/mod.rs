@@ -28,6 +28,8 @@ mod vanilla;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
+
 use self::json::{Id, Json, Style};
 use self::names::Names;
 use self::survey::Survey;
@@ -85,6 +87,7 @@ pub fn port(old: &Packs, new: &Packs) -> Result<Ported, Diagnostic> {
         names: Names::new(old, &pack.name, std::mem::take(&mut survey.first_contexts)),
         json: Json::default(),
         style: Style::default(),
+        mentions: FxHashMap::default(),
         files: BTreeMap::new(),
         notes: Vec::new(),
         said: BTreeSet::new(),
@@ -124,6 +127,8 @@ struct Porter<'a> {
     json: Json,
     /// That of the file in hand, which the files that it gives rise to share.
     style: Style,
+    /// The ids in each of the two games' functions and rules that has been looked into.
+    mentions: FxHashMap<(Era, String), Vec<String>>,
     files: BTreeMap<String, PortedFile>,
     notes: Vec<Diagnostic>,
     /// What tells the notes so far from a repeat.

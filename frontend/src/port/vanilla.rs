@@ -22,7 +22,11 @@ pub(super) const MAIN_SETTINGS: [&str; 3] = [OVERWORLD, "minecraft:nether", "min
 
 impl Porter<'_> {
     /// The pack's functions that `ids` lead to through the files of `game`, without passing through one another.
-    fn own_functions_under(&self, game: &Packs, ids: impl IntoIterator<Item = String>) -> BTreeSet<String> {
+    fn own_functions_under(
+        &mut self,
+        game: &Packs,
+        ids: impl IntoIterator<Item = String>,
+    ) -> BTreeSet<String> {
         let mut own = BTreeSet::new();
         let mut seen = BTreeSet::new();
         let mut pending: Vec<String> = ids.into_iter().collect();
@@ -34,9 +38,11 @@ impl Porter<'_> {
                 own.insert(id);
                 continue;
             }
-            for registry in [FUNCTIONS, Registry::MaterialRule] {
-                pending.extend(document(game, registry, &id).iter().flat_map(ids_in));
-            }
+            let mentioned = self.mentions.entry((game.game().era(), id)).or_insert_with_key(|(_, id)| {
+                let files = [FUNCTIONS, Registry::MaterialRule].map(|registry| document(game, registry, id));
+                files.iter().flatten().flat_map(ids_in).collect()
+            });
+            pending.extend_from_slice(mentioned);
         }
         own
     }
@@ -47,7 +53,7 @@ impl Porter<'_> {
     }
 
     /// Whether the new game has the file `id`, and the pack replaces nothing under it by accident.
-    pub(super) fn is_intact_in_new_game(&self, registry: Registry, id: &str) -> bool {
+    pub(super) fn is_intact_in_new_game(&mut self, registry: Registry, id: &str) -> bool {
         let own = self.own_functions_under(self.new, [id.to_owned()]);
         self.new.contains(registry, id) && !own.iter().any(|id| self.is_accidental_override(id))
     }
@@ -148,10 +154,8 @@ impl Porter<'_> {
         let old_entry = self.json.get(settings.router, entry.key())?;
         let [before, after] = [(self.old, old_entry), (self.new, new_entry)].map(|(game, function)| {
             let values = self.json.descendants(function);
-            self.own_functions_under(
-                game,
-                values.into_iter().filter_map(|id| self.json.as_str(id).map(full_id)),
-            )
+            let ids: Vec<_> = values.into_iter().filter_map(|id| self.json.as_str(id).map(full_id)).collect();
+            self.own_functions_under(game, ids)
         });
         let lost: Vec<&String> = before.difference(&after).collect();
         let first_lost = *lost.first()?;

@@ -43,10 +43,10 @@ impl Survey {
         self.read(Place::new(block, self.reference.path(Mode::Bare, Path::Point)))
     }
 
-    /// The same as a chunk reads it, in a volume of that one block.
-    pub fn as_volumes(&self, block: [i32; 3]) -> Vec<Option<f64>> {
+    /// The same as a chunk reads it in `mode`, in a volume of that one block.
+    pub fn as_volumes(&self, block: [i32; 3], mode: Mode) -> Vec<Option<f64>> {
         let grid = Grid { min: block.map(i64::from), size: [1; 3], step: [1; 3] };
-        self.read(Place::new(block, self.reference.path(Mode::Cell, Path::Volume(grid))))
+        self.read(Place::new(block, self.reference.path(mode, Path::Volume(grid))))
     }
 
     fn read(&self, at: Place) -> Vec<Option<f64>> {

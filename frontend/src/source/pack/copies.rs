@@ -29,7 +29,7 @@ impl Packs {
             let overlays = pack.overlay_folders()?;
             let mut paths = pack.descriptions()?;
             for folder in overlays.iter().map(String::as_str).chain([""]) {
-                paths.extend(files_under(pack, join(folder, "data"))?);
+                paths.extend(pack.files_under(&join(folder, "data"), &[])?);
             }
             let files = self.read_all(pack, paths)?;
 
@@ -65,7 +65,11 @@ impl Packs {
         Some(jar.container.json(VERSION_JSON).ok()?.root().get("id")?.as_str()?.to_owned())
     }
 
-    fn read_all(&self, pack: &Pack, paths: Vec<String>) -> Result<BTreeMap<String, Vec<u8>>, Diagnostic> {
+    pub(super) fn read_all(
+        &self,
+        pack: &Pack,
+        paths: Vec<String>,
+    ) -> Result<BTreeMap<String, Vec<u8>>, Diagnostic> {
         let most = self.limits().inflated_size;
         let mut size = 0;
         let mut files = BTreeMap::new();
@@ -92,20 +96,4 @@ impl Pack {
         };
         Ok(self.container.list("")?.into_iter().map(|(name, _)| name).filter(belongs).collect())
     }
-}
-
-/// The paths of the files in `top`, at any depth.
-fn files_under(pack: &Pack, top: String) -> Result<Vec<String>, Diagnostic> {
-    let mut files = Vec::new();
-    let mut folders = vec![top];
-    while let Some(folder) = folders.pop() {
-        for (name, kind) in pack.container.list(&folder)? {
-            let path = join(&folder, &name);
-            match kind {
-                Kind::Folder => folders.push(path),
-                _ => files.extend(pack.container.has_file(&path).then_some(path)),
-            }
-        }
-    }
-    Ok(files)
 }

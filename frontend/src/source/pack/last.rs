@@ -6,7 +6,6 @@ use super::single::Pack;
 use super::tree::{Kind, join};
 use super::{PackFile, Packs, Registry};
 use crate::diagnostic::Diagnostic;
-use crate::limits::LimitExceeded;
 
 /// The folders that an overlay can add files to.
 const OVERLAID: [&str; 2] = ["data", "assets"];
@@ -42,18 +41,12 @@ impl Packs {
             }
         }
 
-        let mut files = BTreeMap::new();
-        let mut size = 0;
-        for (merged, path) in paths {
-            let bytes = pack.container.read(&path)?;
-            size += bytes.len() as u64;
-            let most = self.limits().inflated_size;
-            if size > most {
-                let limit = LimitExceeded::new("inflated_size", most, "the whole pack");
-                return Err(Diagnostic::from(limit).in_file(Some(pack.name()), path));
-            }
-            files.insert(merged, PackFile { pack: pack.name().to_owned(), path, bytes });
-        }
+        let mut contents = self.read_all(pack, paths.values().cloned().collect())?;
+        let file = |(merged, path): (String, String)| {
+            let bytes = contents.remove(&path)?;
+            Some((merged, PackFile { pack: pack.name().to_owned(), path, bytes }))
+        };
+        let files = paths.into_iter().filter_map(file).collect();
         let idle_overlays = overlays.into_iter().filter(|overlay| !in_force.contains(overlay)).collect();
         Ok(WholePack { name: pack.name().to_owned(), files, idle_overlays })
     }
@@ -79,7 +72,7 @@ impl Packs {
 
 impl Pack {
     /// The paths of the files in `top`, at any depth, apart from those in the folders `skipped` and Git's.
-    fn files_under(&self, top: &str, skipped: &[String]) -> Result<Vec<String>, Diagnostic> {
+    pub(super) fn files_under(&self, top: &str, skipped: &[String]) -> Result<Vec<String>, Diagnostic> {
         let mut files = Vec::new();
         let mut folders = vec![top.to_owned()];
         while let Some(folder) = folders.pop() {

@@ -104,7 +104,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         let picture = draw::changes::draw(&changes, args.center.0, args.radius);
         output::write_png(path, &picture.to_png())?;
     }
-    let summary = Summary::new(sides, seed, &changes)?;
+    let summary = Summary::new(sides, seed, &changes);
     let printed = if args.json {
         output::print(format_args!("{:#}", summary.to_json()))
     } else {

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
-use anyhow::Result;
 use indicatif::HumanCount;
 use orogen::inspect::{self, Origin};
 use orogen::{Dimension, Precision};
@@ -46,11 +45,11 @@ struct Fact {
 }
 
 impl Summary {
-    pub fn new(sides: Pair<&Side>, seed: i64, changes: &[Changes]) -> Result<Self> {
+    pub fn new(sides: Pair<&Side>, seed: i64, changes: &[Changes]) -> Self {
         let terrains = [&sides.before.terrain, &sides.after.terrain];
         let columns = changes.iter().flat_map(|chunk| chunk.columns.iter());
         let rises = columns.map(|column| column.heights.after - column.heights.before);
-        Ok(Self {
+        Self {
             chunks: changes.len() as u64,
             chunks_changed: changes.iter().filter(|chunk| chunk.example.is_some()).count() as u64,
             blocks: sides.blocks_in(changes.len()),
@@ -60,11 +59,11 @@ impl Summary {
             block_changes: commonest_first(changes.iter().map(|chunk| &chunk.blocks)),
             biome_changes: commonest_first(changes.iter().map(|chunk| &chunk.biomes)),
             dimension_changes: differing_facts(sides.map(|side| &side.dimension)),
-            origins: sides.origins(seed, changes)?,
+            origins: sides.origins(seed, changes),
             example: changes.iter().find_map(|chunk| chunk.example),
             files: inspect::changed_files(terrains),
             precisions: terrains.map(|terrain| terrain.precision()),
-        })
+        }
     }
 
     /// Whether every block and every biome that was compared is the same.

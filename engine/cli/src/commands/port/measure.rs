@@ -155,7 +155,7 @@ impl<'a> Measurer<'a> {
             origins: Vec::new(),
         };
         if !difference.is_explained() {
-            difference.origins = sides.origins(seed, &changes)?;
+            difference.origins = sides.origins(seed, &changes);
         }
         Ok(difference)
     }
