@@ -24,6 +24,8 @@ pub struct Config {
     pub origins: Vec<Origin>,
     /// What clients may ask for.
     pub bounds: Bounds,
+    /// How many threads make chunks, or 0 for one on each core.
+    pub threads: usize,
     /// How each world runs.
     pub world: WorldOptions,
     /// Tells the operator of a fault that the server outlives.
@@ -41,6 +43,7 @@ impl Config {
             token: token.into(),
             origins: Vec::new(),
             bounds: Bounds::DEFAULT,
+            threads: 0,
             world: WorldOptions::default(),
             warn: |message| eprintln!("warning: {message}"),
         }

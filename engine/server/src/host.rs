@@ -10,6 +10,7 @@ use orogen::BlockState;
 use orogen::generators::TestWorld;
 use orogen::stream::chunk_of;
 use orogen::world::{NewWorld, WorldError};
+use rayon::ThreadPool;
 use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
 
@@ -18,7 +19,7 @@ use crate::fault::Fault;
 use crate::hosted::Hosted;
 use crate::metrics::Metrics;
 use crate::tick::Event;
-use crate::{Config, ServeError, ids, lock, supply};
+use crate::{Config, ServeError, ids, lock, supply, threads};
 
 /// A fault that every chunk meets, such as a full disk, must not flood the log.
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(1);
@@ -29,6 +30,7 @@ pub struct Host {
     pub config: Config,
     pub catalog: Catalog,
     pub metrics: Metrics,
+    pub chunk_pool: Arc<ThreadPool>,
     /// A permit for each player.
     pub seats: Arc<Semaphore>,
     pub chunk_requests: Arc<Semaphore>,
@@ -45,6 +47,8 @@ impl Host {
         Ok(Self {
             catalog: Catalog::open(&config)?,
             metrics: Metrics::default(),
+            chunk_pool: threads::chunk_pool(config.threads)
+                .map_err(ServeError::system("start the threads"))?,
             seats: Arc::new(Semaphore::new(config.bounds.players as usize)),
             chunk_requests: Arc::new(Semaphore::new(CHUNK_REQUESTS)),
             events,

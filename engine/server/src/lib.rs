@@ -20,6 +20,7 @@ mod protocol;
 mod socket;
 mod spawn;
 mod supply;
+mod threads;
 mod tick;
 
 use std::io;
@@ -79,10 +80,10 @@ pub struct Server {
 }
 
 impl Server {
-    /// Binds the address and opens the worlds. Chunks will be made on rayon's global pool.
+    /// Binds the address and opens the worlds.
     pub fn start(config: Config) -> Result<Self, ServeError> {
         let offsets = SphereOffsets::build(config.bounds.radius)?;
-        let runtime = Runtime::new().map_err(ServeError::system("start the network threads"))?;
+        let runtime = threads::network().map_err(ServeError::system("start the network threads"))?;
         let (listener, address) = runtime
             .block_on(async { http::bind(config.listen) })
             .map_err(ServeError::system(format!("listen on {}", config.listen)))?;

@@ -29,6 +29,7 @@ pub fn loader(host: &Arc<Host>, hosted: &Arc<Hosted>) -> Loader<Supply> {
     let store = source.clone();
     let host = Arc::clone(host);
     Loader::new(move |chunk| source.generate(chunk))
+        .with_pool(Arc::clone(&host.chunk_pool))
         .with_store(move |chunk| store.find(chunk))
         .retry_if(|supply| supply.as_ref().is_err_and(|lack| lack.may_pass))
         .on_panic(move |[x, z], message| {

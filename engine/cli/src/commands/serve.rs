@@ -59,7 +59,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.threads.start()?;
     let stop = interrupt::flag()?;
     let given_token = variable("OROGEN_TOKEN")?;
     let token = given_token.clone().map_or_else(random_token, Ok).context("cannot make a token")?;
@@ -78,6 +77,7 @@ pub fn run(args: Args) -> Result<()> {
             players: args.max_players,
             ..Bounds::DEFAULT
         },
+        threads: args.threads.threads.map_or(0, usize::from),
         world,
         warn: |message| output::warn(message),
     })?;

@@ -12,8 +12,8 @@ use crate::process::Process;
 
 /// The child's side. With 0 `threads`, chunks are made on all cores.
 pub fn serve(home: &str, threads: usize) {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().unwrap();
     let mut config = Config::new(home, "unused");
+    config.threads = threads;
     config.bounds.players = 10_000;
     config.bounds.patience = Duration::from_secs(3600);
     let server = Server::start(config).unwrap();
