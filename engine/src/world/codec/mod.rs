@@ -1,4 +1,4 @@
-//! A chunk as bytes. `docs/world-format.md` has the layout.
+//! A chunk as bytes. `docs/worlds.md` has the layout.
 
 mod details;
 mod input;
