@@ -25,13 +25,17 @@ const TOLERANCE: u32 = 3;
 const LEAST_BYTES: u64 = 4 << 20;
 const LEAST_TIME: Duration = Duration::from_millis(100);
 
-/// A time counts only if it is out of proportion in so many runs, since other programs can hold any one up.
-const TIMED_RUNS: usize = 3;
+/// A cost counts only if it is out of proportion in so many runs, since other programs can hold any one up.
+const RUNS: usize = 3;
+
+/// The runs after the first have at least this many terms. With fewer, a graph that multiplies its own size may still
+/// be within the limits, and then it rightly costs the square.
+const CONFIRMING_TERMS: usize = 2048;
 
 /// The limits on instructions and on work, for each term of a layer. They grow with the graph, so a graph that
 /// multiplies its own size must be stopped at a cost in proportion too.
 const INSTRUCTIONS_PER_TERM: u64 = 200;
-const WORK_PER_TERM: u64 = 2_000;
+const WORK_PER_TERM: u64 = 500;
 
 const BLOCK: [i32; 3] = [5, 3, -7];
 
@@ -47,24 +51,22 @@ pub enum Meters {
 /// Every phase costs in proportion to the graph, and the back ends agree on its value. The smaller graph has `terms`
 /// terms to a layer. Gives whether the larger was compiled, and was not refused.
 pub fn cost_is_in_proportion(recipe: &Recipe, terms: usize, meters: Meters) -> Result<bool, String> {
-    let mut slow = String::new();
-    for _ in 0..TIMED_RUNS {
-        let fail = |fault: String| format!("{fault}, from {terms} terms of {recipe}");
+    let mut terms = terms;
+    let mut suspicions = 0;
+    loop {
+        let fail = move |fault: String| format!("{fault}, from {terms} terms of {recipe}");
         let small = phases(recipe, terms).map_err(fail)?;
         let large = phases(recipe, GROWTH as usize * terms).map_err(fail)?;
-        // A refusal may be far cheaper than the work that it saves.
-        let pairs = || small.iter().zip(&large).filter(|(small, large)| small.is_done || !large.is_done);
-        if let Some((small, large)) = pairs().find(|(small, large)| large.is_greedier_than(small)) {
-            return Err(fail(format!("`{}` took {:?} and then {:?}", small.name, small.usage, large.usage)));
+        let Some(excess) = small.iter().zip(&large).find_map(|(small, large)| large.excess(small, meters))
+        else {
+            return Ok(large.iter().all(|phase| phase.is_done));
+        };
+        suspicions += 1;
+        if suspicions == RUNS {
+            return Err(fail(excess));
         }
-        match pairs().find(|(small, large)| meters == Meters::MemoryAndTime && large.is_slower_than(small)) {
-            Some((small, large)) => {
-                slow = fail(format!("`{}` took {:?} and then {:?}", small.name, small.time, large.time));
-            }
-            None => return Ok(large.iter().all(|phase| phase.is_done)),
-        }
+        terms = terms.max(CONFIRMING_TERMS);
     }
-    Err(slow)
 }
 
 /// One step from a pack to its values, with what it cost.
@@ -77,14 +79,21 @@ struct Phase {
 }
 
 impl Phase {
-    fn is_greedier_than(&self, small: &Self) -> bool {
-        let exceeds = |small: u64, large: u64| large > LEAST_BYTES.max(small * u64::from(GROWTH * TOLERANCE));
-        exceeds(small.usage.bytes_total, self.usage.bytes_total)
+    /// Which cost is out of proportion to that of the same phase on the smaller graph, if any is.
+    fn excess(&self, small: &Self, meters: Meters) -> Option<String> {
+        // A refusal may be far cheaper than the work that it saves.
+        if self.is_done && !small.is_done {
+            return None;
+        }
+        let factor = GROWTH * TOLERANCE;
+        let exceeds = |small: u64, large: u64| large > LEAST_BYTES.max(small * u64::from(factor));
+        if exceeds(small.usage.bytes_total, self.usage.bytes_total)
             || exceeds(small.usage.bytes_max, self.usage.bytes_max)
-    }
-
-    fn is_slower_than(&self, small: &Self) -> bool {
-        self.time > LEAST_TIME.max(small.time * GROWTH * TOLERANCE)
+        {
+            return Some(format!("`{}` took {:?} and then {:?}", self.name, small.usage, self.usage));
+        }
+        let is_slow = meters == Meters::MemoryAndTime && self.time > LEAST_TIME.max(small.time * factor);
+        is_slow.then(|| format!("`{}` took {:?} and then {:?}", self.name, small.time, self.time))
     }
 }
 
