@@ -23,7 +23,11 @@ const SMALL = { width: 800, height: 450 };
 async function pixels(page) {
   await shows(page, "progress", /complete/);
   await page.locator("#view[aria-busy=false]").waitFor();
-  const picture = await page.locator("#view").screenshot({ style: ".panel { display: none }" });
+  // The page's content policy would refuse a style sheet that hides the panels.
+  const setOpacity = (panels, opacity) => panels.forEach((panel) => (panel.style.opacity = opacity));
+  await page.locator(".panel").evaluateAll(setOpacity, "0");
+  const picture = await page.locator("#view").screenshot();
+  await page.locator(".panel").evaluateAll(setOpacity, "");
   return page.evaluate(async (base64) => {
     const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]));
     const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(64, 64).getContext("2d"));
@@ -40,7 +44,7 @@ async function pixels(page) {
  */
 async function comesToShow(page, passes) {
   for (let tries = 1; !passes(await pixels(page)); tries++) {
-    assert.ok(tries < 100, "the view never came to look as expected");
+    assert.ok(tries < 10, "the view never came to look as expected");
     await setTimeout(100);
   }
 }
@@ -224,7 +228,8 @@ test("a page outlasts its server's troubles", async (t) => {
 
   await t.test("water is seen from inside", async () => {
     await fill(url, [4, 5, 4], [12, 9, 12], "minecraft:water[level=0]");
-    await comesToShow(page, (all) => all.every(([red, , blue]) => blue > red + 40));
+    // The crosshair is white.
+    await comesToShow(page, (all) => all.filter(([red, , blue]) => blue > red + 40).length > 0.99 * all.length);
     await screenshot(page, "serve-under-water");
   });
 
@@ -244,6 +249,7 @@ test("a page outlasts its server's troubles", async (t) => {
     await page.locator("#worlds a", { hasText: "flat" }).waitFor();
     await server.stop();
     await page.locator("#id").fill("late");
+    await page.locator("#token").fill(TOKEN);
     await page.locator("#submit").click();
     await shows(page, "message", /cannot be reached/);
     await screenshot(page, "serve-worlds-down");

@@ -129,6 +129,6 @@ export class Connection {
     const error = await api(this.route).catch((/** @type {unknown} */ error) => error);
     if (!(error instanceof Refusal)) return { status: "reconnecting", reason: error.message ?? UNREACHABLE };
     if (error.status === ONLY_LACKS_UPGRADE) return { status: "connecting", reason: "The server answers, but its WebSocket did not open." };
-    return { status: "waiting to join", reason: `${error.message} This page keeps trying.` };
+    return { status: "waiting to join", reason: `You cannot join yet: ${error.reason}. This page keeps trying.` };
   }
 }

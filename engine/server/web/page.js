@@ -50,10 +50,11 @@ export function showError(error) {
 export class Refusal extends Error {
   /**
    * @param {number} status
-   * @param {string} message
+   * @param {string} reason
    */
-  constructor(status, message) {
-    super(message);
+  constructor(status, reason) {
+    super(`The server refused: ${reason}.`);
+    this.reason = reason;
     this.status = status;
   }
 }
@@ -75,7 +76,7 @@ export async function api(route, options) {
   const answer = await response.json().catch(() => undefined);
   // What is not JSON comes from a proxy.
   if (answer === undefined) throw new Error(`${UNREACHABLE} Something in between answered with status ${response.status}.`);
-  if (!response.ok) throw new Refusal(response.status, `The server refused: ${answer.message}.`);
+  if (!response.ok) throw new Refusal(response.status, answer.message);
   return answer;
 }
 

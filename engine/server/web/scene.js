@@ -94,6 +94,14 @@ export class Scene {
     gl.enable(gl.DEPTH_TEST);
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
     [0, 1].forEach((attribute) => gl.enableVertexAttribArray(attribute));
+    this.clear(OPEN_AIR.color);
+  }
+
+  /** @param {number[]} color */
+  clear([red, green, blue]) {
+    const { gl } = this;
+    gl.clearColor(red, green, blue, 1);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
   }
 
   /**
@@ -137,8 +145,7 @@ export class Scene {
     const { color, sight } = mediumOf(this.terrain.stateAt(eyes));
     gl.uniform3fv(uniforms.medium, color);
     gl.uniform1f(uniforms.murk, 1 / sight);
-    gl.clearColor(color[0], color[1], color[2], 1);
-    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    this.clear(color);
     gl.uniformMatrix3fv(uniforms.turn, false, [...right, ...up, ...gaze]);
     gl.uniform1f(uniforms.aspect, gl.canvas.width / gl.canvas.height);
     gl.uniform1f(uniforms.horizon, 16 * (radius + 1));
