@@ -18,7 +18,6 @@ pub(crate) fn too_old(registry: Registry, object: Value<'_>) -> Option<Diagnosti
         }
         // Heights became fields in 1.17.
         Registry::DimensionType if any_of(&["min_y", "height"]).is_none() => any_of(&["ultrawarm", "shrunk"]),
-        Registry::Biome if object.get("starts").is_some() => any_of(&["surface_builder"]),
         Registry::Dimension => {
             let source = object.get("generator")?.get("biome_source")?;
             let is_layered =
