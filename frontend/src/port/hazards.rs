@@ -24,6 +24,8 @@ pub(super) enum Spots {
     Corners,
     /// There, and at the sites where aquifers test for the deep dark. The game's own terrain changes in that way too.
     CornersAndSites,
+    /// At corners only because of a `flat_cache` above it, which is then the one to note.
+    UnderSteps,
     Anywhere,
 }
 

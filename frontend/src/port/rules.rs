@@ -74,14 +74,11 @@ impl Porter<'_> {
         if is_usual { Veins::Usual } else { Veins::Own }
     }
 
-    /// Whether an entry, or the file that it names, is a copy of that in the old game's overworld.
+    /// Whether an entry is a copy of that in the old game's overworld. A file of the author's stays in use.
     fn is_as_in_overworld(&mut self, settings: Settings<'_>, entry: Entry) -> Option<bool> {
         let overworld = self.old_game_file(Registry::NoiseSettings, OVERWORLD)?;
         let theirs = self.json.get(self.json.get(overworld, "noise_router")?, entry.key())?;
-        let ours = match self.json.id_at(settings.router, entry.key()) {
-            Some(id) => self.import(self.old.read(Registry::DensityFunction, &id)?.ok())?,
-            None => self.json.get(settings.router, entry.key())?,
-        };
+        let ours = self.json.get(settings.router, entry.key())?;
         Some(self.json.same(ours, theirs))
     }
 

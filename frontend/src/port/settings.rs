@@ -7,6 +7,7 @@ use crate::density::graph::Era;
 use crate::dimension::OVERWORLD;
 use crate::settings::Entry;
 use crate::source::pack::Registry;
+use crate::terrain::aquifers::{DEEP_DARK_DEPTH, DEEP_DARK_EROSION};
 use crate::terrain::surface_level::{DENSITY_CLAMP, DENSITY_OFFSET, GROUND_DENSITY};
 use crate::version::GameVersion;
 
@@ -145,11 +146,12 @@ impl Porter<'_> {
     fn levels(&mut self, settings: Settings<'_>, has_aquifers: bool) -> Id {
         let (entry, mut level) = self.surface_level(settings);
         let is_whole = self.json.has_type(level, "find_top_surface");
-        if has_aquifers {
+        let constant = self.constant(level);
+        if has_aquifers && constant.is_none() {
             level = self.named(level, &self.id_within(settings, Entry::PreliminarySurfaceLevel.key()));
         }
         // Surface rules used to round the level down at the corners of the chunk, and interpolate between those.
-        let for_rules = match self.json.as_f64(level) {
+        let for_rules = match constant {
             Some(_) => level,
             None => {
                 let floor = r#"{"type": "floor", "input": "$0"}"#;
@@ -241,12 +243,21 @@ impl Porter<'_> {
         if self.old.game() == GameVersion::V1_18_2 {
             return None;
         }
-        let erosion = self.named_entry(settings, Entry::Erosion)?;
-        let depth = self.named_entry(settings, Entry::Depth)?;
-        if self.json.as_f64(erosion).is_some_and(|constant| constant >= 0.0) {
+        let constant = |entry: Entry| self.constant(self.json.get(settings.router, entry.key())?);
+        let is_never_eroded =
+            constant(Entry::Erosion).is_some_and(|value| value >= f64::from(DEEP_DARK_EROSION));
+        let is_never_deep = constant(Entry::Depth).is_some_and(|value| value <= f64::from(DEEP_DARK_DEPTH));
+        if is_never_eroded || is_never_deep {
             return None;
         }
+        let erosion = self.named_entry(settings, Entry::Erosion)?;
+        let depth = self.named_entry(settings, Entry::Depth)?;
         Some(self.json.template(EXCLUSION, &[erosion, depth]))
+    }
+
+    /// The value of a function that is a number, or a file that holds one.
+    fn constant(&self, function: Id) -> Option<f64> {
+        self.json.as_f64(function).or_else(|| self.facts(function)?.constant)
     }
 
     /// The id under which the new game's settings keep this very function, if they do.

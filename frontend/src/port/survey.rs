@@ -27,6 +27,8 @@ use crate::version::GameVersion;
 /// What is true of a function and all that it refers to.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Facts {
+    /// Its value, if that is all that it is.
+    pub constant: Option<f64>,
     pub reads_y: bool,
     /// It has an `interpolated` that acts if the function is read block by block.
     pub interpolates: bool,
@@ -142,8 +144,10 @@ impl Survey {
                 Node::Cache(CacheKind::Flat, input) => {
                     if spots != Spots::Corners && facts[node].has_steps && !facts[input].reads_y {
                         self.steps.extend(graph.origin(node).cloned());
+                        below(context.uninterpolated(), Spots::UnderSteps);
+                    } else {
+                        below(context.uninterpolated(), Spots::Corners);
                     }
-                    below(context.uninterpolated(), Spots::Corners);
                 }
                 Node::FindTopSurface { density, upper_bound, .. } => {
                     pending.push(Visit { node: upper_bound, ..visit });
@@ -215,6 +219,7 @@ fn facts_of(graph: &Graph, game: GameVersion) -> SecondaryMap<NodeId, Facts> {
         let any = |test: fn(Facts) -> bool| children.iter().any(|&child| test(table[child]));
         let definition = definition_with_legacy_source(graph, id, game);
         let mut facts = Facts {
+            constant: graph.literal(id),
             reads_y: axes[id].has(Axis::Y),
             interpolates: any(|child| child.interpolates),
             has_replaced_noise: definition != Definition::File || any(|child| child.has_replaced_noise),
@@ -228,6 +233,7 @@ fn facts_of(graph: &Graph, game: GameVersion) -> SecondaryMap<NodeId, Facts> {
             Node::Slide { .. } | Node::TerrainShaperSpline { .. } => facts.reads_shape = true,
             Node::BlendedNoise(noise) => facts.reads_shape = noise.cell.is_some(),
             Node::Cache(_, input) | Node::Reference { target: input, .. } => {
+                facts.constant = table[input].constant;
                 facts.is_zero_with_legacy_source = table[input].is_zero_with_legacy_source;
             }
             _ => {}

@@ -117,6 +117,16 @@ fn a_flat_cache_between_corners_is_noted_at_its_place() {
 }
 
 #[test]
+fn a_flat_cache_inside_a_noted_one_is_smoothed_too_and_not_noted() {
+    let outer = json!({"type": "flat_cache", "argument": "t:f"});
+    let settings = settings(json!({"final_density": outer}));
+    let files = [noise(), (FUNCTION, flat_noise().to_string()), (SETTINGS, settings.to_string())];
+    let ported = ported("1.21.5", &files);
+    assert_eq!(codes(&ported), ["flat-cache"]);
+    assert_eq!(Vec::from_iter(ported.without_steps.keys()), [FUNCTION, SETTINGS]);
+}
+
+#[test]
 fn a_noise_with_no_form_gets_the_nearest_and_a_note() {
     for (first_octave, amplitudes, base_octave, is_noted) in [
         (-34, json!([0, 0, 1]), -32, false),

@@ -162,8 +162,10 @@ impl Porter<'_> {
 
         let file = self.json.as_str(new_entry).map(full_id).filter(|id| !self.old.contains(FUNCTIONS, id));
         let Some(file) = file.filter(|_| successor == Entry::SurfaceLevel) else {
-            let message =
-                format!("the `{}` of {} no longer reads this file", entry.key(), quoted(settings.id));
+            let message = format!(
+                "the settings {} no longer read this file everywhere that they did",
+                quoted(settings.id)
+            );
             let help = "to go on changing it, copy those settings from the new game into the pack";
             self.note_on_file(FUNCTIONS, first_lost, "not-read", message, help);
             return None;

@@ -8,8 +8,8 @@ use crate::settings::Entry;
 use crate::version::GameVersion;
 
 /// The old era keeps the deep dark dry: no pool forms where the erosion is below this, and the depth above the next.
-const DEEP_DARK_EROSION: f32 = -0.225;
-const DEEP_DARK_DEPTH: f32 = 0.9;
+pub(crate) const DEEP_DARK_EROSION: f32 = -0.225;
+pub(crate) const DEEP_DARK_DEPTH: f32 = 0.9;
 
 /// The functions that aquifers read, apart from the surface level.
 #[derive(Clone, Debug)]

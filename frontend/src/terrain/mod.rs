@@ -4,7 +4,7 @@
 //! built here out of ordinary nodes. Whatever else differs between versions is a field of one of these types, so
 //! nothing later needs to know the version.
 
-mod aquifers;
+pub(crate) mod aquifers;
 mod load;
 pub(crate) mod surface_level;
 #[cfg(test)]

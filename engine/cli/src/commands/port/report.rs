@@ -177,11 +177,11 @@ fn notes_on(world: &Measured) -> Vec<Value> {
             return vec![note("not-compared", format!("{name} could not be compared: {why}"), help)];
         }
     };
-    let function = |Origin { name, block: [x, y, z], values: [before, after], .. }: &Origin| {
+    let function = |Origin { name, block: [x, y, z], values: [before, after], cause }: &Origin| {
         let message = format!("`{name}` was {before} at {x},{y},{z}, and is now {}", *after as f32);
         let help = "unless another note explains it, the function needs more than the 7 digits that 26.3 keeps, or the \
                     game has changed it: compare both sides there with `orogen explain`";
-        note("changed-values", message, help)
+        note("changed-values", message, cause.as_deref().unwrap_or(help))
     };
     let mut notes: Vec<Value> = difference.origins.iter().map(function).collect();
     if !difference.is_explained() && notes.is_empty() {
