@@ -1,7 +1,7 @@
 //! What Orogen's tests and fuzz targets share.
 //!
 //! With the feature `evaluators` this has the one generator of random graphs, and the checks that hold the
-//! compiled back ends to the reference evaluator. `docs/fuzzing.md` tells how they are run.
+//! compiled back ends to the reference evaluator. `docs/contributing.md` tells how they are run.
 
 mod bits;
 mod data;
