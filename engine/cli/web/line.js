@@ -8,7 +8,7 @@ const ACROSS = 0.8;
 
 export class Line {
   #path = L.polyline([], { color: "#ffd45c", weight: 3, interactive: false });
-  #part = L.polyline([], { color: "#fff", weight: 7, opacity: 0.85, lineCap: "butt", interactive: false });
+  #part = L.polyline([], { color: "#e0245e", weight: 7, opacity: 0.85, lineCap: "butt", interactive: false });
   #ends = ["A", "B"].map((html) => {
     const icon = L.divIcon({ html, className: "end", iconSize: [22, 22] });
     return L.marker([0, 0], { draggable: true, keyboard: false, icon });
