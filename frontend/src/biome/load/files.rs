@@ -17,12 +17,12 @@ impl Loader<'_> {
     /// Reads every biome and parameter list of the packs, for their errors.
     pub(crate) fn check_biomes(&mut self) {
         let ids = self.packs.ids(Registry::Biome);
-        let mut files: Vec<_> = ids.iter().filter_map(|id| Some(self.biome_file(id, None)?.file)).collect();
-        files.retain(|file| self.report.recent_enough(Registry::Biome, file.value()).is_some());
+        let files: Vec<_> = ids.iter().filter_map(|id| Some(self.biome_file(id, None)?.file)).collect();
         let features = self.packs.placed_features();
+        let has_the_games = self.packs.has_the_games_features();
         for file in &files {
             self.check_demands(file.value(), demands::BIOME);
-            self.check_features(file.value(), &features);
+            self.check_features(file.value(), &features, has_the_games);
         }
         self.check_carvers(&files);
         if self.report.game >= GameVersion::V1_19_4 {
@@ -32,10 +32,9 @@ impl Loader<'_> {
         }
     }
 
-    /// Warns of the first feature of `biome` that is not among the packs' `features`.
-    fn check_features(&mut self, biome: Value<'_>, features: &FxHashSet<String>) {
-        // Data that was exported for its terrain leaves the game's own features out.
-        let has_the_games = features.contains("minecraft:ore_dirt");
+    /// Warns of the first feature of `biome` that is not among the packs' `features`. One in `minecraft` counts only if
+    /// the packs have the game's own.
+    fn check_features(&mut self, biome: Value<'_>, features: &FxHashSet<String>, has_the_games: bool) {
         let is_absent = |id: &str| !features.contains(id) && (has_the_games || !id.starts_with("minecraft:"));
         let steps = biome.get("features").into_iter().flat_map(Value::items);
         let mut named = steps.flat_map(Value::items).filter_map(|item| Some((item, full_id(item.as_str()?))));

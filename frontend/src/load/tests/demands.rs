@@ -62,6 +62,9 @@ fn a_biomes_features_are_looked_for() {
     let mut pack = Pack::empty(MODERN).with(Registry::Biome, "t:a", file);
     assert_says(&pack.open().check()[0], "game-refuses", "$.features[1][0]", "`t:trees/tall`");
     pack.files.insert("data/t/worldgen/placed_feature/trees/tall.json".into(), Vec::new());
+    // A pack that replaces one of the game's features does not have the rest.
+    pack.files.insert("data/minecraft/worldgen/placed_feature/ore_dirt.json".into(), Vec::new());
+    let pack = pack.with(Registry::Biome, "t:b", biome());
     assert!(pack.open().check().is_empty());
 }
 

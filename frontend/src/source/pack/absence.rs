@@ -36,6 +36,12 @@ impl Packs {
         self.vanilla().map(Pack::name)
     }
 
+    /// Whether the game's data has its placed features, which an export for terrain alone leaves out.
+    pub(crate) fn has_the_games_features(&self) -> bool {
+        const IN_EVERY_VERSION: &str = "data/minecraft/worldgen/placed_feature/ore_dirt.json";
+        self.vanilla().is_some_and(|pack| pack.container.has_file(IN_EVERY_VERSION))
+    }
+
     fn vanilla(&self) -> Option<&Pack> {
         self.packs.iter().find(|pack| pack.is_vanilla())
     }
