@@ -8,7 +8,7 @@ use flate2::{Compress, Compression, FlushCompress, Status};
 use serde::ser::{Error as _, SerializeMap};
 use serde::{Serialize, Serializer};
 
-use super::container::{Container, QUARTS_IN_SECTION, bits_for, pack};
+use super::container::{Container, bits_for, pack};
 use super::release::Release;
 use super::{ExportError, refusal, translate};
 use crate::generators::{Biome, GeneratedChunk};

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::Section;
 
-pub(super) const QUARTS_IN_SECTION: usize = 4 * 4 * 4;
+const QUARTS_IN_SECTION: usize = 4 * 4 * 4;
 /// The fewest bits that a block's index has. Nearly every section needs no more.
 const LEAST_BLOCK_BITS: u32 = 4;
 
@@ -33,7 +33,7 @@ impl<E: PartialEq> Container<E> {
         let palette = renumber(&mut indices, entries, entry);
         let data = match bits_for(palette.len()) {
             0 => None,
-            ..=LEAST_BLOCK_BITS => Some(pack_narrow_blocks(&indices)),
+            1..=LEAST_BLOCK_BITS => Some(pack_narrow_blocks(&indices)),
             bits => {
                 let in_games_order: [u16; Section::BLOCKS] =
                     from_fn(|place| indices[place % 256 * 16 + place / 256]);
