@@ -54,7 +54,7 @@ impl Parts {
     }
 
     fn warn_of_pack(&self, warnings: &[Diagnostic]) {
-        lock(&self.warnings).extend(warnings.iter().cloned().map(Warning::Pack));
+        lock(&self.warnings).extend(reports(warnings).into_iter().map(Warning::Pack));
     }
 
     pub fn warn(&self, message: String) {

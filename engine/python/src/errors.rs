@@ -17,7 +17,7 @@ pub fn reports(diagnostics: &[Diagnostic]) -> Vec<Report> {
 
 /// Something to tell the user that does not stop the work.
 pub enum Warning {
-    Pack(Diagnostic),
+    Pack(Report),
     Other(String),
 }
 
@@ -26,7 +26,7 @@ impl Warning {
     pub fn issue(self, py: Python<'_>) -> PyResult<()> {
         let module = py.import(MODULE)?;
         match self {
-            Self::Pack(diagnostic) => module.call_method1("warn_of_pack", (reports(&[diagnostic]),)),
+            Self::Pack(report) => module.call_method1("warn_of_pack", (vec![report],)),
             Self::Other(message) => module.call_method1("warn", (message,)),
         }?;
         Ok(())

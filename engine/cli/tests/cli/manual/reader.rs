@@ -76,7 +76,7 @@ impl Reader {
         }
         if let Some(tool) = TOOLS.iter().find(|tool| line.contains(*tool) && !self.has(tool)) {
             // The test harness would swallow `eprintln!`.
-            writeln!(io::stderr(), "SKIPPED {line}: {tool} is not installed").unwrap();
+            let _ = writeln!(io::stderr(), "SKIPPED {line}: {tool} is not installed");
             return Ok(());
         }
         let script = match &self.server {
