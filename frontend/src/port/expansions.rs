@@ -185,6 +185,9 @@ impl Porter<'_> {
         self.json.take(node, "max_output");
         let fallback = self.fallback(node);
         let template = match self.json.as_f64(fallback) {
+            _ if self.facts(input).is_some_and(|facts| facts.is_never_negative) => {
+                r#"{"type": "sqrt", "input": "$0"}"#
+            }
             Some(0.0) => r#"{"type": "sqrt", "input": {"type": "max", "left": "$0", "right": 0}}"#,
             _ => {
                 r#"{"type": "interval_select", "input": "$0", "thresholds": [0],

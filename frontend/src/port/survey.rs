@@ -13,6 +13,7 @@ use super::hazards::{self, Spots};
 use super::{document, parse};
 use crate::axes::{Axes, Axis};
 use crate::density::graph::{CacheKind, Era, Graph, Node, NodeId};
+use crate::density::host::HookSet;
 use crate::density::schema::OwnAxes;
 use crate::density::schema::rows::SHIFTED_NOISE;
 use crate::diagnostic::Diagnostic;
@@ -29,6 +30,7 @@ use crate::version::GameVersion;
 pub(super) struct Facts {
     /// Its value, if that is all that it is.
     pub constant: Option<f64>,
+    pub is_never_negative: bool,
     pub reads_y: bool,
     /// It has an `interpolated` that acts if the function is read block by block.
     pub interpolates: bool,
@@ -213,6 +215,7 @@ fn generators(old: &Packs) -> Vec<Place> {
 
 fn facts_of(graph: &Graph, game: GameVersion) -> SecondaryMap<NodeId, Facts> {
     let axes = graph.axes();
+    let ranges = graph.ranges(HookSet::ALL);
     let mut table = SecondaryMap::<NodeId, Facts>::new();
     for (id, node) in &graph.nodes {
         let children = graph.children(id);
@@ -220,6 +223,7 @@ fn facts_of(graph: &Graph, game: GameVersion) -> SecondaryMap<NodeId, Facts> {
         let definition = definition_with_legacy_source(graph, id, game);
         let mut facts = Facts {
             constant: graph.literal(id),
+            is_never_negative: ranges[id].lo >= 0.0,
             reads_y: axes[id].has(Axis::Y),
             interpolates: any(|child| child.interpolates),
             has_replaced_noise: definition != Definition::File || any(|child| child.has_replaced_noise),

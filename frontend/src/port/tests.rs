@@ -232,7 +232,7 @@ fn deep_nesting_and_output_that_doubles_are_bounded() {
     let deep = ported("26.2", &[(FUNCTION, nest(r#"{"type":"abs","argument":"#, 500))]);
     assert_eq!(text(&deep, FUNCTION), nest(r#"{"type":"abs","input":"#, 500));
 
-    let doubling = [(FUNCTION, nest(r#"{"type":"moredfs:sqrt","error_argument":1,"argument":"#, 60))];
+    let doubling = [(FUNCTION, nest(r#"{"type":"moredfs:div","numerator":1,"denominator":"#, 60))];
     let mut options = PackOptions { game: Some("26.2".parse().unwrap()), ..PackOptions::default() };
     options.limits.file_size = 1 << 16;
     let files = doubling.map(|(path, text)| (path.to_owned(), text.into_bytes().into())).to_vec();
