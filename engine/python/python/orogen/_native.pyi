@@ -6,6 +6,19 @@ from numpy.typing import NDArray
 
 from ._errors import Report
 
+__all__ = [
+    "VERSION",
+    "Dimension",
+    "Function",
+    "Packs",
+    "Sampler",
+    "World",
+    "parse_seed",
+    "render",
+    "run_command",
+    "set_threads",
+]
+
 VERSION: str
 
 @final
