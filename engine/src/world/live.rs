@@ -245,9 +245,7 @@ impl World {
 
     /// The caller has found that the world lacks this chunk, and keeps others from adding it.
     pub(super) fn generate_missing(&self, position: [i32; 2]) -> Result<GeneratedChunk, WorldError> {
-        if let Some(limit) = self.max_bytes.filter(|&limit| self.stored_bytes() >= limit) {
-            return Err(WorldError::TooLarge { path: self.path.clone(), limit });
-        }
+        self.check_size()?;
         self.store.make_room()?;
         let idle = lock(&self.idle_workers).pop();
         let mut worker = idle.unwrap_or_else(|| self.generator.worker());
@@ -256,6 +254,16 @@ impl World {
         let chunk = generated?;
         self.store.add(Record::new(&chunk));
         Ok(chunk)
+    }
+
+    fn check_size(&self) -> Result<(), WorldError> {
+        let Some(limit) = self.max_bytes.filter(|&limit| self.stored_bytes() >= limit) else { return Ok(()) };
+        // The size of unsaved chunks is an estimate, and a refusal should stand.
+        self.flush()?;
+        if self.stored_bytes() >= limit {
+            return Err(WorldError::TooLarge { path: self.path.clone(), limit });
+        }
+        Ok(())
     }
 
     fn lock_chunk(&self, position: [i32; 2]) -> MutexGuard<'_, ()> {

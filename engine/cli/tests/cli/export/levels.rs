@@ -162,7 +162,7 @@ fn a_saves_own_packs_make_the_same_terrain() {
     let packs = "--pack a/pack --pack b/pack --pack download.zip --overlay extra";
     folder.ok(&format!("export save --radius 0 --seed 9 {packs}"));
     let enabled = enabled(&folder, "save");
-    assert_eq!(enabled, ["vanilla", "file/pack", "file/pack-2", "file/extra", "file/download.zip"]);
+    assert_eq!(enabled, ["vanilla", "file/pack", "file/pack-2", "file/extra", "file/inner.zip"]);
     assert_eq!(folder.read("save/datapacks/pack/data/t/function/hello.mcfunction"), b"say hello");
 
     let copies = enabled[1..].join(" ").replace("file/", "--pack save/datapacks/");
