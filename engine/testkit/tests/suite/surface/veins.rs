@@ -39,15 +39,15 @@ fn no_block_of_a_vein_is_ruled_out() {
     let rise = json!({"type": "clamp", "input": y, "min": -10, "max": 20});
     // The first is the game's kind. The others end early, start late, fall, or have cells that straddle sections.
     let cases = [
-        (y.clone(), 0.01, interpolated(patches(1.0), 8)),
-        (y_within(-200, 30), 0.01, interpolated(patches(1.0), 4)),
-        (y_within(0, 200), 0.01, interpolated(patches(1.0), 16)),
-        (y.clone(), -0.02, interpolated(patches(1.0), 8)),
-        (y.clone(), 0.01, interpolated(patches(1.0), 12)),
-        (y, 0.01, interpolated(interpolated(patches(1.0), 12), 8)),
+        (y.clone(), [0.01, -0.2], interpolated(patches(1.0), 8)),
+        (y_within(-200, 30), [0.01, -0.2], interpolated(patches(1.0), 4)),
+        (y_within(0, 200), [0.01, -0.2], interpolated(patches(1.0), 16)),
+        (y.clone(), [-0.02, 0.2], interpolated(patches(1.0), 8)),
+        (y.clone(), [0.01, -0.2], interpolated(patches(1.0), 12)),
+        (y, [0.01, -0.2], interpolated(interpolated(patches(1.0), 12), 8)),
     ];
-    for (height, slope, toggle) in cases {
-        let fade = binary("add", binary("mul", rise.clone(), slope), -0.2);
+    for (height, [slope, offset], toggle) in cases {
+        let fade = binary("add", binary("mul", rise.clone(), slope), offset);
         let strong = only_where(binary("add", toggle.clone(), fade), [0.0, 1e6], 0.7.into());
         let density = only_where(height, [-7.5, 41.0], only_where(toggle, [-0.15, 0.3], strong));
         let rule = json!({
