@@ -157,9 +157,10 @@ fn the_bounds_behind_warnings_hold() {
 #[test]
 fn the_usual_cases_hold_every_node_type() {
     let others = ["t:leaf", "t:pair", "orogen:value_noise"];
+    let mut modded = BTreeSet::<String>::new();
     // 26.3 has 44 types. The old era has 37 over its versions.
     for (games, count, types) in [(&GAMES[..1], 500, 44), (&GAMES[1..], 300, 37)] {
-        let mut found = BTreeSet::new();
+        let mut found = BTreeSet::<String>::new();
         for number in 0..count {
             let game = games[number as usize % games.len()];
             let case = generate::case(&generate::numbered(number), Focus::Values, Some(game));
@@ -172,6 +173,9 @@ fn the_usual_cases_hold_every_node_type() {
             }
         }
         assert!(others.iter().all(|name| found.remove(*name)), "{found:?}");
+        modded.extend(found.iter().filter(|name| name.starts_with("moredfs:")).cloned());
+        found.retain(|name| !modded.contains(name));
         assert_eq!(found.len(), types, "{found:?}");
     }
+    assert_eq!(modded.len(), 7, "{modded:?}");
 }
