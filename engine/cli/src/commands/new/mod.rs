@@ -36,7 +36,7 @@ const FILES: [(&str, &str); 10] = [
 #[command(after_help = "\
 Examples:
   orogen new canyons
-  orogen new \"My Pack\" --namespace moon")]
+  orogen new my-pack --namespace moon")]
 pub struct Args {
     /// The pack's folder, which must be new or empty
     #[arg(value_name = "DIR")]
