@@ -13,6 +13,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&size, bytes)) = bytes.split_first() else { return };
     let is_optimised = std::env::var_os("OROGEN_FUZZ_QUICK").is_none();
     let terms = TERMS[if is_optimised { usize::from(size) % TERMS.len() } else { 0 }];
-    let check = || cost_is_in_proportion(&recipe(bytes), terms, Meters::MemoryAndTime);
+    // A quick run is a part of CI, where nothing may depend on the clock.
+    let meters = if is_optimised { Meters::MemoryAndTime } else { Meters::Memory };
+    let check = || cost_is_in_proportion(&recipe(bytes), terms, meters);
     orogen_fuzz::count(orogen_fuzz::shrinking(check));
 });
