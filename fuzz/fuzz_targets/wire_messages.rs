@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             assert!(radius.is_none_or(|radius| (0..=MAX_RADIUS).contains(&radius)));
         }
         Ok(Message::Edit { blocks: Ok(blocks), .. }) => check_blocks(&blocks),
-        Ok(Message::Edit { .. }) | Err(_) => {}
+        Ok(Message::Edit { .. } | Message::Ping { .. }) | Err(_) => {}
     }
     check_blocks(&body.unwrap_or_default());
 });
