@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use cranelift_entity::PrimaryMap;
-use orogen_ir::NoiseId;
+use orogen_ir::{NoiseId, Octaves};
 
 use super::{Islands, Octave};
 use crate::random::{Factory, Source};
@@ -63,6 +63,15 @@ impl Tables {
             };
             (0..BLENDED_OCTAVES).map(|_| Octave::new(&mut source)).collect()
         })
+    }
+
+    /// Either of those.
+    #[inline]
+    pub fn octaves(&self, octaves: Octaves) -> &[Octave] {
+        match octaves {
+            Octaves::Of(noise) => self.noise(noise),
+            Octaves::Blended => self.blended(),
+        }
     }
 
     /// The End's islands.

@@ -66,11 +66,16 @@ impl Sampler {
         Ok(())
     }
 
-    /// Compiles the kernel that `query` would use in `context` now, and sets up its scratch.
+    /// Compiles the kernel that `query` would use in `context` now, sets up its scratch, and draws its noises.
     pub fn prepare(&self, context: &mut Context, query: Query) -> Result<(), Error> {
         match self.reference(context)? {
             Some(_) => Ok(()),
-            None => context.read(self, query, |_| Ok(())),
+            None => context.read(self, query, |frame| {
+                for stack in frame.plan.kernel().pool.stacks.values() {
+                    frame.env.tables.octaves(stack.octaves);
+                }
+                Ok(())
+            }),
         }
     }
 

@@ -81,6 +81,11 @@ fn a_new_seed_draws_only_the_noises_that_are_read_and_compiles_nothing() {
         assert_eq!(drawn, ["t:n"]);
     }
     assert_eq!(compiler.0.load(Ordering::Relaxed), 1);
+
+    // Preparing draws them too, so that no later read has to allocate.
+    let seeded = program.seed(3);
+    sampler.prepare(&mut seeded.context(), orogen_runtime::Query::Point).unwrap();
+    assert_eq!(seeded.tables().drawn().count(), 1);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Hands slots to the noises.
 
-use orogen_ir::{Along, Inst, Octaves, Op, Role, StackId, Stage};
+use orogen_ir::{Along, Inst, Op, Role, StackId, Stage};
 
 use super::for_float;
 use crate::exec::spaces::columns;
@@ -36,11 +36,7 @@ pub(super) fn value_noise(inst: &Inst) -> Routine {
 #[inline(always)]
 fn seeded<'a>(frame: &Frame<'a>, id: StackId) -> Stack<'a> {
     let stack = &frame.plan.kernel().pool.stacks[id];
-    let octaves = match stack.octaves {
-        Octaves::Of(noise) => frame.env.tables.noise(noise),
-        Octaves::Blended => frame.env.tables.blended(),
-    };
-    Stack { octaves, layers: &stack.layers }
+    Stack { octaves: frame.env.tables.octaves(stack.octaves), layers: &stack.layers }
 }
 
 fn at_point<T: Number>(site: &Site, frame: &mut Frame<'_>, _: usize) -> Outcome {
