@@ -15,6 +15,10 @@ use orogen_frontend::source::text::decode;
 use orogen_frontend::version::GameVersion;
 use orogen_generators::chunk::BlockState;
 
+fn read_points(text: &str) -> anyhow::Result<Vec<[i32; 3]>> {
+    points::read(text.as_bytes(), &orogen::Limits::default())
+}
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (text, _) = decode(bytes);
     if let Some(seed) = parse_seed(&text) {
@@ -35,10 +39,10 @@ fn reads_back<T: FromStr + Display + Debug + PartialEq>(text: &str) -> bool {
 }
 
 fn has_points(text: &str) -> bool {
-    match points::parse(text) {
+    match read_points(text) {
         Ok(points) => {
             let plain: String = points.iter().map(|[x, y, z]| format!("{x},{y},{z}\n")).collect();
-            assert_eq!(points::parse(&plain).ok().as_ref(), Some(&points));
+            assert_eq!(read_points(&plain).ok().as_ref(), Some(&points));
             !points.is_empty()
         }
         Err(error) => {
