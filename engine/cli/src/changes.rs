@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use orogen::inspect::spells_out_default;
 use orogen::{BlockState, Chunk, Section};
 
 /// A value in the first terrain and in the second.
@@ -86,8 +87,7 @@ impl Changes {
             let column = index / 16;
             let [x, y, z] = [column % 16, index % 16, column / 16];
             let states = sections.map(|section| section.get([x, y, z]));
-            // A fluid's level is spelled out in some versions' files and left to its default in others.
-            if !states.differs() || (states.before.is_fluid() && !states.map(BlockState::id).differs()) {
+            if !states.differs() || are_spellings_of_one(states) {
                 continue;
             }
             self.columns[column].blocks += 1;
@@ -125,6 +125,13 @@ impl Changes {
         let [chunk_x, chunk_z] = self.position;
         self.example = Some([16 * chunk_x + x as i32, y, 16 * chunk_z + z as i32]);
     }
+}
+
+/// Some versions' files spell out a fluid's level and a block's default property, and others leave them out.
+fn are_spellings_of_one(states: Pair<&BlockState>) -> bool {
+    let is_default = |state: &BlockState| state.as_str() == state.id() || spells_out_default(state.as_str());
+    let are_defaults = is_default(states.before) && is_default(states.after);
+    !states.map(BlockState::id).differs() && (states.before.is_fluid() || are_defaults)
 }
 
 fn section_at(chunk: &Chunk, y: i32) -> Option<&Section> {

@@ -19,6 +19,7 @@ pub use explain::{Branch, Explanation, FirstNan, Row, explain};
 pub use listing::{Stage, listing, surface_listing};
 use orogen_frontend::density::graph::{Graph, NodeId};
 use orogen_frontend::load::Root;
+pub use orogen_frontend::port::spells_out_default;
 use orogen_frontend::settings::Entry;
 pub use orogen_frontend::source::text::decode;
 use orogen_runtime::Program;

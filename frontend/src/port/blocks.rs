@@ -25,6 +25,13 @@ pub(super) const CARVER_TAGS: [&str; 2] =
 pub(super) const UNCARVABLE_HELP: &str =
     "add the blocks that must stay to the block tag `minecraft:uncarvable`";
 
+/// Whether a state such as `minecraft:deepslate[axis=y]` is known to be its block's default, and so the bare id.
+pub fn spells_out_default(state: &str) -> bool {
+    let parts = state.strip_suffix(']').and_then(|state| state.split_once('['));
+    let Some((id, property)) = parts else { return false };
+    property.split_once('=').is_some_and(|(key, value)| DEFAULTS.contains(&(id, key, value)))
+}
+
 impl Porter<'_> {
     /// Ports every block state in `root`.
     pub(super) fn blocks_within(&mut self, root: Id) {

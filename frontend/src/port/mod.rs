@@ -30,6 +30,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
+pub use self::blocks::spells_out_default;
 use self::json::{Id, Json, Style};
 use self::names::Names;
 use self::survey::Survey;

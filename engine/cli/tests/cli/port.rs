@@ -150,6 +150,22 @@ fn what_a_flat_cache_changes_is_counted_and_placed_by_port_and_by_diff() {
 }
 
 #[test]
+fn a_default_property_that_is_left_out_is_no_change() {
+    let with_axis = |axis: &str| {
+        old_pack(V1_21_5, &[("density", ground(0.into()))], |settings| {
+            settings["default_block"] = json!({"Name": "deepslate", "Properties": {"axis": axis}});
+        })
+    };
+    let upright = with_axis("y");
+    assert_eq!(count(&report(&upright, ""), "blocks_changed"), 0);
+    let lying = with_axis("x");
+    assert_eq!(count(&report(&lying, ""), "blocks_changed"), 0);
+    let [upright, lying] = [upright, lying].map(|folder| folder.read(&format!("new/{SETTINGS}")));
+    let has_axis = |file: &[u8]| String::from_utf8_lossy(file).contains(r#""axis": "x""#);
+    assert!(has_axis(&lying) && !String::from_utf8_lossy(&upright).contains("properties"));
+}
+
+#[test]
 fn it_writes_only_to_a_new_folder_outside_the_packs() {
     let folder = old_pack(V1_21_5, &[("density", json!(1))], |_| {});
     let before = folder.read(&format!("old/{SETTINGS}"));
