@@ -107,3 +107,14 @@ pub fn socket_address(text: &str) -> Result<SocketAddr, String> {
         text.to_socket_addrs().map_err(|error| format!("{error}; write it like 127.0.0.1:8080"))?;
     addresses.next().ok_or_else(|| "the name has no address".into())
 }
+
+/// A disc of chunks.
+#[derive(clap::Args)]
+pub struct Disc {
+    /// In chunks
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
+    pub radius: i32,
+    /// The chunk in the middle
+    #[arg(long, value_name = "X,Z", default_value = "0,0")]
+    pub center: Coords<2>,
+}

@@ -7,7 +7,7 @@ use anyhow::Result;
 use orogen::Step;
 use orogen::anvil::{Export, ExportOptions, Progress};
 
-use crate::args::Coords;
+use crate::args::Disc;
 use crate::graph::GraphArgs;
 use crate::meter::{Meter, Tally};
 use crate::output;
@@ -15,7 +15,8 @@ use crate::output;
 /// Write a disc of terrain as a save for Minecraft 1.21 to 26.3
 ///
 /// The save has the seed and a copy of your packs, so the game continues the same terrain. It adds trees, ores and light
-/// to the exported chunks, but no structures. Ctrl-C stops the export with status 130, and the same command resumes.
+/// to the exported chunks, but no structures. Players start in the middle of the disc. Ctrl-C stops the export with
+/// status 130, and the same command resumes.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -25,12 +26,8 @@ pub struct Args {
     /// The save's folder: a new one, or an earlier export of the same world
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// In chunks
-    #[arg(long, value_name = "R", allow_negative_numbers = true)]
-    radius: i32,
-    /// The chunk in the middle, where players start
-    #[arg(long, value_name = "X,Z", default_value = "0,0")]
-    center: Coords<2>,
+    #[command(flatten)]
+    disc: Disc,
     #[command(flatten)]
     save: SaveArgs,
     #[command(flatten)]
@@ -59,13 +56,13 @@ impl SaveArgs {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let Args { folder, radius, center, save, graph } = args;
+    let Args { folder, disc, save, graph } = args;
     graph.threads.start()?;
     let dimension = graph.dimension()?;
     // Loading it here shows its errors and warnings as the other commands do.
     graph.terrain_of(&dimension, Step::Terrain)?;
     let options = save.options(graph.game.as_deref());
-    write(&Export::of_dimension(&dimension, graph.seed(), center.0, *radius, &options)?, folder)
+    write(&Export::of_dimension(&dimension, graph.seed(), disc.center.0, disc.radius, &options)?, folder)
 }
 
 /// Writes the save while it shows the progress, and then says what the user should know of it.

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use orogen::world::{Progress, World};
 
-use crate::args::{Coords, Threads};
+use crate::args::{Disc, Threads};
 use crate::eval::EvalArgs;
 use crate::meter::{Meter, Tally};
 
@@ -22,12 +22,8 @@ pub struct Args {
     /// The world's folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// In chunks
-    #[arg(long, value_name = "R", allow_negative_numbers = true)]
-    radius: i32,
-    /// The chunk in the middle
-    #[arg(long, value_name = "X,Z", default_value = "0,0")]
-    center: Coords<2>,
+    #[command(flatten)]
+    disc: Disc,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -39,7 +35,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let tally = |done: Progress| Tally { total: done.total, made: done.generated, skipped: done.skipped };
     let mut meter = Meter::start()?;
     let mut world = World::open_with(&args.folder, &args.eval.world_options())?;
-    let done = world.generate(args.center.0, args.radius, |done| meter.show(tally(done)))?;
+    let done = world.generate(args.disc.center.0, args.disc.radius, |done| meter.show(tally(done)))?;
     world.close()?;
     Ok(meter.finish("generated", tally(done)))
 }
