@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::line::Link;
+use super::line::{Link, corner_columns};
 use super::spaces::SpaceState;
 use crate::lanes::{Lanes, MAX_VECTORS, lanewise};
 use crate::real::Number;
@@ -42,12 +42,10 @@ pub(super) struct Pillar {
 impl Pillar {
     /// The table has `width` columns on x.
     fn new(xs: &[Link; SIDE], zs: &[Link; SIDE], width: usize) -> Self {
-        let [x, z] = [xs[0], zs[0]];
-        let corners = [[x.near, z.near], [x.far, z.near], [x.near, z.far], [x.far, z.far]];
         let doubles: [Lanes<f64>; 2] =
             [lanewise(|lane| xs[lane % SIDE].fraction), lanewise(|lane| zs[lane / SIDE].fraction)];
         Self {
-            corners: corners.map(|[x, z]| x as usize + width * z as usize),
+            corners: corner_columns(&xs[0], &zs[0], width as u32).map(|column| column as usize),
             singles: doubles.map(|fractions| fractions.map(|fraction| fraction as f32)),
             doubles,
         }

@@ -5,7 +5,7 @@
 
 use orogen_ir::{Interpolation, Lattice};
 
-use super::line::{Line, Link};
+use super::line::{Line, Link, corner_columns};
 use super::spaces::{Part, SpaceState, columns};
 use super::tables::TableState;
 use crate::lanes::{LANES, Lanes, MAX_VECTORS, lanewise};
@@ -34,10 +34,7 @@ impl<const N: usize> Default for Group<N> {
 impl<const N: usize> Group<N> {
     #[inline(always)]
     fn set(&mut self, lane: usize, x: &Link, z: &Link, nx: u32) {
-        let near = nx * z.near;
-        let far = nx * z.far;
-        let corners = [x.near + near, x.far + near, x.near + far, x.far + far];
-        for (lanes, corner) in self.corners.iter_mut().zip(corners) {
+        for (lanes, corner) in self.corners.iter_mut().zip(corner_columns(x, z, nx)) {
             lanes[lane] = corner;
             self.one_cell &= corner == lanes[0];
         }

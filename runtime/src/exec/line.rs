@@ -57,6 +57,15 @@ pub(super) struct Link {
     pub on_corners: bool,
 }
 
+/// The columns at the corners of the cell that `x` and `z` lie in, indexed by `x + 2 * z`, in a space that has `width`
+/// columns on x.
+#[inline(always)]
+pub(super) fn corner_columns(x: &Link, z: &Link, width: u32) -> [u32; 4] {
+    let near = width * z.near;
+    let far = width * z.far;
+    [x.near + near, x.far + near, x.near + far, x.far + far]
+}
+
 /// The positions of a space on one axis. Only those that the parent needs are there, so they may have gaps.
 #[derive(Default)]
 pub(super) struct Line {

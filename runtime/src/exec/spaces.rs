@@ -7,7 +7,7 @@ use orogen_ir::{Along, Kernel, Op, Origin, SpaceId, StageId, TableId};
 
 use super::exports::Exports;
 use super::interpolate::Footprint;
-use super::line::{Line, Span};
+use super::line::{Line, Span, corner_columns};
 use super::meter::Meter;
 use super::picks::Picks;
 use super::tables::TableState;
@@ -128,11 +128,7 @@ impl SpaceState {
     /// The columns at the corners of the cell around a column of the parent, indexed by `x + 2 * z`.
     #[inline(always)]
     pub fn columns_around(&self, [x, z]: [usize; 2]) -> [u32; 4] {
-        let x = &self.lines[0].links[x];
-        let z = &self.lines[2].links[z];
-        let near = self.width() as u32 * z.near;
-        let far = self.width() as u32 * z.far;
-        [x.near + near, x.far + near, x.near + far, x.far + far]
+        corner_columns(&self.lines[0].links[x], &self.lines[2].links[z], self.width() as u32)
     }
 
     /// Lists the lowest of the parent's heights in each cell that has any below `top`, and then `top`. The parent's
