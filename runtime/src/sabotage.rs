@@ -18,6 +18,7 @@ pub const MESSAGE: &str = "a test asked for this panic";
 
 thread_local! {
     /// The point, and how many more times it may be passed.
+    #[allow(clippy::missing_const_for_thread_local, reason = "for Windows, Clippy overlooks the `const`")]
     static ARMED: Cell<Option<(Point, u32)>> = const { Cell::new(None) };
 }
 

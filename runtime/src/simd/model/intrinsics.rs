@@ -1,4 +1,6 @@
 //! What the AVX-512 intrinsics do, lane by lane, with the names and signatures of `std::arch`.
+//!
+//! Fused products come from `libm`, because those of MinGW's C library are not correctly rounded.
 
 pub(super) use std::arch::x86_64::{__m256, __m256i, __m512, __m512d, __m512i};
 pub(super) use std::arch::x86_64::{_CMP_LT_OQ, _MM_FROUND_NO_EXC, _MM_FROUND_TO_NEG_INF};
@@ -52,12 +54,12 @@ by_lane! { i;
     _mm512_sub_ps(a: __m512 as F32, b: __m512 as F32) -> __m512 as F32 = a[i] - b[i];
     _mm512_mul_ps(a: __m512 as F32, b: __m512 as F32) -> __m512 as F32 = a[i] * b[i];
     _mm512_div_ps(a: __m512 as F32, b: __m512 as F32) -> __m512 as F32 = a[i] / b[i];
-    _mm512_fmadd_ps(a: __m512 as F32, b: __m512 as F32, c: __m512 as F32) -> __m512 as F32 = a[i].mul_add(b[i], c[i]);
+    _mm512_fmadd_ps(a: __m512 as F32, b: __m512 as F32, c: __m512 as F32) -> __m512 as F32 = libm::fmaf(a[i], b[i], c[i]);
     _mm512_add_pd(a: __m512d as F64, b: __m512d as F64) -> __m512d as F64 = a[i] + b[i];
     _mm512_sub_pd(a: __m512d as F64, b: __m512d as F64) -> __m512d as F64 = a[i] - b[i];
     _mm512_mul_pd(a: __m512d as F64, b: __m512d as F64) -> __m512d as F64 = a[i] * b[i];
     _mm512_div_pd(a: __m512d as F64, b: __m512d as F64) -> __m512d as F64 = a[i] / b[i];
-    _mm512_fmadd_pd(a: __m512d as F64, b: __m512d as F64, c: __m512d as F64) -> __m512d as F64 = a[i].mul_add(b[i], c[i]);
+    _mm512_fmadd_pd(a: __m512d as F64, b: __m512d as F64, c: __m512d as F64) -> __m512d as F64 = libm::fma(a[i], b[i], c[i]);
     _mm512_roundscale_pd<MODE: i32>(a: __m512d as F64) -> __m512d as F64 = {
         assert_eq!(MODE, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
         a[i].floor()
