@@ -14,8 +14,12 @@ use self::events::{Change, Events};
 use self::stamp::Stamp;
 use crate::output;
 
-/// The shortest time between two polls.
-const POLL: Duration = Duration::from_secs(1);
+/// On Windows, a folder that is watched keeps those above it from being renamed, and on some drives from being
+/// deleted. That would break the tools that build packs, so there the poll works alone.
+const HAS_EVENTS: bool = !cfg!(windows);
+
+/// The shortest time between two polls of a root.
+const POLL: Duration = Duration::from_millis(if HAS_EVENTS { 1000 } else { 100 });
 
 /// Where a poll is slow, the rest after it is this many times as long.
 const REST: u32 = 20;
@@ -42,12 +46,20 @@ struct Root {
     path: PathBuf,
     /// How it was when its last change was reported.
     stamp: Stamp,
+    /// Each root has its own, so that a large folder does not hold up a small one.
+    next_poll: Instant,
 }
 
 impl Root {
+    fn new(path: PathBuf) -> Self {
+        Self { stamp: Stamp::of(on_disk(&path)), path, next_poll: Instant::now() + POLL }
+    }
+
     /// Whether it has changed since the last call.
     fn poll(&mut self) -> bool {
+        let start = Instant::now();
         let stamp = Stamp::of(on_disk(&self.path));
+        self.next_poll = Instant::now() + POLL.max(REST * start.elapsed());
         std::mem::replace(&mut self.stamp, stamp) != stamp
     }
 }
@@ -60,14 +72,13 @@ fn on_disk(path: &Path) -> &Path {
 struct Watch {
     roots: Vec<Root>,
     events: Events,
-    next_poll: Instant,
 }
 
 impl Watch {
     fn new(paths: &[PathBuf]) -> io::Result<Self> {
-        let root = |path| path::absolute(path).map(|path| Root { stamp: Stamp::of(on_disk(&path)), path });
-        let roots = paths.iter().map(root).collect::<io::Result<_>>()?;
-        let mut watch = Self { roots, events: Events::default(), next_poll: Instant::now() + POLL };
+        let roots =
+            paths.iter().map(|path| path::absolute(path).map(Root::new)).collect::<io::Result<_>>()?;
+        let mut watch = Self { roots, events: Events::default() };
         if let Err(error) = watch.listen() {
             output::warn(format_args!("a save may take a second to show, because watching fails: {error}"));
         }
@@ -76,13 +87,17 @@ impl Watch {
 
     /// Asks for events from wherever the roots now are.
     fn listen(&mut self) -> notify::Result<()> {
+        if !HAS_EVENTS {
+            return Ok(());
+        }
         self.events.listen(self.roots.iter().map(|root| on_disk(&root.path).canonicalize().ok()).collect())
     }
 
     /// Returns after the next change.
     fn wait(&mut self) {
         let must_listen_again = loop {
-            let changes = self.events.next_save(self.next_poll);
+            let next_poll = self.roots.iter().map(|root| root.next_poll).min();
+            let changes = self.events.next_save(next_poll.unwrap_or_else(|| Instant::now() + POLL));
             if !changes.is_empty() {
                 // The poll must not report this save a second time.
                 for (index, root) in self.roots.iter_mut().enumerate() {
@@ -102,12 +117,11 @@ impl Watch {
         }
     }
 
-    /// Whether any root has changed.
+    /// Polls the roots that are due, and says whether any has changed.
     fn poll(&mut self) -> bool {
-        let start = Instant::now();
-        let changed = self.roots.iter_mut().map(Root::poll).filter(|&changed| changed).count();
-        self.next_poll = Instant::now() + POLL.max(REST * start.elapsed());
-        changed > 0
+        let now = Instant::now();
+        let due = self.roots.iter_mut().filter(|root| root.next_poll <= now);
+        due.map(Root::poll).filter(|&changed| changed).count() > 0
     }
 }
 
@@ -156,7 +170,7 @@ mod tests {
         let sees = watch(&folder.path().join("build/out/pack"), &file);
         fs::remove_dir_all(folder.path().join("build")).unwrap();
         sees(None);
-        for text in ["2", "3"] {
+        for text in ["22", "333"] {
             write(&file, text);
             sees(Some(text));
         }
@@ -168,8 +182,8 @@ mod tests {
         let archive = folder.path().join("x.zip");
         write(&archive, "1");
         let sees = watch(&archive.join("sub/pack"), &archive);
-        write(&archive, "2");
-        sees(Some("2"));
+        write(&archive, "22");
+        sees(Some("22"));
     }
 
     #[cfg(unix)]
