@@ -14,12 +14,13 @@ const SHEET_ERRORS: &[&str] =
 /// The comma comes last, because beside another separator it may be part of a number.
 const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
 
-/// The bytes that are read at a time. So many with no line break among them are no list of positions.
+/// The bytes that are read at a time.
 const PIECE: u64 = 1 << 20;
 
 /// Reads the positions in a file or a stream, which may never end.
 pub fn read(mut source: impl Read, limits: &Limits) -> Result<Vec<[i32; 3]>> {
     let mut bytes = Vec::new();
+    let mut line_start = 0;
     loop {
         let start = bytes.len();
         let length = source.by_ref().take(PIECE).read_to_end(&mut bytes)?;
@@ -29,11 +30,12 @@ pub fn read(mut source: impl Read, limits: &Limits) -> Result<Vec<[i32; 3]>> {
         if (length as u64) < PIECE {
             return parse(&decode(&bytes).0);
         }
-        let has_line_break = bytes[start..].iter().any(|byte| b"\n\r".contains(byte));
-        ensure!(
-            has_line_break,
-            "expected one X,Y,Z a line, found a line that is past the limit of {PIECE} bytes"
-        );
+        if let Some(line_break) = bytes[start..].iter().rposition(|byte| b"\n\r".contains(byte)) {
+            line_start = start + line_break + 1;
+        }
+        if (bytes.len() - line_start) as u64 > limits.file_size {
+            return Err(LimitExceeded::new("file_size", limits.file_size, "a line of the points").into());
+        }
     }
 }
 
@@ -309,7 +311,7 @@ mod tests {
     #[test]
     fn a_stream_without_an_end_is_refused() {
         let mut limits = Limits::default();
-        assert!(read(std::io::repeat(0), &limits).unwrap_err().to_string().contains("a line"));
+        assert!(read(std::io::repeat(0), &limits).unwrap_err().to_string().contains("`file_size`"));
         limits.parsed_size = 3 * PIECE;
         assert!(read(std::io::repeat(b'\n'), &limits).unwrap_err().to_string().contains("parsed_size"));
     }
