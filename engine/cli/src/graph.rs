@@ -205,6 +205,17 @@ pub fn settings_of(function: &Function) -> Result<&Settings> {
     )
 }
 
+/// As many of `worlds` as one command measures. Each may cost as much as the whole pack, and a pack may have thousands.
+pub fn first_worlds<T>(mut worlds: impl Iterator<Item = T>) -> Vec<T> {
+    const MOST: usize = 16;
+
+    let first = worlds.by_ref().take(MOST).collect();
+    if worlds.next().is_some() {
+        output::remark(format_args!("only {MOST} worlds are measured: choose another with `--dimension`"));
+    }
+    first
+}
+
 /// Says so if the JIT could not be used. That is known only after something has been compiled.
 pub fn report_fallback(reason: Option<&str>) {
     if let Some(reason) = reason {

@@ -37,7 +37,7 @@ use self::survey::Survey;
 use crate::density::graph::Era;
 use crate::diagnostic::Diagnostic;
 use crate::limits::LimitExceeded;
-use crate::source::json::Document;
+use crate::source::json::{Document, Value};
 use crate::source::pack::{PackFile, Packs, Registry};
 
 /// A pack for 26.3, and what its author should know about it.
@@ -89,7 +89,9 @@ pub fn port(old: &Packs, new: &Packs) -> Result<Ported, Diagnostic> {
         json: Json::default(),
         style: Style::default(),
         mentions: FxHashMap::default(),
+        models: FxHashMap::default(),
         files: BTreeMap::new(),
+        written: 0,
         notes: Vec::new(),
         said: BTreeSet::new(),
         failure: None,
@@ -130,7 +132,11 @@ struct Porter<'a> {
     style: Style,
     /// The ids in each of the two games' functions and rules that has been looked into.
     mentions: FxHashMap<(Era, String), Vec<String>>,
+    /// The old game's settings that have been compared with the pack's. Nothing may change them.
+    models: FxHashMap<&'static str, Option<Id>>,
     files: BTreeMap<String, PortedFile>,
+    /// The bytes of those that were written anew. A small file can become a large one.
+    written: usize,
     notes: Vec<Diagnostic>,
     /// What tells the notes so far from a repeat.
     said: BTreeSet<String>,
@@ -160,15 +166,22 @@ impl Porter<'_> {
         });
     }
 
-    fn parse(&mut self, file: &PackFile) -> Option<Document> {
+    /// Whether more may be read or copied.
+    fn has_room(&mut self) -> bool {
         let most = self.old.limits().parsed_size;
-        if self.json.size() as u64 > most {
+        if (self.json.size() + self.written) as u64 > most {
             self.failure.get_or_insert(LimitExceeded::new("parsed_size", most, "the port").into());
         }
-        if self.failure.is_some() {
-            return None;
-        }
-        parse(self.old, file)
+        self.failure.is_none()
+    }
+
+    fn parse(&mut self, file: &PackFile) -> Option<Document> {
+        if self.has_room() { parse(self.old, file) } else { None }
+    }
+
+    /// A copy of a part of the settings, which any number of nodes may ask for.
+    fn copy_of(&mut self, value: Value<'_>) -> Option<Id> {
+        self.has_room().then(|| self.json.import(value))
     }
 
     /// A copy of the value in `file`, if that is JSON.
@@ -191,7 +204,10 @@ impl Porter<'_> {
     fn emit(&mut self, path: String, root: Id, fate: Fate) {
         let most = self.old.limits().file_size;
         match self.json.write(root, &self.style, most) {
-            Some(text) => _ = self.files.insert(path, PortedFile { bytes: text.into_bytes(), fate }),
+            Some(text) => {
+                self.written += text.len();
+                self.files.insert(path, PortedFile { bytes: text.into_bytes(), fate });
+            }
             None => {
                 let limit = LimitExceeded::new("file_size", most, format!("the ported `{path}`"));
                 self.failure.get_or_insert(limit.into());

@@ -45,10 +45,10 @@ impl Porter<'_> {
         let mut value = input;
         for (key, end, inward) in [("top_slide", top, -cell_height), ("bottom_slide", bottom, cell_height)] {
             let Some(slide) = noise.get(key).filter(|&slide| integer(slide, "size") > 0.0) else { continue };
-            let Some(target) = slide.get("target") else { continue };
+            let Some(target) = slide.get("target").and_then(|target| self.copy_of(target)) else { continue };
             let outer = end + inward * integer(slide, "offset");
             let inner = outer + inward * integer(slide, "size");
-            let parts = [self.json.number(outer), self.json.number(inner), value, self.json.import(target)];
+            let parts = [self.json.number(outer), self.json.number(inner), value, target];
             value = self.json.template(PULL, &parts);
         }
         value
@@ -106,7 +106,7 @@ impl Porter<'_> {
     ) -> Option<()> {
         let shape = self.survey.shapes.get(context)?;
         let name = self.json.as_str(self.json.get(node, "spline")?)?.to_owned();
-        let spline = self.json.import(shape.value().get("terrain_shaper")?.get(&name)?);
+        let spline = self.copy_of(shape.value().get("terrain_shaper")?.get(&name)?)?;
         let keys = ["spline", "continentalness", "erosion", "weirdness", "min_value", "max_value"];
         let [_, continents, erosion, weirdness, min, max] = self.take_all(node, keys)?;
         pending.extend([continents, erosion, weirdness].map(|input| (input, context)));

@@ -74,9 +74,18 @@ impl Porter<'_> {
         if is_usual { Veins::Usual } else { Veins::Own }
     }
 
+    /// The old game's settings `id`, to compare with. They are large, so all the pack's settings share one copy.
+    fn model(&mut self, id: &'static str) -> Option<Id> {
+        if !self.models.contains_key(id) {
+            let model = self.old_game_file(Registry::NoiseSettings, id);
+            self.models.insert(id, model);
+        }
+        self.models[id]
+    }
+
     /// Whether an entry is a copy of that in the old game's overworld. A file of the author's stays in use.
     fn is_as_in_overworld(&mut self, settings: Settings<'_>, entry: Entry) -> Option<bool> {
-        let overworld = self.old_game_file(Registry::NoiseSettings, OVERWORLD)?;
+        let overworld = self.model(OVERWORLD)?;
         let theirs = self.json.get(self.json.get(overworld, "noise_router")?, entry.key())?;
         let ours = self.json.get(settings.router, entry.key())?;
         Some(self.json.same(ours, theirs))
@@ -85,7 +94,7 @@ impl Porter<'_> {
     /// If `rule` is a copy of one of the old game's, what the new game has in its place. That covers the new biomes.
     fn game_rule(&mut self, rule: Id, veins: Veins) -> Option<Id> {
         MAIN_SETTINGS.into_iter().find_map(|id| {
-            let theirs = self.old_game_file(Registry::NoiseSettings, id)?;
+            let theirs = self.model(id)?;
             let their_veins = if id == OVERWORLD { Veins::Usual } else { Veins::None };
             if veins != their_veins || !self.json.same(rule, self.json.get(theirs, "surface_rule")?) {
                 return None;

@@ -227,15 +227,67 @@ fn the_pack_replaces_what_it_did_and_nothing_else() {
 }
 
 #[test]
-fn deep_nesting_and_output_that_doubles_are_bounded() {
+fn deep_nesting_is_ported() {
     let nest = |open: &str, levels| format!("{}1{}", open.repeat(levels), "}".repeat(levels));
     let deep = ported("26.2", &[(FUNCTION, nest(r#"{"type":"abs","argument":"#, 500))]);
     assert_eq!(text(&deep, FUNCTION), nest(r#"{"type":"abs","input":"#, 500));
+}
 
-    let doubling = [(FUNCTION, nest(r#"{"type":"moredfs:div","numerator":1,"denominator":"#, 60))];
-    let mut options = PackOptions { game: Some("26.2".parse().unwrap()), ..PackOptions::default() };
-    options.limits.file_size = 1 << 16;
-    let files = doubling.map(|(path, text)| (path.to_owned(), text.into_bytes().into())).to_vec();
-    let old = Packs::open(vec![PackSource::Memory { name: "p".into(), files }], options).unwrap();
-    assert_eq!(port(&old, &open("26.3", &[])).unwrap_err().code, "limit");
+/// `depth` levels of a node whose new form reads its denominator twice.
+fn doubling(depth: usize) -> String {
+    let node = r#"{"type":"moredfs:div","numerator":1,"denominator":"#;
+    format!("{}1{}", node.repeat(depth), "}".repeat(depth))
+}
+
+/// `count` function files with the same text.
+fn copies(count: usize, text: &str) -> Vec<(String, String)> {
+    let path = |number| Registry::DensityFunction.path(&format!("t:f{number}"));
+    (0..count).map(|number| (path(number), text.to_owned())).collect()
+}
+
+/// Ports a stack of packs under low limits, and gives the message of its failure.
+fn refusal(game: &str, packs: Vec<Vec<(String, String)>>) -> Option<String> {
+    let mut options = PackOptions { game: Some(game.parse().unwrap()), ..PackOptions::default() };
+    options.limits.file_size = 1 << 19;
+    options.limits.parsed_size = 1 << 22;
+    let source = |(index, files): (usize, Vec<(String, String)>)| PackSource::Memory {
+        name: format!("pack{index}"),
+        files: files.into_iter().map(|(path, text)| (path, text.into_bytes().into())).collect(),
+    };
+    let old = Packs::open(packs.into_iter().enumerate().map(source).collect(), options).unwrap();
+    port(&old, &open("26.3", &[])).err().map(|error| error.message)
+}
+
+#[test]
+fn files_that_grow_end_at_a_limit() {
+    assert!(refusal("26.2", vec![copies(1, &doubling(60))]).unwrap().contains("`file_size`"));
+    assert_eq!(refusal("26.2", vec![copies(1, &doubling(9))]), None);
+    assert!(refusal("26.2", vec![copies(100, &doubling(9))]).unwrap().contains("`parsed_size`"));
+}
+
+#[test]
+fn copies_of_a_terrain_shaper_end_at_a_limit() {
+    let points = (0..300).map(|location| json!({"location": location, "value": 0, "derivative": 0}));
+    let spline = json!({"coordinate": "erosion", "points": points.collect::<Vec<_>>()});
+    let node = json!({
+        "type": "terrain_shaper_spline", "spline": "offset", "min_value": 0, "max_value": 1,
+        "continentalness": 0, "erosion": 0, "weirdness": 0,
+    });
+    let sum = (0..100).fold(json!(0), |sum, _| json!({"type": "add", "argument1": sum, "argument2": node}));
+    let mut settings = settings(json!({"final_density": sum}));
+    settings["noise"]["terrain_shaper"] = json!({"offset": spline, "factor": 1, "jaggedness": 0});
+    let pack = vec![(SETTINGS.to_owned(), settings.to_string())];
+    assert!(refusal("1.18.2", vec![pack]).unwrap().contains("`parsed_size`"));
+}
+
+#[test]
+fn many_settings_share_one_copy_of_the_games() {
+    let mut overworld = settings(json!({"final_density": 0}));
+    overworld["surface_rule"] =
+        json!({"type": "sequence", "sequence": vec![json!({"type": "bandlands"}); 1000]});
+    let game = vec![(Registry::NoiseSettings.path("minecraft:overworld"), overworld.to_string())];
+    let mut own = settings(json!({"final_density": 0}));
+    own["surface_rule"] = json!({"type": "bandlands"});
+    let file = |number| (Registry::NoiseSettings.path(&format!("t:s{number}")), own.to_string());
+    assert_eq!(refusal("26.2", vec![game, (0..50).map(file).collect()]), None);
 }

@@ -240,3 +240,16 @@ fn published_packs_port_and_their_reports_account_for_what_differs() {
         assert!(rest * 100_000 < count(&report, "blocks_compared"), "{options}: {report:#}");
     }
 }
+
+#[test]
+fn only_so_many_worlds_are_compared() {
+    let folder = old_pack(V1_21_5, &[("density", ground(0.into()))], |_| {});
+    for number in 0..20 {
+        let path = format!("old/data/t/worldgen/noise_settings/s{number}.json");
+        folder.write(&path, folder.read(&format!("old/{SETTINGS}")));
+    }
+    let ran = folder.run("port --pack old --to game --out new --chunks 1 --json --backend interpreter");
+    let report: Value = serde_json::from_str(&ran.stdout()).unwrap();
+    assert_eq!(report["worlds"].as_array().unwrap().len(), 16);
+    assert_mentions(&ran.stderr(), &["only 16 worlds"]);
+}

@@ -7,11 +7,8 @@ use orogen::inspect::{Column, Survey, absent_files, survey, worlds};
 use orogen::{Diagnostic, Dimension, Packs};
 use serde_json::{Value, json};
 
-use crate::graph::GraphArgs;
+use crate::graph::{GraphArgs, first_worlds};
 use crate::output;
-
-/// The worlds that one check measures. Each takes some tenths of a second.
-const MOST_WORLDS: usize = 16;
 
 /// The heights of one world.
 pub struct World {
@@ -33,13 +30,7 @@ pub fn measure(graph: &GraphArgs, packs: &Packs, found: &mut Vec<Diagnostic>) ->
         is_new.then_some((dimension, options.preset))
     });
     let mut measured = Vec::new();
-    for (index, (dimension, preset)) in resolved.enumerate() {
-        if index == MOST_WORLDS {
-            output::remark(format_args!(
-                "only {MOST_WORLDS} worlds are measured: choose another with `--dimension`"
-            ));
-            break;
-        }
+    for (dimension, preset) in first_worlds(resolved) {
         found.extend(absent_files(&dimension));
         match survey(&dimension, seed) {
             Ok(survey) => {

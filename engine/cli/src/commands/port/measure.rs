@@ -8,6 +8,7 @@ use orogen::{Dimension, Error, Options, Packs};
 
 use super::Args;
 use crate::changes::{Changes, Pair};
+use crate::graph::first_worlds;
 use crate::sides::Side;
 
 /// Rounding to single precision alone changes less than one block in so many.
@@ -84,8 +85,7 @@ impl<'a> Measurer<'a> {
             return vec![graph.options()];
         }
         let mut seen_settings = BTreeSet::new();
-        let mut worlds = self.candidates();
-        worlds.retain(|options| {
+        let changed = self.candidates().into_iter().filter(|options| {
             // One that has no noise generator has no terrain, and `check` reports one that is broken.
             let Ok(dimension) = self.new.dimension(options) else { return false };
             let inline_in = dimension.has_inline_settings().then(|| options.preset.clone());
@@ -93,6 +93,7 @@ impl<'a> Measurer<'a> {
             let is_in_normal_world = options.dimension.is_some() && options.preset.is_none();
             (has_new_settings || is_in_normal_world) && self.changes(&dimension)
         });
+        let worlds = first_worlds(changed);
         if worlds.is_empty() { vec![graph.options()] } else { worlds }
     }
 
