@@ -8,7 +8,7 @@ use orogen_frontend::density::lower::own_costs;
 use orogen_frontend::limits::Limits;
 use orogen_frontend::load::{Request, Root};
 use orogen_frontend::source::pack::Packs;
-use orogen_runtime::{Error, Survey, Volume};
+use orogen_runtime::{BlockBits, Error, Survey, Volume};
 
 use crate::generate::large::Recipe;
 use crate::pack::{SETTINGS, TestPack, in_memory};
@@ -140,17 +140,21 @@ fn phases(recipe: &Recipe, terms: usize) -> Result<Vec<Phase>, String> {
     phases.watch("survey", || Survey::new(&graph, named.clone(), 1, &limits).as_points(BLOCK));
 
     let volume = Volume::new(BLOCK, [1; 3], [1; 3]).map_err(|error| error.to_string())?;
-    let mut expected = [None; 3];
+    let mut expected = [None; 4];
     for setup in [Setup::REFERENCE, Setup::best(Engine::Jit)] {
         let program = setup.limited(&graph, limits.clone());
         let sampler = program.sampler(loaded.roots[0], Mode::Cell);
         let mut context = program.seed(1).context();
         let mut value = [0.0];
+        let mut solid = BlockBits::default();
         let mut height = [0];
         let results = [
             phases.run(format!("{setup} sample"), || sampler.sample(&mut context, BLOCK)),
             phases.run(format!("{setup} fill"), || {
                 sampler.fill(&mut context, &volume, &mut value).map(|()| value[0])
+            }),
+            phases.run(format!("{setup} solid"), || {
+                sampler.solid(&mut context, &volume, &mut solid).map(|()| solid.count() as f64)
             }),
             phases.run(format!("{setup} heights"), || {
                 sampler.heights(&mut context, &volume, &mut height).map(|()| height[0].into())
