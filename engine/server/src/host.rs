@@ -101,7 +101,10 @@ impl Host {
         } else if let Some(other) = self.catalog.lookalike(id) {
             Err(Fault::new(StatusCode::CONFLICT, format!("the id {id:?} looks too like {other:?}")))
         } else if self.catalog.all().len() >= most {
-            Err(Fault::new(StatusCode::CONFLICT, format!("the server has its limit of {most} worlds")))
+            Err(Fault::new(
+                StatusCode::CONFLICT,
+                format!("the server is full: its limit on worlds is {most}"),
+            ))
         } else {
             self.catalog.create(new, &self.config).map_err(|error| self.explain(error))
         }

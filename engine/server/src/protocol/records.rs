@@ -42,7 +42,9 @@ impl ChunkRecords {
             write_record(Kind::Section, [x, y, z], &mut records, |out| write_section(section, out));
             bounds.push(records.len() as u32);
         }
-        Self { lowest, records: Bytes::copy_from_slice(&records), bounds: bounds.into() }
+        // Any other `Bytes` would allocate its count of references at the first use, which is in the tick.
+        let records = Bytes::from_owner(Box::<[u8]>::from(&records[..]));
+        Self { lowest, records, bounds: bounds.into() }
     }
 
     /// The record of the section whose y is `y`.

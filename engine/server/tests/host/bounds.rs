@@ -63,7 +63,7 @@ fn seats_are_limited_and_given_back() {
     let server = Running::start(|config| config.bounds.players = 2);
     let [first, _second] = [(); 2].map(|()| server.join("test-flat"));
     assert_eq!(Player::join(server.address, "test-flat").err(), Some(503));
-    assert_refused(&server.get("/api/v1/worlds/test-flat/play").json(503), 503, "limit of 2 players");
+    assert_refused(&server.get("/api/v1/worlds/test-flat/play").json(503), 503, "limit on players is 2");
     assert_eq!(Player::join(server.address, "elsewhere").err(), Some(404));
     server.await_metric("orogen_players", |players| players == 2.0);
     drop(first);

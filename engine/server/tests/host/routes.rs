@@ -81,7 +81,7 @@ fn an_admin_creates_worlds_that_outlast_the_server() {
     let odd = "../<b>é";
     create(json!({"id": odd, "generator": "flat_v1"})).json(201);
     assert_eq!(server.get("/api/v1/worlds/..%2F%3Cb%3E%C3%A9").json(200)["id"], odd);
-    assert_refused(&create(json!({"id": "fifth"})).json(409), 409, "limit of 4 worlds");
+    assert_refused(&create(json!({"id": "fifth"})).json(409), 409, "limit on worlds is 4");
     let names: Vec<_> = fs::read_dir(&home).unwrap().map(|entry| entry.unwrap().file_name()).collect();
     assert!(
         names.len() == 4
