@@ -125,6 +125,19 @@ test("a player walks a test world, and builds with the token", async (t) => {
   assert.deepEqual([await height(z), await height(z - 1)].sort(), [-1, 0]);
 });
 
+test("a player stops at the border", async (t) => {
+  process.env.DEFAULT_WORLD_ID = "test-flat";
+  const { url } = await serve(t, ["serve", "--border", "4"], scratch());
+  const page = await openPage(t, `${url}?radius=2`, SMALL);
+  await shows(page, "progress", /complete/);
+  await page.keyboard.down("KeyW");
+  await shows(page, "position", /^8, 0, 0$/);
+  // Sliding along the border takes as long as it would to go far beyond it.
+  await walk(page, "KeyD", /^15, 0, /);
+  assert.equal(await page.locator("#position").innerText(), "15, 0, 0");
+  await screenshot(page, "serve-border");
+});
+
 test("an admin creates worlds, whose ids stay text", async (t) => {
   delete process.env.DEFAULT_WORLD_ID;
   const { url } = await serve(t, ["serve", "--max-radius", "4"], scratch());
@@ -219,11 +232,20 @@ test("a page outlasts its server's troubles", async (t) => {
     await comesToShow(page, (all) => !isDeepStrictEqual(all, before));
   });
 
+  await t.test("a reload arrives beside a shaft, and not in it", async () => {
+    await fill(url, [8, -6, 8], [8, -1, 8], "minecraft:air");
+    await page.reload();
+    await shows(page, "progress", /complete/);
+    assert.match(await page.locator("#position").innerText(), /^(?!8, 0, 8$)\d+, 0, \d+$/);
+    await screenshot(page, "serve-shaft");
+  });
+
   await t.test("a reload keeps the radius, and arrives on top of a pillar", async () => {
     await fill(url, [6, 0, 6], [10, 4, 10], "minecraft:stone");
     await page.reload();
     await shows(page, "position", /^8, 5, 8$/);
     assert.equal(await page.locator("#radius").inputValue(), "2");
+    await screenshot(page, "serve-pillar");
   });
 
   await t.test("water is seen from inside", async () => {
@@ -238,7 +260,7 @@ test("a page outlasts its server's troubles", async (t) => {
     const other = await openPage(t, `${url}?world=flat&radius=1`, SMALL);
     await shows(other, "progress", /complete/);
     await page.goto(`${url}?world=flat&radius=1`);
-    await shows(page, "message", /limit of 1 player/);
+    await shows(page, "message", /limit on players is 1/);
     await screenshot(page, "serve-full");
     await other.close();
     await shows(page, "progress", /complete/);

@@ -17,7 +17,7 @@ mod pictures;
 mod port;
 #[cfg(all(unix, feature = "world"))]
 mod read_only;
-#[cfg(all(unix, feature = "serve"))]
+#[cfg(feature = "serve")]
 mod serving;
 mod shell;
 mod support;

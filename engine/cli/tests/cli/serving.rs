@@ -31,6 +31,7 @@ impl Process {
     }
 
     /// Sends Ctrl-C, and returns the exit status.
+    #[cfg(unix)]
     fn interrupt(&mut self) -> Option<i32> {
         assert!(
             Command::new("sh")
@@ -65,6 +66,7 @@ fn stored(folder: &Folder, name: &str) -> u64 {
     WorldReader::open(folder.path(name)).unwrap().count().unwrap()
 }
 
+#[cfg(unix)]
 #[test]
 fn a_server_boots_into_a_test_world_holds_its_worlds_and_stops_cleanly() {
     let folder = Folder::new();
@@ -82,6 +84,7 @@ fn a_server_boots_into_a_test_world_holds_its_worlds_and_stops_cleanly() {
     assert_eq!(folder.ok("world verify meadow"), "13 chunks, no faults\n");
 }
 
+#[cfg(unix)]
 #[test]
 fn generating_stops_at_ctrl_c_and_resumes() {
     let folder = Folder::new();
@@ -142,6 +145,10 @@ fn a_hundred_kills_lose_nothing() {
             let [x, z] = center(round);
             let mut player = Player::join(address, "w").unwrap();
             player.move_to([x, 0, z], RADIUS);
+            // However slow the machine, some kills come after chunks have been made.
+            if round % 10 == 5 {
+                player.settle([x, 0, z], RADIUS);
+            }
             let editor = thread::spawn(move || edit_until_killed(address, acknowledged));
             moment(160);
             drop(server);
