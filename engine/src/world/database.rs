@@ -30,7 +30,8 @@ pub(super) struct Database {
     pub path: PathBuf,
     /// The file as it was found, if the connection holds no locks.
     unlocked: Option<Stamp>,
-    is_index_checked: Cell<bool>,
+    /// The last row at the time when the whole index was checked. `None` until then.
+    last_checked_row: Cell<Option<i64>>,
 }
 
 impl Database {
@@ -70,7 +71,7 @@ impl Database {
         // Before the snapshot, so that a writer cannot move the mark past it.
         let mark = Mark::read(folder);
         let (connection, unlocked) = connection::for_reading(&path)?;
-        let database = Self { connection, path, unlocked, is_index_checked: Cell::new(false) };
+        let database = Self { connection, path, unlocked, last_checked_row: Cell::new(None) };
         database.run(|sql| sql.execute_batch("BEGIN"))?;
         database.format()?;
         if let Some(mark) = mark {
@@ -83,7 +84,7 @@ impl Database {
     pub fn for_writing(folder: &Path) -> Result<Self, WorldError> {
         let path = folder.join(FILE);
         let connection = connection::for_writing(&path)?;
-        let database = Self { connection, path, unlocked: None, is_index_checked: Cell::new(false) };
+        let database = Self { connection, path, unlocked: None, last_checked_row: Cell::new(None) };
         database.in_one_read(|| database.check_index())?;
         Ok(database)
     }
@@ -95,7 +96,7 @@ impl Database {
             connection,
             path: self.path.clone(),
             unlocked,
-            is_index_checked: self.is_index_checked.clone(),
+            last_checked_row: self.last_checked_row.clone(),
         })
     }
 
@@ -119,12 +120,15 @@ impl Database {
         Err(WorldError::damaged(&self.path, reason))
     }
 
-    fn check_index(&self) -> Result<(), WorldError> {
-        if !self.is_index_checked.get() {
-            self.refuse_index(self.run(index::check_whole)?)?;
-            self.is_index_checked.set(true);
+    /// Checks the whole index unless that has been done, and gives the last row that the check saw.
+    fn check_index(&self) -> Result<i64, WorldError> {
+        if let Some(row) = self.last_checked_row.get() {
+            return Ok(row);
         }
-        Ok(())
+        self.refuse_index(self.run(index::check_whole)?)?;
+        let row = self.last_row()?;
+        self.last_checked_row.set(Some(row));
+        Ok(row)
     }
 
     fn refuse_index(&self, fault: Option<index::Fault>) -> Result<(), WorldError> {
@@ -180,10 +184,10 @@ impl Database {
         read: fn(&Row<'_>) -> rusqlite::Result<T>,
     ) -> Result<Option<T>, WorldError> {
         self.in_one_read(|| {
-            self.check_index()?;
+            let last_checked_row = self.check_index()?;
             let found = self.run(|sql| sql.prepare_cached(query)?.query_row(position, read).optional())?;
             if found.is_none() {
-                self.refuse_index(self.run(|sql| index::check_gap(sql, position))?)?;
+                self.refuse_index(self.run(|sql| index::check_gap(sql, position, last_checked_row))?)?;
             }
             Ok(found)
         })

@@ -6,6 +6,9 @@
 //! 1. Once, from the index alone: its keys rise, and the table has no row between those that it points to.
 //! 2. At each miss: the entries on both sides of the gap have the keys of their rows. With the first half, the entry
 //!    of a stored chunk could lie nowhere else.
+//!
+//! An entry that was written after the first half is taken on trust, which saves a growing world from reading its rows.
+//! It hides no older fault: either it replaced an entry with its key, or its own gap was checked before it was made.
 
 use rusqlite::{Connection, OptionalExtension, Row};
 
@@ -60,14 +63,17 @@ pub(super) fn check_whole(sql: &Connection) -> rusqlite::Result<Option<Fault>> {
 }
 
 /// The second half, for a `position` that the index lacks. The caller holds a transaction.
-pub(super) fn check_gap(sql: &Connection, position: [i32; 2]) -> rusqlite::Result<Option<Fault>> {
+pub(super) fn check_gap(
+    sql: &Connection,
+    position: [i32; 2],
+    last_checked_row: i64,
+) -> rusqlite::Result<Option<Fault>> {
     let before = "SELECT x, z, rowid FROM chunks WHERE (x, z) < (?, ?) ORDER BY x DESC, z DESC LIMIT 1";
     let after = "SELECT x, z, rowid FROM chunks WHERE (x, z) > (?, ?) ORDER BY x, z LIMIT 1";
     let mut in_table = sql.prepare_cached("SELECT x, z, rowid FROM chunks WHERE rowid = ?")?;
     for query in [before, after] {
-        let Some(entry) = sql.prepare_cached(query)?.query_row(position, Entry::from_row).optional()? else {
-            continue;
-        };
+        let neighbour = sql.prepare_cached(query)?.query_row(position, Entry::from_row).optional()?;
+        let Some(entry) = neighbour.filter(|entry| entry.row <= last_checked_row) else { continue };
         let row = in_table.query_row([entry.row], Entry::from_row).optional()?;
         if row.is_none_or(|row| row.key != entry.key) {
             let [x, z] = entry.key;
