@@ -18,6 +18,7 @@ use crate::catalog::Catalog;
 use crate::fault::Fault;
 use crate::hosted::Hosted;
 use crate::metrics::Metrics;
+use crate::supply::Bin;
 use crate::tick::Event;
 use crate::{Config, ServeError, ids, lock, supply, threads};
 
@@ -31,6 +32,7 @@ pub struct Host {
     pub catalog: Catalog,
     pub metrics: Metrics,
     pub chunk_pool: Arc<ThreadPool>,
+    pub bin: Bin,
     /// A permit for each player.
     pub seats: Arc<Semaphore>,
     pub chunk_requests: Arc<Semaphore>,
@@ -40,7 +42,7 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn open(config: Config, events: Sender<Event>) -> Result<Self, ServeError> {
+    pub fn open(config: Config, events: Sender<Event>, bin: Bin) -> Result<Self, ServeError> {
         if config.token.is_empty() || !config.token.bytes().all(|byte| byte.is_ascii_graphic()) {
             return Err(ServeError::Config("the token must be ASCII without spaces, and not empty".into()));
         }
@@ -49,6 +51,7 @@ impl Host {
             metrics: Metrics::default(),
             chunk_pool: threads::chunk_pool(config.threads)
                 .map_err(ServeError::system("start the threads"))?,
+            bin,
             seats: Arc::new(Semaphore::new(config.bounds.players as usize)),
             chunk_requests: Arc::new(Semaphore::new(CHUNK_REQUESTS)),
             events,

@@ -88,7 +88,7 @@ impl Server {
             .block_on(async { http::bind(config.listen) })
             .map_err(ServeError::system(format!("listen on {}", config.listen)))?;
         let (events, inbox) = mpsc::channel();
-        let host = Arc::new(Host::open(config, events)?);
+        let host = Arc::new(Host::open(config, events, supply::Bin::emptied_by(&runtime))?);
         Ok(Self { listener, address, runtime, ticker: Ticker::new(Arc::clone(&host), offsets, inbox), host })
     }
 

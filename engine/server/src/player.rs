@@ -151,7 +151,7 @@ impl Player {
         self.streamer.deliver(|section @ [x, y, z]| {
             match loader.get([x, z]).filter(|_| message.has_room()) {
                 None => return false,
-                Some(Ok(chunk)) => message.push(chunk.section(y)),
+                Some(Ok(chunk)) => message.push(chunk.records.section(y)),
                 Some(Err(lack)) => {
                     records::write_unavailable(section, &lack.reason, &mut message.tail);
                     if lack.may_pass {
@@ -177,7 +177,7 @@ impl Player {
         for section @ [x, y, z] in self.gaps.fillable(center, elapsed, |chunk| ready(chunk).is_some()) {
             let Some(chunk) = ready([x, z]).filter(|_| filled < most && message.has_room()) else { break };
             records::write_unload(section, &mut message.tail);
-            message.push(chunk.section(y));
+            message.push(chunk.records.section(y));
             self.gaps.remove(section);
             filled += 1;
         }

@@ -1,10 +1,13 @@
 //! Getting a world's chunks ready for its players.
 
+use std::mem;
 use std::sync::Arc;
 
 use orogen::generators::GeneratedChunk;
 use orogen::stream::Loader;
 use orogen::world::WorldError;
+use tokio::runtime::Runtime;
+use tokio::sync::mpsc::{self, UnboundedSender};
 
 use crate::fault::Fault;
 use crate::host::Host;
@@ -13,7 +16,31 @@ use crate::lock;
 use crate::protocol::records::ChunkRecords;
 
 /// A chunk as it is sent to players.
-pub type Supply = Result<ChunkRecords, Lack>;
+pub type Supply = Result<Stock, Lack>;
+
+/// A chunk's records, for as long as any player needs them.
+pub struct Stock {
+    pub records: ChunkRecords,
+    bin: Bin,
+}
+
+impl Drop for Stock {
+    fn drop(&mut self) {
+        _ = self.bin.0.send(mem::take(&mut self.records));
+    }
+}
+
+/// Frees records off the tick, which in the allocator would wait for the thread that made them.
+#[derive(Clone)]
+pub struct Bin(UnboundedSender<ChunkRecords>);
+
+impl Bin {
+    pub fn emptied_by(runtime: &Runtime) -> Self {
+        let (sender, mut spent) = mpsc::unbounded_channel();
+        runtime.spawn(async move { while spent.recv().await.is_some() {} });
+        Self(sender)
+    }
+}
 
 /// Why a chunk cannot be had.
 pub struct Lack {
@@ -63,7 +90,7 @@ impl Source {
 /// Turns what the world gave into what players are sent.
 pub fn encode(host: &Host, hosted: &Hosted, chunk: Result<Arc<GeneratedChunk>, WorldError>) -> Supply {
     let error = match chunk {
-        Ok(chunk) => return Ok(ChunkRecords::new(chunk.blocks())),
+        Ok(chunk) => return Ok(Stock { records: ChunkRecords::new(chunk.blocks()), bin: host.bin.clone() }),
         Err(error) => error,
     };
     let is_known =

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::runtime::{Builder, Runtime};
 
-/// This leaves a thread a fifteenth of the tick's claim on a core, so all of them together have less than the tick.
-const NICER_BY: i32 = 12;
+/// This leaves a thread a tenth of the tick's claim on a core. More would give way too far to other programs.
+const NICER_BY: i32 = 10;
 
 /// The pool that makes chunks. With 0 `threads`, it has one for each core.
 pub fn chunk_pool(threads: usize) -> io::Result<Arc<ThreadPool>> {

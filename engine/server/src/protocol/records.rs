@@ -23,6 +23,7 @@ enum Class {
 }
 
 /// A record for each section of a chunk. Players share them.
+#[derive(Default)]
 pub struct ChunkRecords {
     lowest: i32,
     records: Bytes,

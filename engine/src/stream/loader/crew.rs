@@ -1,6 +1,7 @@
 //! A pool's threads at work on the queue that all its loaders share.
 
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError, Weak};
 
 use rayon::ThreadPool;
 
@@ -13,17 +14,24 @@ pub trait Work: Send + Sync {
     fn run(self: Arc<Self>, stage: Stage) -> bool;
 }
 
+/// The references are weak, so that a dropped loader's work is passed over.
+pub type Jobs = Queue<Weak<dyn Work>>;
+type Change = Box<dyn FnOnce(&mut Jobs) + Send>;
+
 /// A pool runs its jobs in the order that they came, so it is not given chunks. It is given *calls*, each of which
 /// finishes whichever chunk is most urgent when a thread gets to it.
 pub struct Crew {
     /// `None` for rayon's global pool.
     pool: Option<Arc<ThreadPool>>,
     backlog: Mutex<Backlog>,
+    /// Leads to the backlog's `deferred`.
+    defer: Sender<Change>,
 }
 
 struct Backlog {
-    /// The references are weak, so that a dropped loader's work is passed over.
-    queue: Queue<Weak<dyn Work>>,
+    queue: Jobs,
+    /// The changes that found the backlog in use.
+    deferred: Receiver<Change>,
     /// The calls that wait in the pool. There is at least one for each waiting job.
     calls: usize,
 }
@@ -38,47 +46,106 @@ impl Crew {
         crews.retain(|crew| crew.strong_count() > 0);
         let known = crews.iter().filter_map(Weak::upgrade).find(|crew| address(&crew.pool) == address(&pool));
         known.unwrap_or_else(|| {
-            let backlog = Mutex::new(Backlog { queue: Queue::new(), calls: 0 });
-            let crew = Arc::new(Self { pool, backlog });
+            let (defer, deferred) = mpsc::channel();
+            let backlog = Mutex::new(Backlog { queue: Queue::new(), deferred, calls: 0 });
+            let crew = Arc::new(Self { pool, backlog, defer });
             crews.push(Arc::downgrade(&crew));
             crew
         })
     }
 
-    /// Changes the queue, and calls on the pool for any work that this adds.
-    pub fn change<R>(self: &Arc<Self>, change: impl FnOnce(&mut Queue<Weak<dyn Work>>) -> R) -> R {
-        let mut backlog = lock(&self.backlog);
-        let result = change(&mut backlog.queue);
+    /// Changes the queue without waiting. The system may have stopped a thread that holds it for many milliseconds, so
+    /// if it is in use, the change is left for whoever takes it next.
+    pub fn change(self: &Arc<Self>, change: impl FnOnce(&mut Jobs) + Send + 'static) {
+        let backlog = match self.backlog.try_lock() {
+            Ok(backlog) => backlog,
+            Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
+            Err(TryLockError::WouldBlock) => {
+                _ = self.defer.send(Box::new(change));
+                // The thread that holds it may be the last.
+                return self.spawn(|crew| crew.update(lock(&crew.backlog), |_| {}));
+            }
+        };
+        self.update(backlog, |backlog| change(&mut backlog.queue));
+    }
+
+    /// Makes the changes that were left and then this one, and calls on the pool for any work that they add.
+    fn update<R>(
+        self: &Arc<Self>,
+        mut backlog: MutexGuard<'_, Backlog>,
+        change: impl FnOnce(&mut Backlog) -> R,
+    ) -> R {
+        while let Ok(earlier) = backlog.deferred.try_recv() {
+            earlier(&mut backlog.queue);
+        }
+        let result = change(&mut backlog);
         let new_calls = backlog.queue.waiting().saturating_sub(backlog.calls);
         backlog.calls += new_calls;
         drop(backlog);
 
-        for _ in 0..new_calls {
-            let crew = Arc::downgrade(self);
-            let call = move || {
-                if let Some(crew) = crew.upgrade() {
-                    crew.finish_one_chunk();
-                }
-            };
-            match &self.pool {
-                Some(pool) => pool.spawn_fifo(call),
-                None => rayon::spawn_fifo(call),
-            }
-        }
+        (0..new_calls).for_each(|_| self.spawn(Self::finish_one_chunk));
         result
     }
 
-    fn finish_one_chunk(&self) {
-        let mut backlog = lock(&self.backlog);
-        backlog.calls -= 1;
-        while let Some((id, stage, work)) = backlog.queue.begin() {
-            drop(backlog);
-            let is_finished = work.upgrade().is_none_or(|work| work.run(stage));
-            backlog = lock(&self.backlog);
-            if is_finished {
-                return backlog.queue.finish(id, stage);
-            }
-            backlog.queue.not_stored(id);
+    /// Has the pool run `task`, unless the crew is gone by then.
+    fn spawn(self: &Arc<Self>, task: fn(&Arc<Self>)) {
+        let crew = Arc::downgrade(self);
+        let call = move || crew.upgrade().iter().for_each(task);
+        match &self.pool {
+            Some(pool) => pool.spawn_fifo(call),
+            None => rayon::spawn_fifo(call),
         }
+    }
+
+    fn finish_one_chunk(self: &Arc<Self>) {
+        let mut next = self.update(lock(&self.backlog), |backlog| {
+            backlog.calls -= 1;
+            backlog.queue.begin()
+        });
+        while let Some((id, stage, work)) = next {
+            if work.upgrade().is_none_or(|work| work.run(stage)) {
+                return self.update(lock(&self.backlog), |backlog| backlog.queue.finish(id, stage));
+            }
+            next = self.update(lock(&self.backlog), |backlog| {
+                backlog.queue.not_stored(id);
+                backlog.queue.begin()
+            });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::queue::{JobId, Rank, Requester};
+    use super::*;
+
+    /// Sends its number when it is run.
+    struct Numbered(i32, Sender<i32>);
+
+    impl Work for Numbered {
+        fn run(self: Arc<Self>, _: Stage) -> bool {
+            self.1.send(self.0).is_ok()
+        }
+    }
+
+    #[test]
+    fn changes_to_a_queue_in_use_do_not_wait_and_keep_their_order() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let crew = Crew::of(Some(Arc::new(pool)));
+        let (sender, done) = mpsc::channel();
+        let works = [1, 2, 3].map(|number| Arc::new(Numbered(number, sender.clone())));
+        let ids = works.each_ref().map(|_| JobId::next());
+
+        let in_use = lock(&crew.backlog);
+        for (work, id) in works.iter().zip(ids) {
+            let work = Arc::<Numbered>::downgrade(work);
+            crew.change(move |queue| queue.add(id, work, [0, 0], Stage::Make));
+            crew.change(move |queue| {
+                queue.enlist(id, Requester { loader: 0, player: None }, Rank::default())
+            });
+        }
+        crew.change(move |queue| queue.remove(ids[1]));
+        drop(in_use);
+        assert_eq!([done.recv(), done.recv()], [Ok(1), Ok(3)]);
     }
 }

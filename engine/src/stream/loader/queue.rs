@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
 
@@ -16,6 +17,13 @@ const EFFORT_BETWEEN_NEW_CHUNKS: u32 = 64 * EFFORT_OF_LOADING;
 /// Names a job. A later job has a greater id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct JobId(u64);
+
+impl JobId {
+    pub fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
 
 /// Who has a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +64,6 @@ pub struct Queue<W> {
     jobs: FxHashMap<JobId, Job<W>>,
     /// One for each [`Stage`].
     rotas: [Rota; 2],
-    last_id: JobId,
     begun: usize,
     /// What has been spent on the store since the last new chunk.
     effort: u32,
@@ -64,13 +71,7 @@ pub struct Queue<W> {
 
 impl<W: Clone> Queue<W> {
     pub fn new() -> Self {
-        Self {
-            jobs: FxHashMap::default(),
-            rotas: Default::default(),
-            last_id: JobId::default(),
-            begun: 0,
-            effort: 0,
-        }
+        Self { jobs: FxHashMap::default(), rotas: Default::default(), begun: 0, effort: 0 }
     }
 
     /// The number of jobs that have not begun.
@@ -79,10 +80,8 @@ impl<W: Clone> Queue<W> {
     }
 
     /// Adds a job, for which the caller goes on to [`enlist`](Self::enlist) somebody.
-    pub fn add(&mut self, work: W, chunk: [i32; 2], stage: Stage) -> JobId {
-        self.last_id.0 += 1;
-        self.jobs.insert(self.last_id, Job { work, chunk, stage, has_begun: false, ranks: BTreeMap::new() });
-        self.last_id
+    pub fn add(&mut self, id: JobId, work: W, chunk: [i32; 2], stage: Stage) {
+        self.jobs.insert(id, Job { work, chunk, stage, has_begun: false, ranks: BTreeMap::new() });
     }
 
     /// Puts a job in a requester's line, or moves it there.

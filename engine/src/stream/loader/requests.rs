@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::attempt::{Attempt, Recipe};
-use super::crew::{Crew, Work};
+use super::crew::{Crew, Jobs, Work};
 use super::lock;
 use super::queue::{JobId, Rank, Requester, Stage};
 use crate::stream::offsets::{length_sq, offset};
@@ -180,31 +180,36 @@ impl Lines {
     fn submit<T: Send + Sync + 'static>(&self, recipe: &Recipe<T>, chunk: [i32; 2], wanted: &mut Wanted<T>) {
         let stage = if recipe.find.is_some() { Stage::Find } else { Stage::Make };
         let work: Weak<dyn Work> = Arc::<Attempt<T>>::downgrade(&wanted.attempt);
-        wanted.job = self.crew.change(|queue| {
-            let job = queue.add(work, chunk, stage);
-            for claim in &wanted.claims {
-                queue.enlist(job, self.requester(claim.player), self.rank(claim.player, chunk));
-            }
-            job
+        let place = |claim: &Claim| (self.requester(claim.player), self.rank(claim.player, chunk));
+        let places: SmallVec<[_; 1]> = wanted.claims.iter().map(place).collect();
+        let job = JobId::next();
+        wanted.job = job;
+        self.crew.change(move |queue| {
+            queue.add(job, work, chunk, stage);
+            places.into_iter().for_each(|(requester, rank)| queue.enlist(job, requester, rank));
         });
     }
 
     fn enlist<T>(&self, chunk: [i32; 2], wanted: &Wanted<T>, player: Option<u64>) {
-        if !wanted.attempt.is_over() {
-            let rank = self.rank(player, chunk);
-            self.crew.change(|queue| queue.enlist(wanted.job, self.requester(player), rank));
-        }
+        let requester = self.requester(player);
+        let rank = self.rank(player, chunk);
+        self.change_job(wanted, move |queue, job| queue.enlist(job, requester, rank));
     }
 
     fn withdraw<T>(&self, wanted: &Wanted<T>, player: Option<u64>) {
-        if !wanted.attempt.is_over() {
-            self.crew.change(|queue| queue.withdraw(wanted.job, self.requester(player)));
-        }
+        let requester = self.requester(player);
+        self.change_job(wanted, move |queue, job| queue.withdraw(job, requester));
     }
 
     fn cancel<T>(&self, wanted: &Wanted<T>) {
+        self.change_job(wanted, Jobs::remove);
+    }
+
+    /// A chunk whose attempt is over has no job to change.
+    fn change_job<T>(&self, wanted: &Wanted<T>, change: impl FnOnce(&mut Jobs, JobId) + Send + 'static) {
         if !wanted.attempt.is_over() {
-            self.crew.change(|queue| queue.remove(wanted.job));
+            let job = wanted.job;
+            self.crew.change(move |queue| change(queue, job));
         }
     }
 
@@ -215,7 +220,7 @@ impl Lines {
         };
         if self.centers.insert(player, center) != Some(center) {
             let requester = self.requester(Some(player));
-            self.crew.change(|queue| queue.reorder(requester, |chunk| rank_from(center, chunk)));
+            self.crew.change(move |queue| queue.reorder(requester, |chunk| rank_from(center, chunk)));
         }
     }
 

@@ -14,7 +14,8 @@ fn rank(x: i32) -> Rank {
 }
 
 fn ask(queue: &mut Jobs, who: u64, x: i32, stage: Stage) -> JobId {
-    let id = queue.add(x, [x, 0], stage);
+    let id = JobId::next();
+    queue.add(id, x, [x, 0], stage);
     queue.enlist(id, player(who), rank(x));
     id
 }
