@@ -125,17 +125,19 @@ test("a player walks a test world, and builds with the token", async (t) => {
   assert.deepEqual([await height(z), await height(z - 1)].sort(), [-1, 0]);
 });
 
-test("a player stops at the border", async (t) => {
+test("a player sees open sky beyond the border, and stops there", async (t) => {
   process.env.DEFAULT_WORLD_ID = "test-flat";
   const { url } = await serve(t, ["serve", "--border", "4"], scratch());
   const page = await openPage(t, `${url}?radius=2`, SMALL);
-  await shows(page, "progress", /complete/);
+  const share = await groundShare(page);
+  assert.ok(share > 0.2 && share < 0.6, `the ground fills ${share} of the view`);
+  assert.ok(await page.locator("#message").isHidden());
+  await screenshot(page, "serve-border");
   await page.keyboard.down("KeyW");
   await shows(page, "position", /^8, 0, 0$/);
   // Sliding along the border takes as long as it would to go far beyond it.
   await walk(page, "KeyD", /^15, 0, /);
   assert.equal(await page.locator("#position").innerText(), "15, 0, 0");
-  await screenshot(page, "serve-border");
 });
 
 test("an admin creates worlds, whose ids stay text", async (t) => {
@@ -245,6 +247,7 @@ test("a page outlasts its server's troubles", async (t) => {
     await page.reload();
     await shows(page, "position", /^8, 5, 8$/);
     assert.equal(await page.locator("#radius").inputValue(), "2");
+    await pixels(page);
     await screenshot(page, "serve-pillar");
   });
 

@@ -106,7 +106,7 @@ impl Host {
         } else if self.catalog.all().len() >= most {
             Err(Fault::new(
                 StatusCode::CONFLICT,
-                format!("the server is full: its limit on worlds is {most}"),
+                format!("the server is full, and its limit on worlds is {most}"),
             ))
         } else {
             self.catalog.create(new, &self.config).map_err(|error| self.explain(error))

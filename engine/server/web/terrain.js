@@ -13,7 +13,7 @@ import { AIR, SECTION_BLOCKS, SOLID } from "./records.js";
 export const DIRECTIONS = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
 
 /** @type {Blocks} */
-const SKY = { palette: [{ shape: AIR, color: [0, 0, 0], name: "minecraft:air" }], indices: null };
+export const SKY = { palette: [{ shape: AIR, color: [0, 0, 0], name: "minecraft:air" }], indices: null };
 /** @type {Blocks} */
 const UNKNOWN = { palette: [{ shape: SOLID, color: [0, 0, 0], name: "" }], indices: null };
 
@@ -51,6 +51,8 @@ export class Terrain {
   constructor() {
     /** The y of the lowest section above the world. */
     this.top = Infinity;
+    /** @type {import("./page.js").World["border"]} */
+    this.border = null;
     /** @type {Map<string, Section>} */
     this.sections = new Map();
     /** @type {Set<string>} The keys of the sections whose pictures are out of date, oldest first. */
@@ -63,7 +65,15 @@ export class Terrain {
    */
   restart(world) {
     this.top = (world.min_y + world.height) >> 4;
+    this.border = world.border;
     for (const { position } of this.sections.values()) this.remove(position);
+  }
+
+  /** @param {Vector} section */
+  isBeyondBorder([x, , z]) {
+    if (!this.border) return false;
+    const { min, max } = this.border;
+    return [x, z].some((at, axis) => 16 * at < min[axis] || 16 * at > max[axis]);
   }
 
   /**

@@ -6,7 +6,7 @@ import { drawMinimap } from "./minimap.js";
 import { element, show } from "./page.js";
 import { readRecords } from "./records.js";
 import { GLOW, Scene } from "./scene.js";
-import { Terrain } from "./terrain.js";
+import { SKY, Terrain } from "./terrain.js";
 
 /**
  * @typedef {object} Settings
@@ -80,8 +80,12 @@ export class Visit {
       },
       block: (position, state) => terrain.set(position, state),
       unavailable: (position, reason) => {
-        terrain.add(position);
-        missing.set(String(position), reason);
+        if (terrain.isBeyondBorder(position)) {
+          terrain.add(position, SKY);
+        } else {
+          terrain.add(position);
+          missing.set(String(position), reason);
+        }
       },
       cursor: (center, radius, completed) => (this.completed = completed >= radius ** 2 ? viewOf(center, radius) : ""),
     });

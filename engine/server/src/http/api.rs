@@ -148,7 +148,7 @@ async fn play(
     let bounds = host.config.bounds;
     // This comes first. A browser hides why a socket was refused, so a page asks again without the upgrade.
     let seat = Arc::clone(&host.seats).try_acquire_owned().map_err(|_| {
-        let message = format!("the server is full: its limit on players is {}", bounds.players);
+        let message = format!("the server is full, and its limit on players is {}", bounds.players);
         Fault::new(StatusCode::SERVICE_UNAVAILABLE, message)
     })?;
     let upgrade = upgrade?.max_message_size(bounds.message_bytes).max_frame_size(bounds.message_bytes);
