@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Error, HandshakeError, Message, WebSocket};
 
-use super::View;
+use super::{Connection, View};
 
 /// A server that is silent for this long has hung.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
@@ -17,7 +17,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(120);
 /// A player who reads only when told to.
 pub struct Player {
     /// The socket, for messages that no good client would send.
-    pub socket: WebSocket<TcpStream>,
+    pub socket: WebSocket<Connection>,
     /// The server's first message.
     pub hello: Value,
     /// What has arrived.
@@ -34,7 +34,8 @@ impl Player {
         stream.set_nodelay(true).and_then(|()| stream.set_read_timeout(Some(LONGEST_WAIT))).unwrap();
         let url = format!("ws://{address}/api/v1/worlds/{world}/play");
         let config = WebSocketConfig::default().read_buffer_size(16 << 10);
-        let mut socket = match tungstenite::client::client_with_config(url, stream, Some(config)) {
+        let mut socket = match tungstenite::client::client_with_config(url, Connection(stream), Some(config))
+        {
             Err(HandshakeError::Failure(Error::Http(refusal))) => return Err(refusal.status().as_u16()),
             opened => opened.unwrap().0,
         };
@@ -84,9 +85,9 @@ impl Player {
 
     /// Reads what has arrived, without waiting for more.
     pub fn catch_up(&mut self) {
-        self.socket.get_ref().set_nonblocking(true).unwrap();
+        self.socket.get_ref().0.set_nonblocking(true).unwrap();
         while self.read() {}
-        self.socket.get_ref().set_nonblocking(false).unwrap();
+        self.socket.get_ref().0.set_nonblocking(false).unwrap();
     }
 
     fn wait<T>(&mut self, mut outcome: impl FnMut(&mut Self) -> Option<T>) -> T {
