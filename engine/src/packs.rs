@@ -207,6 +207,13 @@ impl PacksBuilder {
         self
     }
 
+    /// Leaves the size of kernels to the limit `instruction_count` alone.
+    #[cfg(feature = "world")]
+    pub(crate) fn with_any_growth(mut self) -> Self {
+        self.options.limits.growth = u64::MAX;
+        self
+    }
+
     fn source(mut self, source: PackSource) -> Self {
         self.sources.push(source);
         self

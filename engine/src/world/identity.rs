@@ -222,11 +222,12 @@ pub(super) fn open_generator(
     }
     let registry = Registry::new(&options.engine)?;
     let Some(pack) = pack else { return registry.open(id, seed) };
-    let packs = pack.open(options.packs.clone())?;
+    let builder = options.packs.clone();
     let engine = pack.choose(options.engine.clone());
     let registry = match id {
-        GeneratorId::MinecraftV2 => registry.with_minecraft_v2(&packs.dimension(&engine)?)?,
-        _ => registry.with_minecraft(&packs.terrain(&engine)?),
+        GeneratorId::MinecraftV2 => registry.with_minecraft_v2(&pack.open(builder)?.dimension(&engine)?)?,
+        // Such a world may be older than the limit `growth`, and must go on growing.
+        _ => registry.with_minecraft(&pack.open(builder.with_any_growth())?.terrain(&engine)?),
     };
     registry.open(id, seed)
 }

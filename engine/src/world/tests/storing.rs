@@ -3,12 +3,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{block, create, digest, faults, generate, state};
 use crate::generators::{GeneratorId, TestWorld};
 use crate::world::{NewWorld, World, WorldOptions, WorldReader};
-use crate::{Options, Packs, Step};
+use crate::{Backend, Options, Packs, Step};
 
 fn without_cache() -> WorldOptions {
     WorldOptions { cache_bytes: 0, ..WorldOptions::default() }
@@ -177,6 +178,40 @@ fn a_minecraft_world_outlives_its_packs() {
 
     let chunk = World::open(&folder).unwrap().chunk([3, -7]).unwrap();
     assert_eq!(chunk.blocks(), &terrain.filler(-7).blocks([3, -7]).unwrap());
+}
+
+#[test]
+fn a_minecraft_world_is_not_held_to_the_limit_on_growth() {
+    fn sum(terms: &[Value]) -> Value {
+        match terms.split_at(terms.len() / 2) {
+            ([], [term]) => term.clone(),
+            (left, right) => json!({"type": "add", "left": sum(left), "right": sum(right)}),
+        }
+    }
+    let slice = |axis, at, input| json!({"type": "slice", "axis": axis, "coordinate": at, "input": input});
+    let noise = |scale: f64| json!({"type": "noise", "noise": "t:n", "xz_scale": scale, "y_scale": 0});
+    let noises: Vec<_> = (1..=400).map(|number| noise(f64::from(number).sqrt())).collect();
+    let slices: Vec<_> = (0..400).map(|at| slice("x", at, slice("z", at, json!("t:wide")))).collect();
+    let embedded = Packs::embedded().terrain(&Options::default()).unwrap();
+    let mut files = embedded.files().clone();
+    let settings = files.get_mut("data/orogen/worldgen/noise_settings/overworld.json").unwrap();
+    let mut changed: Value = serde_json::from_slice(settings).unwrap();
+    changed["noise_router"]["final_density"] = sum(&slices);
+    *settings = changed.to_string().into_bytes();
+    files.insert("data/t/worldgen/density_function/wide.json".into(), sum(&noises).to_string().into_bytes());
+    files.insert("data/t/worldgen/noise/n.json".into(), br#"{"base_octave": -4}"#.into());
+
+    let mut options = WorldOptions::default();
+    options.engine.backend = Backend::Interpreter;
+    let builder = Packs::builder().memory("grown", files).game(embedded.game());
+    let [terrain, unlimited] = [builder.clone(), builder.with_any_growth()]
+        .map(|builder| builder.open().unwrap().terrain(&options.engine).unwrap());
+    let refusal = terrain.filler(1).blocks([0, 0]).unwrap_err().to_string();
+    assert!(refusal.contains("`growth`"), "{refusal}");
+
+    let folder = TempDir::new().unwrap();
+    let world = World::create_with(&folder, &NewWorld::minecraft("grown", &terrain, 1).unwrap(), &options);
+    assert!(*world.unwrap().chunk([0, 0]).unwrap().blocks() == unlimited.filler(1).blocks([0, 0]).unwrap());
 }
 
 /// A pack on top of the embedded one, with a dimension that only a preset has. Its biomes come from a tag, to which
