@@ -17,14 +17,14 @@ mod survey;
 mod trace;
 mod walk;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use orogen_frontend::axes::Axes;
 use orogen_frontend::density::graph::{CacheKind, Era, Graph, Mode, Node, NodeId, NoiseId};
 use orogen_frontend::density::host::HookSet;
 use orogen_frontend::density::noise::{BlendedStacks, Layer, Noise};
-use orogen_frontend::density::range::Range;
+use orogen_frontend::density::range::{KnownRanges, Range};
 use orogen_frontend::limits::LimitExceeded;
 use rustc_hash::FxHashMap;
 
@@ -39,8 +39,7 @@ use crate::{Error, ReadLimits, Volume};
 pub(crate) struct Reference {
     graph: Arc<Graph>,
     axes: SecondaryMap<NodeId, Axes>,
-    /// For each set of hooks.
-    ranges: [OnceLock<SecondaryMap<NodeId, Range>>; 16],
+    ranges: KnownRanges,
     /// The end of the chain, for each reference.
     targets: SecondaryMap<NodeId, Option<NodeId>>,
     /// How many times each node is a child, once references are inlined.
@@ -56,7 +55,7 @@ impl Reference {
     pub(crate) fn new(graph: Arc<Graph>) -> Self {
         let mut this = Self {
             axes: graph.axes(),
-            ranges: Default::default(),
+            ranges: KnownRanges::default(),
             targets: SecondaryMap::new(),
             uses: SecondaryMap::new(),
             nesting: SecondaryMap::new(),
@@ -146,8 +145,6 @@ impl Reference {
     }
 
     fn ranges(&self, hooks: HookSet) -> &SecondaryMap<NodeId, Range> {
-        let present = [hooks.blend_alpha, hooks.blend_offset, hooks.blend_density, hooks.beardifier];
-        let index = present.into_iter().fold(0, |index, present| 2 * index + usize::from(present));
-        self.ranges[index].get_or_init(|| self.graph.ranges(hooks))
+        self.ranges.get(&self.graph, hooks)
     }
 }

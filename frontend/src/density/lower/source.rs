@@ -8,6 +8,7 @@ use super::budget::{self, Budget};
 use super::facts::{Facts, facts};
 use crate::density::graph::{Era, Graph, Mode, NodeId};
 use crate::density::host::HookSet;
+use crate::density::range::KnownRanges;
 use crate::density::rewrite::{Rewritten, rewrite};
 use crate::limits::{LimitExceeded, Limits};
 
@@ -36,6 +37,8 @@ impl Request {
 pub struct Source {
     rewritten: Rewritten,
     facts: SecondaryMap<NodeId, Facts>,
+    /// Shared by all kernels, so that a small one costs little however large the graph is.
+    ranges: KnownRanges,
     /// That of the parsed graph, for the limit `growth`.
     size: u64,
 }
@@ -44,7 +47,12 @@ impl Source {
     /// Applies the game's rewrites to a parsed graph.
     pub fn new(parsed: &Graph) -> Self {
         let rewritten = rewrite(parsed);
-        Self { facts: facts(&rewritten.graph), rewritten, size: budget::size_of(parsed) }
+        Self {
+            facts: facts(&rewritten.graph),
+            rewritten,
+            ranges: KnownRanges::default(),
+            size: budget::size_of(parsed),
+        }
     }
 
     /// The rewritten graph, whose nodes are the origins in a kernel.
@@ -80,7 +88,7 @@ impl Source {
             return Err(LimitExceeded::new("region_nesting", limits.region_nesting, graph.describe(root)));
         }
         let mut dag = Dag::default();
-        let ranges = &graph.ranges(request.hooks);
+        let ranges = self.ranges.get(graph, request.hooks);
         let mut lowering = Lowering::new(graph, &self.facts, ranges, request, &mut dag);
         let float = lowering.float;
         let budget = Budget::new(self.size, limits);

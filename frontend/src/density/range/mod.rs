@@ -10,6 +10,7 @@ pub(crate) mod spline;
 mod tests;
 
 use std::ops::Index;
+use std::sync::OnceLock;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 
@@ -37,6 +38,19 @@ impl Graph {
             table.nodes[id] = node.with_rules(|rules| rules.range(&mut table));
         }
         table.nodes
+    }
+}
+
+/// The declared ranges of one graph under each set of hooks, each found when it is first needed.
+#[derive(Default)]
+pub struct KnownRanges([OnceLock<SecondaryMap<NodeId, Range>>; 16]);
+
+impl KnownRanges {
+    /// What [`Graph::ranges`] gives. `graph` must be the same in every call.
+    pub fn get(&self, graph: &Graph, hooks: HookSet) -> &SecondaryMap<NodeId, Range> {
+        let present = [hooks.blend_alpha, hooks.blend_offset, hooks.blend_density, hooks.beardifier];
+        let index = present.into_iter().fold(0, |index, present| 2 * index + usize::from(present));
+        self.0[index].get_or_init(|| graph.ranges(hooks))
     }
 }
 
