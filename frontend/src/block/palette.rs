@@ -84,6 +84,11 @@ impl Palette {
         &self.states
     }
 
+    /// The number of each state.
+    pub fn ids(&self) -> impl Iterator<Item = BlockId> + use<> {
+        (0..self.states.len() as u16).map(BlockId)
+    }
+
     /// The state with this number.
     #[inline]
     pub fn state(&self, id: BlockId) -> &BlockState {

@@ -2,13 +2,15 @@
 //!
 //! Both eras load into the same shapes. What the old one has in its code arrives here as providers and sets.
 
+mod block_set;
 mod load;
 mod provider;
 #[cfg(test)]
 mod tests;
 
+pub use self::block_set::BlockSet;
 pub use self::provider::{FloatProvider, IntProvider, Normal, Weighted};
-use crate::block::{BlockId, Palette};
+use crate::block::BlockId;
 use crate::source::json::Place;
 
 /// The carvers of a dimension's biomes.
@@ -112,23 +114,6 @@ pub struct Cut {
     pub lava_level: Option<i32>,
     /// What it fills higher blocks with. `None` leaves that to the aquifers.
     pub filling: Option<BlockId>,
-}
-
-/// Some of a palette's states.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BlockSet(Box<[bool]>);
-
-impl BlockSet {
-    /// Every state whose block passes `test`, which is given its id.
-    fn new(palette: &Palette, test: impl Fn(&str) -> bool) -> Self {
-        Self(palette.states().iter().map(|state| test(state.id())).collect())
-    }
-
-    /// Whether the state with this number is in it.
-    #[inline]
-    pub fn contains(&self, id: BlockId) -> bool {
-        self.0[id.index()]
-    }
 }
 
 impl Carver {

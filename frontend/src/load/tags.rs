@@ -52,7 +52,19 @@ enum Visit {
 
 impl Loader<'_> {
     /// Reads a set that is written as one id, a list of ids, or `"#tag"`. A list keeps its repeats.
+    ///
+    /// A tag is flattened once, but each reader goes through all of it, so each counts its members against the limit
+    /// on nodes.
     pub fn id_set(&mut self, kind: TagKind, value: Value<'_>) -> Option<Arc<[Member]>> {
+        let members = self.shared_id_set(kind, value)?;
+        if value.as_str().is_some_and(|text| text.starts_with('#')) {
+            self.grow(members.len(), value)?;
+        }
+        Some(members)
+    }
+
+    /// The same for a reader that goes through a tag only once, however often it is named.
+    pub fn shared_id_set(&mut self, kind: TagKind, value: Value<'_>) -> Option<Arc<[Member]>> {
         if let Some(tag) = value.as_str().and_then(|text| text.strip_prefix('#')) {
             let id = self.tag_id(tag, value)?;
             return self.tag(kind, &id, Some(value));

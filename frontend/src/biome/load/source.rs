@@ -201,8 +201,11 @@ impl Loader<'_> {
         };
         let named = preset.entries(self.report.game);
         self.admit_entries(named.len(), written)?;
-        let number = |ListEntry { biome, region }| {
-            Some(ListEntry { biome: self.number(mentions, full_id(biome), written)?, region })
+        // Thousands of entries share a few dozen names.
+        let mut numbers = FxHashMap::default();
+        let number = |ListEntry { biome: name, region }| {
+            let biome = *numbers.entry(name).or_insert_with(|| self.number(mentions, full_id(name), written));
+            Some(ListEntry { biome: biome?, region })
         };
         named.into_iter().map(number).collect()
     }

@@ -7,7 +7,7 @@ mod shapes;
 use rustc_hash::FxHashMap;
 
 use self::providers::Written;
-use self::sets::{Blocks, Sets};
+use self::sets::{Blocks, Sets, StatesOfBlocks};
 use self::shapes::CaveHabits;
 use super::{BlockSet, Carver, Carvers, Cut, CutOrder, Shape, SineIndex};
 use crate::density::graph::Era;
@@ -57,12 +57,13 @@ impl Loader<'_> {
             }));
         }
         let game = self.report.game;
+        let states = StatesOfBlocks::new(&self.palette);
         Some(Carvers {
             sets: match game.era() {
-                Era::Modern if !reading.carvers.is_empty() => self.modern_sets()?,
-                _ => reading.sets.in_palette(&self.palette),
+                Era::Modern if !reading.carvers.is_empty() => self.modern_sets(&states)?,
+                _ => reading.sets.in_palette(&states),
             },
-            soil: sets::SOIL.in_palette(&self.palette),
+            soil: states.of(&sets::SOIL),
             order: if game.era() == Era::Old { CutOrder::AsReached } else { CutOrder::ByRuns },
             sine_index: if game >= GameVersion::V1_21_11 { SineIndex::Double } else { SineIndex::Single },
             carvers: reading.carvers,
@@ -82,19 +83,15 @@ impl Loader<'_> {
             self.biome_carvers(biome.value(), &mut reading);
         }
         if self.graph.era == Era::Modern && self.packs.has_tag(TagKind::Block, UNCARVABLE) {
-            self.modern_sets();
+            self.tag(TagKind::Block, UNCARVABLE, None);
         }
     }
 
     /// The sets of [`MODERN_CUT`]. A block that cannot be carved starts no repair either.
-    fn modern_sets(&mut self) -> Option<Vec<BlockSet>> {
-        let uncarvable =
-            Blocks::Listed(self.tag(TagKind::Block, UNCARVABLE, None)?).in_palette(&self.palette);
-        let replaceable = BlockSet(uncarvable.0.iter().map(|is_uncarvable| !is_uncarvable).collect());
-        let turf = sets::TURF.in_palette(&self.palette);
-        let turf =
-            BlockSet(turf.0.iter().zip(&replaceable.0).map(|(is_turf, is_cut)| is_turf & is_cut).collect());
-        Some(vec![replaceable, turf])
+    fn modern_sets(&mut self, states: &StatesOfBlocks) -> Option<Vec<BlockSet>> {
+        let uncarvable = states.of(&Blocks::Listed(self.tag(TagKind::Block, UNCARVABLE, None)?));
+        let all: BlockSet = self.palette.ids().collect();
+        Some(vec![all.without(&uncarvable), states.of(&sets::TURF).without(&uncarvable)])
     }
 
     /// The list of a biome's file, as indices into the carvers that were read.
@@ -118,7 +115,6 @@ impl Loader<'_> {
         }
         let read: Vec<_> = if value.as_str().is_some() {
             let members = self.id_set(TagKind::Carver, value)?;
-            self.grow(members.len(), value)?;
             members
                 .iter()
                 .map(|member| self.carver_file(&member.id, Some(member.place.value()), reading))
@@ -209,7 +205,7 @@ impl Loader<'_> {
         let lava_level = self.report.anchor_at(fields, "lava_level", &reading.frame);
         let replaceable = if self.report.game >= GameVersion::V1_19 {
             let written = self.report.field(fields, "replaceable")?;
-            Blocks::Listed(self.id_set(TagKind::Block, written)?)
+            Blocks::Listed(self.shared_id_set(TagKind::Block, written)?)
         } else if is_nether {
             sets::OLDEST_NETHER
         } else {

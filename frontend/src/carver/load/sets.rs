@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::block::Palette;
 use crate::carver::BlockSet;
@@ -34,17 +34,31 @@ pub(super) const OLDEST_NETHER: Blocks = Blocks::BuiltIn(
      crimson_nylium warped_nylium nether_wart_block warped_wart_block basalt blackstone",
 );
 
-impl Blocks {
-    pub fn in_palette(&self, palette: &Palette) -> BlockSet {
-        let ids: FxHashSet<String> = match self {
-            Self::BuiltIn(names) => {
-                names.split_whitespace().map(|name| format!("minecraft:{name}")).collect()
-            }
-            Self::Listed(members) => members.iter().map(|member| member.id.clone()).collect(),
-        };
-        BlockSet::new(palette, |id| ids.contains(id))
+/// The states that a palette has of each block. With it, a set costs its members and not the whole palette.
+pub(super) struct StatesOfBlocks(FxHashMap<String, BlockSet>);
+
+impl StatesOfBlocks {
+    pub fn new(palette: &Palette) -> Self {
+        let mut sets = FxHashMap::default();
+        for id in palette.ids() {
+            sets.entry(palette.state(id).id().to_owned()).or_insert(BlockSet::EMPTY).insert(id);
+        }
+        Self(sets)
     }
 
+    /// Every state of these blocks.
+    pub fn of(&self, blocks: &Blocks) -> BlockSet {
+        let states: Vec<_> = match blocks {
+            Blocks::BuiltIn(names) => {
+                names.split_whitespace().filter_map(|name| self.0.get(&format!("minecraft:{name}"))).collect()
+            }
+            Blocks::Listed(members) => members.iter().filter_map(|member| self.0.get(&member.id)).collect(),
+        };
+        states.into_iter().fold(BlockSet::EMPTY, |all, states| all.with(states))
+    }
+}
+
+impl Blocks {
     /// Many carvers may name one large tag, whose members they then share. This is their address and length.
     fn address(&self) -> (usize, usize) {
         match self {
@@ -70,7 +84,7 @@ impl Sets {
         })
     }
 
-    pub fn in_palette(&self, palette: &Palette) -> Vec<BlockSet> {
-        self.sets.iter().map(|blocks| blocks.in_palette(palette)).collect()
+    pub fn in_palette(&self, states: &StatesOfBlocks) -> Vec<BlockSet> {
+        self.sets.iter().map(|blocks| states.of(blocks)).collect()
     }
 }

@@ -98,10 +98,6 @@ impl Reader<'_, '_> {
             self.loader.report.refused(written, "`biome_is` must be a list", "write a list of ids");
         }
         let members = self.loader.id_set(TagKind::Biome, written)?;
-        if !written.is_array() {
-            // A tag is flattened once, but each condition that names it goes through all of it.
-            self.loader.grow(members.len(), written)?;
-        }
         for member in members.iter() {
             self.warn_of_unknown_biome(&member.id, member.place.value());
         }

@@ -1,7 +1,7 @@
 //! Changing the blocks that were reached.
 
 use orogen_frontend::block::{BlockId, BlockKind};
-use orogen_frontend::carver::{Carvers, Cut};
+use orogen_frontend::carver::{BlockSet, Carvers, Cut};
 use orogen_frontend::terrain::{FillBlocks, TerrainGraph};
 use orogen_runtime::{BlockBits, Error, Volume};
 
@@ -26,15 +26,15 @@ pub(super) enum Sky {
 
 impl Sky {
     pub fn of(graph: &TerrainGraph, carvers: &Carvers) -> Self {
-        let ids = (0..graph.palette.states().len()).map(|number| BlockId(number as u16));
-        let airs: Vec<_> = ids.filter(|&id| graph.palette.kind(id) == BlockKind::Air).collect();
+        let airs: BlockSet =
+            graph.palette.ids().filter(|&id| graph.palette.kind(id) == BlockKind::Air).collect();
         let cuts = || carvers.carvers.iter().map(|carver| carver.cut);
         let filled = graph.filled();
         let top = graph.level.end().min(graph.frame.low + graph.frame.span);
-        if !cuts().any(|cut| airs.iter().any(|&air| carvers.sets[cut.replaceable].contains(air))) {
+        if !cuts().any(|cut| carvers.sets[cut.replaceable].overlaps(&airs)) {
             Self::Irreplaceable
         } else if cuts().all(|cut| cut.lava_level.is_none() && cut.filling.is_none())
-            && airs == [BlockId::AIR]
+            && airs == BlockSet::from_iter([BlockId::AIR])
             && filled.height > 0
             && filled.end() == top
         {
