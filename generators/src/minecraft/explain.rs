@@ -14,7 +14,7 @@ use super::aquifer::{Asker, Content};
 use super::fluids::Pool;
 use super::planes::Material;
 use super::probe::Spot;
-use super::proto::ProtoChunk;
+use super::proto::{ProtoChunk, column_of};
 use super::surface::{Met, SurfaceCause};
 
 /// What a block is, and how it came to be so.
@@ -82,7 +82,7 @@ impl Filler {
             let events = match step {
                 Step::Noise => self.noise_events(block, after)?,
                 Step::Surface => {
-                    let causes = self.surface_causes(block)?;
+                    let causes = self.surface_causes_in(&chunk, block)?;
                     rules.extend(causes.iter().map(rule_json));
                     causes.into_iter().map(|cause| self.surface_event(cause)).collect()
                 }
@@ -225,10 +225,6 @@ fn rule_json(cause: &SurfaceCause) -> Value {
     let mut json = part(place);
     json["conditions"] = conditions.iter().map(condition).collect();
     json
-}
-
-fn column_of([x, _, z]: [i32; 3]) -> usize {
-    ((x & 15) + 16 * (z & 15)) as usize
 }
 
 /// What the sea and the aquifers say of a block at height `y`.

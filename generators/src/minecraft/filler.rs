@@ -146,9 +146,19 @@ impl Filler {
     /// # Errors
     /// As for [`chunk`](Self::chunk).
     pub fn surface_causes(&mut self, block: [i32; 3]) -> Result<Vec<SurfaceCause>, Error> {
-        let mut chunk = self.run_steps([block[0] >> 4, block[2] >> 4], Step::Noise, Step::Surface)?;
+        let finished = self.run_steps([block[0] >> 4, block[2] >> 4], Step::Surface, Step::Surface)?;
+        self.surface_causes_in(&finished, block)
+    }
+
+    /// The same, given the block's chunk after that step.
+    pub(super) fn surface_causes_in(
+        &mut self,
+        finished: &ProtoChunk,
+        block: [i32; 3],
+    ) -> Result<Vec<SurfaceCause>, Error> {
+        let chunk = self.run_steps(finished.position(), Step::Noise, Step::Surface)?;
         match self.surface.as_mut().zip(self.biomes.as_mut()) {
-            Some((surface, biomes)) => surface.explain(&mut chunk, block, biomes, &mut self.workspace),
+            Some((surface, biomes)) => surface.explain(chunk, finished, block, biomes, &mut self.workspace),
             None => Ok(Vec::new()),
         }
     }

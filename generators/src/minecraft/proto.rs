@@ -93,6 +93,11 @@ fn blend(column: &mut [u16; 16], mask: u16, id: BlockId) {
     }
 }
 
+/// The number in its chunk of the column that has a block of the world.
+pub(super) fn column_of([x, _, z]: [i32; 3]) -> usize {
+    ((x & 15) + 16 * (z & 15)) as usize
+}
+
 /// `word` with the bits of `mask` set or cleared.
 #[inline(always)]
 fn with_bits(word: u16, mask: u16, is_set: bool) -> u16 {

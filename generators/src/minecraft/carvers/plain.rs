@@ -17,7 +17,7 @@ use crate::minecraft::Terrain;
 use crate::minecraft::aquifer::Asker;
 use crate::minecraft::biomes::BiomeFinder;
 use crate::minecraft::planes::Material;
-use crate::minecraft::proto::ProtoChunk;
+use crate::minecraft::proto::{ProtoChunk, column_of};
 
 /// Every block of `chunk` that the carvers reach, each once.
 pub(super) fn reach(
@@ -317,7 +317,7 @@ impl Carving<'_> {
         for block_x in across(x, self.chunk[0]) {
             for block_z in across(z, self.chunk[1]) {
                 self.spend(heights.clone().count() as u64)?;
-                let column = ((block_x & 15) + 16 * (block_z & 15)) as usize;
+                let column = column_of([block_x, 0, block_z]);
                 let a = ((f64::from(block_x) + 0.5) - x) / horizontal;
                 let c = ((f64::from(block_z) + 0.5) - z) / horizontal;
                 let mut starts_run = true;

@@ -226,20 +226,21 @@ impl SurfaceWorker {
                     budget,
                 })
             }
-            None => Plain::new(world, biomes, workspace, budget).run(chunk, None).map(drop),
+            None => Plain::new(world, biomes, workspace, budget).run(chunk),
         }
     }
 
-    /// As [`run`](Self::run), and gives what the step did to `block`, in order.
+    /// What [`run`](Self::run) does to `block`, in order, as it turns `chunk` into `finished`.
     pub fn explain(
         &mut self,
-        chunk: &mut ProtoChunk,
+        chunk: ProtoChunk,
+        finished: &ProtoChunk,
         block: [i32; 3],
         biomes: &mut BiomeFinder,
         workspace: &mut Workspace,
     ) -> Result<Vec<SurfaceCause>, Error> {
         self.budget.renew();
-        Plain::new(&self.world, biomes, workspace, &mut self.budget).run(chunk, Some(block))
+        Plain::new(&self.world, biomes, workspace, &mut self.budget).explain(chunk, finished, block)
     }
 
     /// What the rules make of `block`, which is dirt that a carver has just laid bare under air or under a fluid.

@@ -417,6 +417,23 @@ fn an_explanation_names_the_rule_and_the_conditions_that_led_to_it() {
 }
 
 #[test]
+fn an_explanation_sees_the_neighbours_that_rules_have_lowered() {
+    for game in GAMES {
+        let dig = under(y_above(json!({"absolute": 39}), 0, false), block("air", game));
+        let graph = layered(game, &[0..=42], sequence([dig, marking(game, json!({"type": "steep"}))])).load();
+        let mut filler = terrain(&graph, Setup::best(Engine::Jit)).filler(SEED);
+        let chunk = filler.chunk([0, 0], Step::Surface).unwrap();
+        let mut marked = 0;
+        for block in (0..256).map(|column| [column % 16, 20, column / 16]) {
+            let is_marked = chunk.get(block).unwrap().id() == "t:mark";
+            assert_eq!(filler.surface_causes(block).unwrap().len(), usize::from(is_marked), "{block:?}");
+            marked += usize::from(is_marked);
+        }
+        assert!(0 < marked && marked < 256, "{marked}");
+    }
+}
+
+#[test]
 fn conditions_may_nest_deeper_than_guards_do() {
     for game in GAMES {
         let nest = |inner, y: i32| {

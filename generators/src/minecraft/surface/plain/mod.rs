@@ -15,7 +15,7 @@ use super::budget::Budget;
 use super::landforms::{Shape, iceberg_reads, pillar_reads};
 use super::{Column, World, is_steep, place};
 use crate::minecraft::biomes::BiomeFinder;
-use crate::minecraft::proto::ProtoChunk;
+use crate::minecraft::proto::{ProtoChunk, column_of};
 use crate::minecraft::workspace::Workspace;
 
 /// Something that the surface step did to a block.
@@ -71,6 +71,11 @@ enum Occasion {
     Repair { biome: Option<u16> },
 }
 
+/// The numbers of a chunk's columns, in the order in which the game takes them.
+fn columns_in_order() -> impl Iterator<Item = usize> {
+    (0..16).flat_map(|x| (0..16).map(move |z| x + 16 * z))
+}
+
 pub(super) struct Plain<'a> {
     world: &'a World,
     biomes: &'a mut BiomeFinder,
@@ -106,27 +111,45 @@ impl<'a> Plain<'a> {
         }
     }
 
-    /// Runs the step, and gives what it did to the block `watched`.
-    pub fn run(
+    /// Runs the step.
+    pub fn run(mut self, chunk: &mut ProtoChunk) -> Result<(), Error> {
+        let estimates = self.begin_walk(chunk)?;
+        for index in columns_in_order() {
+            self.workspace.check_cancelled()?;
+            let column = self.column(chunk, index, estimates[index])?;
+            self.dress(chunk, column)?;
+        }
+        Ok(())
+    }
+
+    /// What the step does to `block` of `chunk`, which it turns into `finished`. Only that block's column is walked.
+    pub fn explain(
         mut self,
-        chunk: &mut ProtoChunk,
-        watched: Option<[i32; 3]>,
+        mut chunk: ProtoChunk,
+        finished: &ProtoChunk,
+        block: [i32; 3],
     ) -> Result<Vec<SurfaceCause>, Error> {
-        self.occasion = Occasion::Walk(Volumes::new(self.world.step.vein_volume(chunk)?));
-        self.watched = watched;
-        let estimates = match self.world.step.material.reads_ground_estimate {
-            true => self.workspace.ground_estimates(chunk.position())?,
-            false => [0; 256],
-        };
-        for x in 0..16 {
-            for z in 0..16 {
-                self.workspace.check_cancelled()?;
-                let index = x + 16 * z;
-                let column = self.column(chunk, index, estimates[index])?;
-                self.dress(chunk, column)?;
+        let estimates = self.begin_walk(&chunk)?;
+        let index = column_of(block);
+        // A rule sees the heights of its neighbours, and by its turn the earlier ones are finished.
+        for earlier in columns_in_order().take_while(|&earlier| earlier != index) {
+            for y in chunk.min_y()..chunk.height(earlier).max(finished.height(earlier)) {
+                chunk.set(earlier, y, finished.get(earlier, y));
             }
         }
+        self.watched = Some(block);
+        let column = self.column(&chunk, index, estimates[index])?;
+        self.dress(&mut chunk, column)?;
         Ok(self.causes)
+    }
+
+    /// Gives the estimate of the ground in each column.
+    fn begin_walk(&mut self, chunk: &ProtoChunk) -> Result<[i32; 256], Error> {
+        self.occasion = Occasion::Walk(Volumes::new(self.world.step.vein_volume(chunk)?));
+        match self.world.step.material.reads_ground_estimate {
+            true => self.workspace.ground_estimates(chunk.position()),
+            false => Ok([0; 256]),
+        }
     }
 
     pub fn repair(
@@ -139,7 +162,7 @@ impl<'a> Plain<'a> {
             true => self.workspace.ground_estimate_at([x, y, z])?,
             false => 0,
         };
-        let column = self.column(chunk, ((x & 15) + 16 * (z & 15)) as usize, estimate)?;
+        let column = self.column(chunk, column_of([x, y, z]), estimate)?;
         let block =
             Block { column, y, from_floor: 1, from_ceiling: 1, water: is_under_fluid.then_some(y + 1) };
         Ok(self.answer(chunk, &block)?.map(|(_, state)| state))
@@ -157,7 +180,7 @@ impl<'a> Plain<'a> {
     fn dress(&mut self, chunk: &mut ProtoChunk, column: Column) -> Result<(), Error> {
         let (world, material) = (self.world, &self.world.step.material);
         let biome = self.biome([column.x, world.landform_height(column.start), column.z])?;
-        let watched = self.watched.filter(|&[x, _, z]| [x, z] == [column.x, column.z]);
+        let watched = self.watched;
         let look = |chunk: &ProtoChunk| watched.map(|[_, y, _]| chunk.get(column.index, y));
 
         if let Some(pillars) = material.pillars.as_ref().filter(|pillars| pillars.biomes.contains(biome)) {

@@ -9,6 +9,7 @@ use orogen_frontend::material::Vein;
 use orogen_runtime::{Context, Error, Sampler, Volume};
 
 use super::{Occasion, Plain};
+use crate::minecraft::proto::column_of;
 use crate::minecraft::surface::World;
 
 /// The functions of veins over one chunk, each computed when it is first read.
@@ -30,7 +31,7 @@ impl Volumes {
         block: [i32; 3],
         context: &mut Context,
     ) -> Result<f32, Error> {
-        let [x, y, z] = block;
+        let y = block[1];
         let rise =
             |volume: &Volume| u32::try_from(y - volume.min()[1]).ok().filter(|&rise| rise < volume.size()[1]);
         let Some((volume, rise)) = self.volume.as_ref().and_then(|volume| Some((volume, rise(volume)?)))
@@ -45,7 +46,7 @@ impl Volumes {
                 place.insert(values)
             }
         };
-        let column = ((x & 15) + 16 * (z & 15)) as u32;
+        let column = column_of(block) as u32;
         Ok(values[(column * volume.size()[1] + rise) as usize])
     }
 }
