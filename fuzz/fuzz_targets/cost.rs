@@ -1,11 +1,11 @@
-//! Wide and deep graphs take time and memory in proportion to their size.
+//! Wide and deep graphs and dimensions take time and memory in proportion to their size.
 
 #![no_main]
 
 use orogen_testkit::check::{Meters, cost_is_in_proportion};
-use orogen_testkit::generate::large::recipe;
+use orogen_testkit::generate::large::{dimension, graph};
 
-/// The terms of a layer in the smaller graph, of which the first byte chooses one. A build that is not optimised
+/// The terms in the smaller pack, of which the first byte chooses one. A build that is not optimised
 /// takes only the first.
 const TERMS: [usize; 4] = [32, 64, 128, 512];
 
@@ -15,6 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let terms = TERMS[if is_optimised { usize::from(size) % TERMS.len() } else { 0 }];
     // A quick run is a part of CI, where nothing may depend on the clock.
     let meters = if is_optimised { Meters::MemoryAndTime } else { Meters::Memory };
+    let recipe = if usize::from(size) / TERMS.len() % 2 == 0 { graph::recipe } else { dimension::recipe };
     let check = || cost_is_in_proportion(&recipe(bytes), terms, meters);
     orogen_fuzz::count(orogen_fuzz::shrinking(check));
 });

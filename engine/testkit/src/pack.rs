@@ -89,6 +89,14 @@ impl TestPack {
         files
     }
 
+    /// The same files as JSON, to which more can be added.
+    pub fn json_files(&self) -> BTreeMap<String, Value> {
+        let parse = |(path, bytes): (String, Vec<u8>)| {
+            (path, serde_json::from_slice(&bytes).expect("a test pack is JSON"))
+        };
+        self.files().into_iter().map(parse).collect()
+    }
+
     /// The options that the pack is opened with, which register the node types of [`hosts`].
     pub fn options(&self) -> PackOptions {
         PackOptions { game: Some(self.game), node_types: hosts::node_types(), ..PackOptions::default() }
@@ -147,6 +155,11 @@ impl TestPack {
 pub fn in_memory(files: Vec<(String, Vec<u8>)>) -> PackSource {
     let files = files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
     PackSource::Memory { name: "test".to_owned(), files }
+}
+
+/// The same for files of JSON.
+pub fn json_in_memory(files: &BTreeMap<String, Value>) -> PackSource {
+    in_memory(files.iter().map(|(path, json)| (path.clone(), json.to_string().into_bytes())).collect())
 }
 
 impl fmt::Display for TestPack {

@@ -12,7 +12,7 @@ use orogen_runtime::{Error, Hooks};
 
 use super::{ChunkCase, Visit};
 use crate::hosts;
-use crate::pack::in_memory;
+use crate::pack::json_in_memory;
 use crate::setup::Setup;
 
 const HEIGHTMAPS: [Heightmap; 4] = [
@@ -67,6 +67,7 @@ pub fn agree(case: &ChunkCase) -> Result<Seen, String> {
                 .and_then(|got| compare(&got, right));
             outcome.map_err(|fault| format!("{setup}, visit {index}: {fault}"))?;
         }
+        explanations_agree(&mut filler, &case.visits[0]).map_err(|fault| format!("{setup}: {fault}"))?;
         if let Some(reason) = fast.program().fallback() {
             return Err(format!("{setup} fell back to the interpreter: {reason}"));
         }
@@ -76,10 +77,9 @@ pub fn agree(case: &ChunkCase) -> Result<Seen, String> {
 }
 
 pub(super) fn load(case: &ChunkCase) -> Result<TerrainGraph, LoadError> {
-    let files = case.files.iter().map(|(path, json)| (path.clone(), json.to_string().into_bytes())).collect();
     let options =
         PackOptions { game: Some(case.game), node_types: hosts::node_types(), ..PackOptions::default() };
-    let packs = Packs::open(vec![in_memory(files)], options)?;
+    let packs = Packs::open(vec![json_in_memory(&case.files)], options)?;
     Ok(packs.dimension_terrain(&packs.dimension(&Choice::default())?, Scope::UpTo(Step::Terrain))?.terrain)
 }
 
@@ -137,6 +137,21 @@ fn compare(got: &Chunk, right: &Chunk) -> Result<(), String> {
         ));
     }
     Err("the chunks read the same, but are not equal".to_owned())
+}
+
+/// In a few columns, the last cause that the surface step gives for a block leaves what that step does.
+fn explanations_agree(filler: &mut Filler, visit: &Visit) -> Result<(), String> {
+    let chunk =
+        make(filler, &Visit { step: Step::Surface, ..visit.clone() }).map_err(|error| error.to_string())?;
+    for [x, z] in [[0, 0], [7, 9], [15, 15]] {
+        let y = chunk.min_y().max(chunk.world_surface()[(x + 16 * z) as usize] - 2);
+        let block = [16 * visit.position[0] + x, y, 16 * visit.position[1] + z];
+        let explanation = filler.explain(block, Step::Surface).map_err(|error| error.to_string())?;
+        if explanation.causes.last().map(|cause| &cause.state) != chunk.get([x, y, z]) {
+            return Err(format!("the causes of {block:?} do not lead to its state: {explanation:?}"));
+        }
+    }
+    Ok(())
 }
 
 fn survey(filler: &mut Filler, visit: &Visit) -> Result<Seen, Error> {

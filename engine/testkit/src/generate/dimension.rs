@@ -86,10 +86,7 @@ pub fn chunk_case(bytes: &[u8], game: Option<GameVersion>) -> ChunkCase {
     let TestRules { rule, files: rule_files } = rules(&mut dice_of(4..6), game, &BIOMES.map(|(id, _)| id));
     settings[TestRules::field(game)] = with_turf(&mut dice, rule, game);
 
-    let parse = |(path, bytes): (String, Vec<u8>)| {
-        (path, serde_json::from_slice(&bytes).expect("a test pack is JSON"))
-    };
-    let mut files: BTreeMap<String, Value> = pack.files().into_iter().map(parse).collect();
+    let mut files = pack.json_files();
     files.extend(rule_files);
     files.insert(Registry::NoiseSettings.path(SETTINGS), settings);
     let generator =
@@ -148,7 +145,7 @@ fn with_turf(dice: &mut Dice, rule: Value, game: GameVersion) -> Value {
     }
 }
 
-fn block_state(id: &str, game: GameVersion) -> Value {
+pub(super) fn block_state(id: &str, game: GameVersion) -> Value {
     json!({if game.era() == Era::Old { "Name" } else { "id" }: id})
 }
 

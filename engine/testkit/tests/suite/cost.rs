@@ -5,7 +5,9 @@ use orogen_frontend::limits::Limits;
 use orogen_frontend::version::GameVersion;
 use orogen_runtime::Error;
 use orogen_testkit::check::{Meters, cost_is_in_proportion};
-use orogen_testkit::generate::large::{Join, Layer, Leaf, Recipe, Wrapper};
+use orogen_testkit::generate::large::Recipe;
+use orogen_testkit::generate::large::dimension::{Answer, DimensionRecipe, Nesting, Others, Question};
+use orogen_testkit::generate::large::graph::{GraphRecipe, Join, Layer, Leaf, Wrapper};
 use orogen_testkit::setup::{Engine, Setup};
 
 use crate::support::*;
@@ -23,9 +25,9 @@ fn layer(leaf: Leaf, wrappers: &[Wrapper], join: Join) -> Layer {
 }
 
 /// Many readers, each inside `wrapper`, of one function that is as wide.
-fn product(wrapper: Wrapper, join: Join) -> Recipe {
+fn product(wrapper: Wrapper, join: Join) -> GraphRecipe {
     let layers = vec![layer(Leaf::Noise, &[], join), layer(Leaf::Shared, &[wrapper], Join::Tree("add"))];
-    Recipe { game: MODERN, layers }
+    GraphRecipe { game: MODERN, layers }
 }
 
 #[test]
@@ -36,10 +38,8 @@ fn wide_and_deep_graphs_are_compiled() {
         (MODERN, layer(Leaf::Noise, &[], Join::Twice)),
         (GameVersion::V26_2, layer(Leaf::LongNoise, &[], Join::Select)),
     ] {
-        assert_eq!(
-            cost_is_in_proportion(&Recipe { game, layers: vec![layer] }, 4 * TERMS, meters()),
-            Ok(true)
-        );
+        let recipe = Recipe::Graph(GraphRecipe { game, layers: vec![layer] });
+        assert_eq!(cost_is_in_proportion(&recipe, 4 * TERMS, meters()), Ok(true));
     }
 }
 
@@ -47,9 +47,33 @@ fn wide_and_deep_graphs_are_compiled() {
 fn many_readers_of_a_wide_function_cost_no_more_than_the_limits_allow() {
     for wrapper in [Wrapper::Slice, Wrapper::Interpolated, Wrapper::Scan] {
         for join in [Join::Tree("add"), Join::Points] {
-            cost_is_in_proportion(&product(wrapper, join), TERMS, meters()).unwrap();
+            cost_is_in_proportion(&Recipe::Graph(product(wrapper, join)), TERMS, meters()).unwrap();
         }
     }
+}
+
+#[test]
+fn many_readers_of_a_wide_tag_cost_no_more_than_the_limits_allow() {
+    let dimensions = DimensionRecipe { others: Others::SharingTag, ..DimensionRecipe::SMALL };
+    let rules = DimensionRecipe {
+        question: Question::BiomeTag,
+        nesting: Nesting::Sequence,
+        ..DimensionRecipe::SMALL
+    };
+    for recipe in [dimensions, rules] {
+        cost_is_in_proportion(&Recipe::Dimension(recipe), 4 * TERMS, meters()).unwrap();
+    }
+}
+
+#[test]
+fn a_small_kernel_costs_little_in_a_large_graph() {
+    let veins = DimensionRecipe {
+        question: Question::OwnNoise,
+        answer: Answer::Veins,
+        nesting: Nesting::Sequence,
+        ..DimensionRecipe::SMALL
+    };
+    assert_eq!(cost_is_in_proportion(&Recipe::Dimension(veins), 8 * TERMS, meters()), Ok(true));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use orogen_frontend::version::GameVersion;
 use orogen_testkit::check::{self, Check, Seen};
+use orogen_testkit::generate::large::{self, Recipe};
 use orogen_testkit::generate::{self, CHUNK_GAMES, Focus, GAMES};
 use orogen_testkit::{chunks, shrink};
 use serde_json::Value;
@@ -127,16 +128,20 @@ fn whole_chunks_agree() {
     property_of(|bytes, game| generate::chunk_case(bytes, Some(game)), chunks::run, &games, 35, floors);
 }
 
+/// Holds `count` packs of one kind of recipe to a cost in proportion.
+fn cost_property(recipe: fn(&[u8]) -> Recipe, count: u64) {
+    let check = |recipe: &_| check::cost_is_in_proportion(recipe, cost::TERMS, cost::meters());
+    property_of(|bytes, _| recipe(bytes), check, &[MODERN], count, &[(0.4, |&compiled| compiled)]);
+}
+
 #[test]
 fn large_graphs_cost_in_proportion() {
-    let check = |recipe: &_| check::cost_is_in_proportion(recipe, cost::TERMS, cost::meters());
-    property_of(
-        |bytes, _| generate::large::recipe(bytes),
-        check,
-        &[MODERN],
-        24,
-        &[(0.4, |&compiled| compiled)],
-    );
+    cost_property(large::graph::recipe, 24);
+}
+
+#[test]
+fn large_dimensions_cost_in_proportion() {
+    cost_property(large::dimension::recipe, 24);
 }
 
 #[test]

@@ -1,18 +1,17 @@
 //! Recipes for graphs of any size, which are wide, deep, or both.
 
-use std::fmt;
-
 use arbitrary::Unstructured;
 use orogen_frontend::density::graph::Era;
 use orogen_frontend::version::GameVersion;
 use serde_json::{Value, json};
 
-use super::dice::Dice;
+use super::Recipe;
+use crate::generate::dice::Dice;
 use crate::pack::TestPack;
 
 /// A graph in layers. Each layer joins many terms, and the terms of a later one may all read the layer before.
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct GraphRecipe {
     /// Whose rules apply. It must have `interval_select`.
     pub game: GameVersion,
     /// At least one.
@@ -110,10 +109,10 @@ pub fn recipe(bytes: &[u8]) -> Recipe {
         Layer { leaf, wrappers, join }
     };
     let count = 1 + bytes.last().map_or(0, |&byte| usize::from(byte) % 3);
-    Recipe { game, layers: (0..count).map(layer).collect() }
+    Recipe::Graph(GraphRecipe { game, layers: (0..count).map(layer).collect() })
 }
 
-impl Recipe {
+impl GraphRecipe {
     /// The pack with `terms` terms in each layer, which must be two or more. Its last function is the whole.
     pub fn pack(&self, terms: usize) -> TestPack {
         let mut maker = Maker { pack: TestPack::new(self.game, []), terms };
@@ -136,12 +135,6 @@ impl Recipe {
             shared = maker.file(maker.binary("add", joined, 0.5.into()));
         }
         maker.pack
-    }
-}
-
-impl fmt::Display for Recipe {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "game {}, {:?}", self.game, self.layers)
     }
 }
 
@@ -284,11 +277,11 @@ impl Maker {
 }
 
 /// Unlike `json!`, this moves its values and does not copy them.
-fn node(kind: &str, fields: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
+pub(super) fn node(kind: &str, fields: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
     [("type", kind.into())].into_iter().chain(fields).collect()
 }
 
-fn noise(id: &str, xz_scale: f64) -> Value {
+pub(super) fn noise(id: &str, xz_scale: f64) -> Value {
     json!({"type": "noise", "noise": id, "xz_scale": xz_scale, "y_scale": 1})
 }
 
