@@ -15,7 +15,7 @@ use crate::exec::{Frame, Outcome};
 use crate::lanes::{LANES, MAX_VECTORS, Masks};
 
 /// The cells that the first round searches in each column. Every later round but the next searches twice as many.
-const FIRST_CELLS: u32 = 2;
+const FIRST_CELLS: u32 = 1;
 
 /// The filter's batches are at most this many columns wide. A noise shares more among columns that lie in a square.
 const BATCH_WIDTH: usize = 8;

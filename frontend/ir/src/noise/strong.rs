@@ -5,7 +5,7 @@ use crate::Type;
 
 /// The faint octaves make up at most this share of a sum's magnitude. With a smaller share more octaves are summed
 /// for every corner, and with a greater one more corners are left in doubt.
-const FAINT_SHARE: f64 = 1.0 / 8.0;
+const FAINT_SHARE: f64 = 1.0 / 24.0;
 
 /// A part of a stack that stands in for all of it.
 pub(crate) struct StrongOctaves {
