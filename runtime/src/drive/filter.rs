@@ -14,9 +14,6 @@ use crate::exec::spaces::{SpaceState, columns, root, run_blocks};
 use crate::exec::{Frame, Outcome};
 use crate::lanes::{LANES, MAX_VECTORS, Masks};
 
-/// The cells that the first round searches in each column. Every later round but the next searches twice as many.
-const FIRST_CELLS: u32 = 1;
-
 /// The filter's batches are at most this many columns wide. A noise shares more among columns that lie in a square.
 const BATCH_WIDTH: usize = 8;
 
@@ -58,9 +55,12 @@ impl Descent {
         self.find_ceilings(frame, filter)?;
         self.start(&frame.scratch.spaces[filter.corners], [width, depth], search);
 
+        // Where columns share their corners, a corner too many costs less than another round.
+        let shares_corners = self.ceilings.len() < width * depth;
+        let first_cells = if shares_corners { 2 } else { 1 };
         let mut searched = 0;
         while !self.open.is_empty() {
-            let cells = searched.max(FIRST_CELLS);
+            let cells = searched.max(first_cells);
             self.pick(&mut frame.scratch.spaces[filter.corners], width, cells);
             search.descend(frame, |[x, z]| self.bands[x + width * z].clone())?;
             self.bands.fill(0..0);

@@ -3,9 +3,12 @@
 use super::{Layer, magnitude};
 use crate::Type;
 
-/// The faint octaves make up at most this share of a sum's magnitude. With a smaller share more octaves are summed
-/// for every corner, and with a greater one more corners are left in doubt.
+/// The faint octaves should make up at most this share of a sum's magnitude. With a smaller share more octaves are
+/// summed for every corner, and with a greater one more corners are left in doubt.
 const FAINT_SHARE: f64 = 1.0 / 24.0;
+
+/// Unless half of the octaves are faint, little is saved. To get there, their share may be as great as this.
+const GREATEST_FAINT_SHARE: f64 = 1.0 / 8.0;
 
 /// A part of a stack that stands in for all of it.
 pub(crate) struct StrongOctaves {
@@ -16,7 +19,7 @@ pub(crate) struct StrongOctaves {
 }
 
 impl StrongOctaves {
-    /// Gives `None` where more than half of the layers are strong, so that little would be saved.
+    /// Gives `None` where more than half of the layers are strong.
     ///
     /// A layer's term has the same bits in both sums. So they differ by the faint terms, and by the rounding of at
     /// most `2n` additions, each of which errs by half an epsilon of the stack's magnitude at most.
@@ -26,15 +29,20 @@ impl StrongOctaves {
         let mut strong = layers.to_vec();
         strong.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
 
-        let mut count = strong.len();
-        let mut dropped = 0.0;
-        while count > 1 && dropped + strength(&strong[count - 1]) <= whole * FAINT_SHARE {
-            count -= 1;
-            dropped += strength(&strong[count]);
-        }
-        if 2 * count > layers.len() {
+        let count_for = |faint_share: f64| {
+            let mut count = strong.len();
+            let mut dropped = 0.0;
+            while count > 1 && dropped + strength(&strong[count - 1]) <= whole * faint_share {
+                count -= 1;
+                dropped += strength(&strong[count]);
+            }
+            count
+        };
+        let half = layers.len() / 2;
+        if count_for(GREATEST_FAINT_SHARE) > half {
             return None;
         }
+        let count = count_for(FAINT_SHARE).min(half);
         let faint = strong.split_off(count);
         let rounding = layers.len() as f64 * ty.epsilon() * whole;
         // The factor and the last term make sure that rounding the error to its type does not lessen it.
