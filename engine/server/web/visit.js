@@ -71,7 +71,6 @@ export class Visit {
   /** @param {ArrayBuffer} message */
   receive(message) {
     const { terrain, missing } = this;
-    this.lastArrival = performance.now();
     readRecords(message, {
       section: (position, blocks) => terrain.add(position, blocks),
       unload: (position) => {
@@ -89,6 +88,8 @@ export class Visit {
       },
       cursor: (center, radius, completed) => (this.completed = completed >= radius ** 2 ? viewOf(center, radius) : ""),
     });
+    // No earlier than any section's own time, or drawing would stop before that one's glow has faded.
+    this.lastArrival = performance.now();
   }
 
   watchInput() {
