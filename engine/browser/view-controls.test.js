@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 
 import { ROOT, openPage, scratch, screenshot, serve, shows } from "./harness.js";
-import { nextTile, placeOf, settled, shown } from "./view.js";
+import { nextTile, placeOf, resize, settled, shown } from "./view.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -93,7 +93,7 @@ test("the controls of the live map", async (t) => {
     assert.deepEqual(widthsThatMove, []);
     // From here on the map is small and magnified, so that it has few tiles.
     await visit("x=0&z=0&zoom=2");
-    await page.setViewportSize({ width: 1000, height: 600 });
+    await resize(page, { width: 1000, height: 600 });
   });
 
   await t.test("Back undoes the settings, the seed and the layer, one at a time", async () => {
@@ -235,7 +235,7 @@ test("the controls of the live map", async (t) => {
   });
 
   await t.test("in a narrow window, the keyboard alone draws a section and explains a block", async () => {
-    await page.setViewportSize({ width: 700, height: 800 });
+    await resize(page, { width: 700, height: 800 });
     await visit("x=0&z=0&zoom=2");
     const tabTo = async (/** @type {string} */ id) => {
       for (let tabs = 0; await page.evaluate((id) => document.activeElement?.id !== id, id); tabs++) {

@@ -14,6 +14,17 @@ export async function settled(page) {
 }
 
 /**
+ * Gives the page another size. It is loaded again, because the map follows its window only after a pause.
+ * @param {Page} page
+ * @param {{width: number, height: number}} size
+ */
+export async function resize(page, size) {
+  await page.setViewportSize(size);
+  await page.reload();
+  await settled(page);
+}
+
+/**
  * What the URL says of the place.
  * @param {Page} page
  * @returns {Promise<Record<string, string>>}

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { ROOT, openPage, run, scratch, screenshot, serve } from "./harness.js";
-import { nextTile, settled, shown } from "./view.js";
+import { nextTile, resize, settled, shown } from "./view.js";
 
 test("the live map", async (t) => {
   const pack = join(scratch(), "pack");
@@ -108,7 +108,7 @@ test("the live map", async (t) => {
   });
 
   await t.test("the surface layer and the cross-section follow a material rule", async () => {
-    await page.setViewportSize({ width: 1280, height: 500 });
+    await resize(page, { width: 1280, height: 500 });
     const surface = await redrawn(() => page.evaluate(() => (location.hash = "seed=0&layer=Surface&zoom=2&line=-90,0,90,0")));
     await page.locator("#section-title", { hasText: "180 blocks" }).waitFor();
     await screenshot(page, "view-surface");
