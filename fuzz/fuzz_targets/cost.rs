@@ -15,7 +15,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let terms = TERMS[if is_optimised { usize::from(size) % TERMS.len() } else { 0 }];
     // A quick run is a part of CI, where nothing may depend on the clock.
     let meters = if is_optimised { Meters::MemoryAndTime } else { Meters::Memory };
-    let recipe = if usize::from(size) / TERMS.len() % 2 == 0 { graph::recipe } else { dimension::recipe };
+    let recipes = [graph::recipe, dimension::recipe];
+    let recipe = recipes[usize::from(size) / TERMS.len() % recipes.len()];
     let check = || cost_is_in_proportion(&recipe(bytes), terms, meters);
     orogen_fuzz::count(orogen_fuzz::shrinking(check));
 });
