@@ -79,12 +79,17 @@ impl Setup {
 
     /// A program under `limits`.
     pub fn limited(self, graph: &Arc<Graph>, limits: Limits) -> Program {
+        Program::new(Arc::clone(graph), Options { limits, ..self.options() })
+    }
+
+    /// Its options, with the default limits.
+    pub fn options(self) -> Options {
         let backend = match self.engine {
             Engine::Reference => Backend::Reference,
             Engine::Interpreter => Backend::Compiled(Arc::new(Interpreter)),
             Engine::Jit => Backend::Compiled(Arc::new(Jit)),
         };
-        Program::new(Arc::clone(graph), Options { backend, simd: self.simd, prune: self.prune, limits })
+        Options { backend, simd: self.simd, prune: self.prune, limits: Limits::default() }
     }
 }
 

@@ -83,8 +83,8 @@ pub(super) fn load(case: &ChunkCase) -> Result<TerrainGraph, LoadError> {
     Ok(packs.dimension_terrain(&packs.dimension(&Choice::default())?, Scope::UpTo(Step::Terrain))?.terrain)
 }
 
-fn terrain(graph: &TerrainGraph, setup: Setup, form: Form) -> Result<Terrain, Error> {
-    Terrain::in_form(graph.clone(), setup.program(&graph.graph).options().clone(), form)
+pub(crate) fn terrain(graph: &TerrainGraph, setup: Setup, form: Form) -> Result<Terrain, Error> {
+    Terrain::in_form(graph.clone(), setup.options(), form)
 }
 
 fn make(filler: &mut Filler, visit: &Visit) -> Result<Chunk, Error> {
@@ -103,7 +103,7 @@ fn blocks(chunk: &Chunk) -> impl Iterator<Item = [i32; 3]> + use<> {
     (0..256).flat_map(move |column| heights.clone().map(move |y| [column % 16, y, column / 16]))
 }
 
-fn compare(got: &Chunk, right: &Chunk) -> Result<(), String> {
+pub(crate) fn compare(got: &Chunk, right: &Chunk) -> Result<(), String> {
     if got == right {
         return Ok(());
     }

@@ -12,6 +12,7 @@ use orogen_generators::minecraft::Piece;
 use serde_json::Value;
 
 pub use self::check::{Seen, agree};
+pub(crate) use self::check::{compare, terrain};
 pub use self::shrink::run;
 use crate::setup::Setup;
 

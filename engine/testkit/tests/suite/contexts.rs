@@ -69,7 +69,7 @@ fn a_new_seed_draws_only_the_noises_that_are_read_and_compiles_nothing() {
     assert_eq!(graph.noises.len(), 2);
 
     let compiler = Arc::new(Counted(AtomicUsize::new(0)));
-    let mut options = Setup::REFERENCE.program(&graph).options().clone();
+    let mut options = Setup::REFERENCE.options();
     options.backend = Backend::Compiled(compiler.clone());
     let program = Program::new(graph.clone(), options);
     let sampler = program.sampler(roots[0], Mode::Bare);

@@ -9,9 +9,10 @@ use orogen_frontend::terrain::{Scope, Step, TerrainGraph};
 use orogen_frontend::version::GameVersion;
 use orogen_generators::chunk::Chunk;
 use orogen_generators::minecraft::{Form, Terrain};
-use orogen_runtime::Error;
+use orogen_runtime::{Error, Options};
 
 use super::Phases;
+use crate::chunks;
 use crate::generate::large::dimension::DimensionRecipe;
 use crate::pack::{TestPack, in_memory, json_in_memory};
 use crate::setup::{Engine, Setup};
@@ -63,7 +64,7 @@ pub(super) fn run(recipe: DimensionRecipe, terms: usize, phases: &mut Phases) ->
 }
 
 fn make_chunk(graph: &TerrainGraph, terms: usize, phases: &mut Phases) -> Result<Chunk, Error> {
-    let options = Setup::best(Engine::Jit).limited(&graph.graph, limits(terms)).options().clone();
+    let options = Options { limits: limits(terms), ..Setup::best(Engine::Jit).options() };
     let terrain = phases.run("compile", || Terrain::new(graph.clone(), options))?;
     let mut filler = phases.run("prepare", || {
         let mut filler = terrain.filler(SEED);
@@ -75,11 +76,7 @@ fn make_chunk(graph: &TerrainGraph, terms: usize, phases: &mut Phases) -> Result
 }
 
 fn compare_with_plain_steps(chunk: &Chunk, graph: &TerrainGraph) -> Result<(), String> {
-    let options = Setup::best(Engine::Interpreter).program(&graph.graph).options().clone();
-    let plain = Terrain::in_form(graph.clone(), options, Form::Plain);
-    match plain.and_then(|plain| plain.filler(SEED).chunk(CHUNK, Step::Terrain)) {
-        Ok(right) if right == *chunk => Ok(()),
-        Ok(_) => Err("the chunk is not that of the plain steps".to_owned()),
-        Err(error) => Err(format!("plain steps: {error}")),
-    }
+    let plain = chunks::terrain(graph, Setup::best(Engine::Interpreter), Form::Plain);
+    let right = plain.and_then(|plain| plain.filler(SEED).chunk(CHUNK, Step::Terrain));
+    chunks::compare(chunk, &right.map_err(|error| format!("plain steps: {error}"))?)
 }

@@ -89,12 +89,12 @@ pub fn load(packs: &Packs, choice: &Choice) -> TerrainGraph {
 }
 
 pub fn terrain(graph: &TerrainGraph, setup: Setup) -> Terrain {
-    Terrain::new(graph.clone(), setup.program(&graph.graph).options().clone()).unwrap()
+    Terrain::new(graph.clone(), setup.options()).unwrap()
 }
 
 /// The plain steps over compiled densities, which are far quicker than the reference's.
 pub fn plain(graph: &TerrainGraph) -> Terrain {
-    let options = Setup::best(Engine::Interpreter).program(&graph.graph).options().clone();
+    let options = Setup::best(Engine::Interpreter).options();
     Terrain::in_form(graph.clone(), options, Form::Plain).unwrap()
 }
 

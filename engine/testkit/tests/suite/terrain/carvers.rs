@@ -170,7 +170,7 @@ fn what_a_worker_keeps_changes_no_block() {
 fn limited(world: &World, carver_work: u64) -> [Filler; 2] {
     let mut limits = Limits::default();
     limits.carver_work = carver_work;
-    let options = quickest().limited(&world.0.graph, limits).options().clone();
+    let options = orogen_runtime::Options { limits, ..quickest().options() };
     let forms = [Form::Plain, Form::Fast];
     forms.map(|form| Terrain::in_form(world.0.clone(), options.clone(), form).unwrap().filler(0))
 }

@@ -67,7 +67,7 @@ fn load(data: &Path, (names, dimension, settings): World) -> TerrainGraph {
 /// Compares `chunks` scattered chunks, which `number` chooses, and a grid of heights that starts in each.
 fn compare(world: World, graph: &TerrainGraph, chunks: usize, number: u64) -> Tally {
     let terrains = [true, false].map(|prune| {
-        let options = Setup { prune, ..Setup::best(Engine::Jit) }.program(&graph.graph).options().clone();
+        let options = Setup { prune, ..Setup::best(Engine::Jit) }.options();
         Terrain::new(graph.clone(), options).unwrap()
     });
     let densities =

@@ -52,12 +52,12 @@ impl World {
     }
 
     pub fn terrain(&self, setup: Setup) -> Terrain {
-        Terrain::new(self.0.clone(), setup.program(&self.0.graph).options().clone()).unwrap()
+        Terrain::new(self.0.clone(), setup.options()).unwrap()
     }
 
     /// The plain steps, which over a compiled back end are quick enough for many chunks.
     pub fn plain_terrain(&self, setup: Setup) -> Terrain {
-        Terrain::in_form(self.0.clone(), setup.program(&self.0.graph).options().clone(), Form::Plain).unwrap()
+        Terrain::in_form(self.0.clone(), setup.options(), Form::Plain).unwrap()
     }
 }
 
